@@ -1,6 +1,6 @@
 """Take the README's picture on a real, throw-away desktop: `python -m assets.screenshot`.
 
-Needs the packages of tests/desktop/desktop.sh, and xdotool and x11-xserver-utils.
+Needs the packages of tests/real_desktop/desktop.sh, and xdotool and x11-xserver-utils.
 """
 
 import os
@@ -8,8 +8,8 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.desktop.bench import Desktop
-from tests.desktop.waiting import until
+from tests.real_desktop.bench import Desktop
+from tests.real_desktop.waiting import until
 
 TARGET = Path(__file__).with_name("screenshot.png")
 NOTIFYD = ("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf.SetProperty", "ssv")

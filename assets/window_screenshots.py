@@ -2,7 +2,7 @@
 
 Every page is taken light and dark, narrow and wide, empty with the app stopped, and with a year of
 data while it runs. Each page also gets a contact sheet. Without a folder, this takes the README's
-picture. Needs chromium, and the packages of tests/desktop/desktop.sh.
+picture. Needs chromium, and the packages of tests/real_desktop/desktop.sh.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo
 
 from PIL import Image
 
-from tests.desktop.bench import Desktop
+from tests.real_desktop.bench import Desktop
 from tests.window import sample
 from tests.window.browsing import Window, chromium
 from traynotify.i18n import LANGUAGES

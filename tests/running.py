@@ -8,7 +8,7 @@ import sys
 import threading
 from typing import NamedTuple
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 
 TRAYNOTIFY = [sys.executable, "-m", "traynotify"]
 QUICK = {

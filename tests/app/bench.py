@@ -5,9 +5,10 @@ from types import SimpleNamespace
 
 import msgspec
 
-from traynotify.app import clock, scheduler
+from traynotify.app import clock
 from traynotify.app.commands import Request
-from traynotify.app.inbox import Inbox
+from traynotify.app.loop import scheduler
+from traynotify.app.loop.inbox import Inbox
 from traynotify.desktop.protocols import Health, Reading, Sensor
 from traynotify.store.channel import transport
 from traynotify.store.paths import find_folders
@@ -26,7 +27,7 @@ class Bench:
         )
         notifier = SimpleNamespace(health=lambda: Health("fake"), has_buttons=lambda: True)
         desktop = SimpleNamespace(tray=tray, notifier=notifier, presence=self)
-        monkeypatch.setattr(scheduler, "Courier", lambda _: self)
+        monkeypatch.setattr(scheduler, "NotifierThread", lambda _: self)
         monkeypatch.setattr(clock, "utc_now", lambda: self.now)
         monkeypatch.setattr(clock, "_elapsed", lambda: self.elapsed)
         monkeypatch.setattr(clock.SystemZone, "current", lambda _: zone)

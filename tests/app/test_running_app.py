@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests import needs
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from tests.running import QUICK, in_a_process, write_settings
 from traynotify.store.channel import transport
 

@@ -202,7 +202,7 @@ def test_under_a_hold_clicks_are_answered_at_once_and_a_problem_waits(start, hom
 
 def test_a_notice_goes_when_its_watcher_is_no_longer_wanted(start):
     bench = start()
-    bench.app.service.send(events.Post("task:rent", "Pay the rent", ""))
+    bench.app.service.send(events.Post(events.Subject("task", "rent"), "Pay the rent", ""))
     bench.until("14:02")
     assert (bench.reminders, bench.app.service.engine.context.state.notices) == ([], {})
 

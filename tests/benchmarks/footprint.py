@@ -24,7 +24,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-SCRIPT = Path(__file__).parents[1] / "desktop" / "desktop.sh"
+SCRIPT = Path(__file__).parents[1] / "real_desktop" / "desktop.sh"
 PROC = Path("/proc")
 WATCHER = "org.kde.StatusNotifierWatcher"
 PEERS = ("workrave", "safeeyes", "rsibreak")

@@ -5,8 +5,8 @@ from typing import get_type_hints
 import pytest
 
 from tests.running import write_settings
-from traynotify.app import names
 from traynotify.app.client import open_files
+from traynotify.app.words import names
 from traynotify.core.settings import kinds
 from traynotify.core.settings.schema import SLEEP_REMINDERS, SleepSettings
 

@@ -120,10 +120,12 @@ def test_an_ordinary_one_looks_due_for_a_few_minutes_only():
 def test_a_notice_waits_for_holds_and_is_dropped_if_it_clears():
     desk = Desk()
     desk.send(1, events.Sense(Signals(call=True)))
-    desk.send(2, events.Post("check:disk", "disk", "91%"))
-    desk.send(2, events.Post("check:site", "site", "down"))
+    desk.send(2, events.Post(events.Subject("check", "disk"), "disk", "91%"))
+    desk.send(2, events.Post(events.Subject("check", "site"), "site", "down"))
     assert desk.popups(3) == []
-    assert [each.event for each in desk.send(4, events.Retract("check:site"))] == ["dropped"]
+    assert [
+        each.event for each in desk.send(4, events.Retract(events.Subject("check", "site")))
+    ] == ["dropped"]
     desk.send(5, events.Sense(Signals()))
     assert desk.show(6).names == ("check:disk",)
     assert desk.popups(7, events.Snooze(("disk",))) == [Withdraw("check:disk")]
@@ -132,7 +134,7 @@ def test_a_notice_waits_for_holds_and_is_dropped_if_it_clears():
 
 def test_an_answer_with_no_name_is_never_for_a_notice():
     desk = Desk()
-    desk.send(1, events.Post("task:rent", "Pay the rent", ""))
+    desk.send(1, events.Post(events.Subject("task", "rent"), "Pay the rent", ""))
     desk.show(1)
     assert desk.engine.latest_unlisted() == ("task:rent",)
     desk.send(2, events.Done())
@@ -151,6 +153,6 @@ def test_done_with_no_name_answers_what_looks_due_and_logs_no_forgotten_water():
 
 def test_a_notice_never_delays_a_reminder():
     desk = Desk()
-    desk.send(44.9, events.Post("check:disk", "disk", "91%"))
+    desk.send(44.9, events.Post(events.Subject("check", "disk"), "disk", "91%"))
     desk.show(44.9)
     assert desk.show(45) == WATER

@@ -20,7 +20,7 @@ from tests.running import write_settings
 from traynotify.app.client import is_running, open_files
 
 AT_ONCE = 4
-MOST_IN_A_HOME = 160
+MAX_IN_A_HOME = 160
 """Commands. It keeps the settings below their limit of reminders."""
 KINDS = ("drink", "night", "setting", "task")
 NO_ANSWER = 50
@@ -46,7 +46,7 @@ def write(number):
 def written(home):
     """How often each command's number is in the files."""
     service = open_files()
-    first, last = night(MOST_IN_A_HOME), forking.NOW.date()
+    first, last = night(MAX_IN_A_HOME), forking.NOW.date()
     found = Counter(drink.ml - 100 for drink in service.history.drinks(first, last))
     found.update(each.latency_minutes - 1 for each in service.history.nights(first, last).values())
     found.update(int(name[1:]) for name in service.settings.reminders if name != "water")
@@ -72,7 +72,7 @@ class Storm:
         self._running, self._codes, started = {}, {}, 0
         self._app = with_app and forking.fork(forking.be_the_app)
         try:
-            while started + AT_ONCE <= MOST_IN_A_HOME and self.counts["kills"] < kills:
+            while started + AT_ONCE <= MAX_IN_A_HOME and self.counts["kills"] < kills:
                 while len(self._running) < AT_ONCE:
                     self._running[forking.fork(partial(write, started))] = started
                     started += 1

@@ -16,12 +16,9 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from traynotify.app import commands
-from traynotify.app.desk import Desk
-from traynotify.app.menu import Menu
+from traynotify.app.loop.server import CommandServer
 from traynotify.app.service import Service
-from traynotify.checks.conditions import Sample, parse_condition
-from traynotify.checks.reader import parse_heartbeat
-from traynotify.checks.templates import parse_template
+from traynotify.app.view.menu import Menu
 from traynotify.core import events, parsing, scenario
 from traynotify.core.amounts import parse_amount
 from traynotify.core.errors import UserError
@@ -31,12 +28,15 @@ from traynotify.core.settings.reading import read_settings
 from traynotify.core.simulation import Simulation
 from traynotify.core.state import new_state
 from traynotify.desktop.autostart import AutostartState
+from traynotify.features.checks.conditions import Sample, parse_condition
+from traynotify.features.checks.reader import parse_heartbeat
+from traynotify.features.checks.summaries import parse_template
+from traynotify.features.tasks import checklist, folder, lines, ongoing, upcoming
+from traynotify.features.tasks.agenda import Moment, agenda
+from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING
 from traynotify.store.encoding import decode
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import find_folders
-from traynotify.tasks import checklist, folder, lines, ongoing, upcoming
-from traynotify.tasks.agenda import Moment, agenda
-from traynotify.tasks.model import FILES, ONGOING, UPCOMING
 
 NOW = datetime(2026, 3, 28, 22, tzinfo=UTC)
 ZONE = ZoneInfo("Europe/Berlin")
@@ -193,7 +193,7 @@ def channel(data):
         respond(commands.run(service, request))
         return service.save()
 
-    reply = Desk(SimpleNamespace(ask=ask)).answer(data)
+    reply = CommandServer(SimpleNamespace(ask=ask)).answer(data)
     assert b"\n" not in reply
     json.loads(reply)
 

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from jeepney import DBusErrorResponse
 
-from tests.desktop.bench import Desktop
-from tests.desktop.waiting import until
+from tests.real_desktop.bench import Desktop
+from tests.real_desktop.waiting import until
 from traynotify.app.client import call
 from traynotify.store.files import write_file
 from traynotify.store.history import History

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from tests.running import write_settings
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.desktop.bench import Desktop
-from tests.desktop.waiting import until
+from tests.real_desktop.bench import Desktop
+from tests.real_desktop.waiting import until
 
 pytestmark = pytest.mark.desktop
 

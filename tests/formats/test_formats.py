@@ -14,14 +14,14 @@ import msgspec
 import pytest
 
 from tests.running import in_a_process
-from traynotify.checks.monitor import Monitor
 from traynotify.cli.main import traynotify
-from traynotify.forwarding.ledger import Ledger
+from traynotify.features.checks.monitor import Monitor
+from traynotify.features.forwarding.ledger import Ledger
+from traynotify.features.tasks.memory import Memory
 from traynotify.store.inventory import own_files
 from traynotify.store.journal import Entries
 from traynotify.store.paths import find_folders
 from traynotify.store.versioned import VersionedFile
-from traynotify.tasks.memory import Memory
 
 V1 = Path(__file__).with_name("v1")
 OUTPUTS = json.loads((V1 / "outputs.json").read_text(encoding="utf-8"))

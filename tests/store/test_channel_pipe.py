@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from traynotify.store.channel.limits import LARGEST_REQUEST, NotListeningError
 
 if sys.platform != "win32":

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from tests import needs
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from traynotify.window.access import Access
 
 FLAGS = (

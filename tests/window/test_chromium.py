@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.desktop.bench import Desktop
-from tests.desktop.waiting import until
+from tests.real_desktop.bench import Desktop
+from tests.real_desktop.waiting import until
 from tests.window import sample
 from tests.window.browsing import Window, chromium
 from traynotify.core.localtime import DAY

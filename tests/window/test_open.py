@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from tests.window.browsing import Window
 from traynotify.store.files import MIB
 from traynotify.store.paths import find_folders

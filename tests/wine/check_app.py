@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from tests.wine import user
 
 traynotify = user.Commands(sys.executable, "-m", "traynotify")

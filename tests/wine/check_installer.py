@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.desktop.bench import stays
-from tests.desktop.waiting import until
-from tests.forwarding.conftest import no_proxy, web  # noqa: F401
+from tests.features.forwarding.conftest import no_proxy, web  # noqa: F401
+from tests.real_desktop.bench import stays
+from tests.real_desktop.waiting import until
 from tests.wine import user
 from traynotify.desktop.windows.toasts import APP_ID
 

@@ -7,14 +7,14 @@ source "$(dirname "$0")/setup.sh"
 
 touching_the_system=(
     tests/app
-    tests/backends/startup/test_windows.py
-    tests/backends/test_{icon,pystray_tray,terminal}.py
-    tests/backends/windows
-    tests/checks/test_{command,processes,watcher}.py
+    tests/desktop/startup/test_windows.py
+    tests/desktop/test_{icon,pystray_tray,terminal}.py
+    tests/desktop/windows
+    tests/features/checks/test_{command,processes,watcher}.py
     tests/cli/test_{commands,config,data}.py
-    tests/forwarding/test_sending.py
+    tests/features/forwarding/test_sending.py
     tests/store
-    tests/tasks/test_{edits,watcher}.py
+    tests/features/tasks/test_{edits,watcher}.py
     tests/window/test_open.py
 )
 

@@ -5,7 +5,7 @@ import json
 import subprocess
 from ctypes.wintypes import BOOL, HWND, LPARAM, LPCWSTR, LPWSTR, POINT, UINT, WPARAM
 
-from tests.desktop.waiting import until
+from tests.real_desktop.waiting import until
 from tests.running import QUICK
 from traynotify.desktop.windows.win32 import Function
 

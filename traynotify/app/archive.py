@@ -25,8 +25,9 @@ from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, read_file
 from traynotify.store.history import Drink, Month, Tally
 from traynotify.store.journal import Journal
-from traynotify.store.versioned import VERSION, check_version
+from traynotify.store.versioned import check_version
 
+VERSION = 1
 LARGEST_EXPORT = 64 * MIB
 CSV_COLUMNS = (
     *("type", "day", "at", "name", "value", "ml"),
@@ -132,7 +133,7 @@ def read_archive(path: Path) -> Archive:
         document = msgspec.json.decode(decode(content).text, type=dict[str, Any])
     except (msgspec.MsgspecError, RecursionError, ValueError) as error:
         raise _not_an_export(path, error) from None
-    check_version(document, path)
+    check_version(document, path, VERSION)
     try:
         archive = msgspec.convert(document, Archive)
         read_settings(archive.settings)

@@ -18,7 +18,7 @@ from traynotify.store.paths import Folders, find_folders
 if TYPE_CHECKING:
     from traynotify.app.service import Service
 
-PATIENCE = 20.0
+TIMEOUT = 20.0
 
 
 class NotRunningError(UserError):
@@ -30,7 +30,7 @@ def call(command: str, /, **args: object) -> Reply:
     """Raises UserError. Once it returns, what the command changed is on disk."""
     folders, request = find_folders(), Request(command, args)
     access, lock = commands.access_of(command), Lock(folders.state)
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while (reply := _ask_app(folders, request)) is None:
         if access is Access.APP:
             raise NotRunningError
@@ -84,7 +84,7 @@ def _ask_app(folders: Folders, request: Request) -> Reply | None:
     if len(message) >= LARGEST_REQUEST:
         raise UserError(_("That is more than 1 MiB of text. Shorten it."))
     try:
-        reply = msgspec.json.decode(transport.ask(folders.state, message, PATIENCE), type=Reply)
+        reply = msgspec.json.decode(transport.ask(folders.state, message, TIMEOUT), type=Reply)
     except NotListeningError:
         return None
     except (OSError, msgspec.MsgspecError) as error:

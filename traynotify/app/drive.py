@@ -6,7 +6,7 @@ from pathlib import Path
 from traynotify.i18n import _
 from traynotify.store.files import stamp_of
 
-PATIENCE = 3.0
+TIMEOUT = 3.0
 """Seconds, spent once for each time that a drive hangs."""
 NO_ANSWER = object()
 
@@ -20,7 +20,7 @@ def stamp_in_time(path: Path) -> object:
     found: list[object] = []
     look = threading.Thread(target=lambda: found.append(stamp_of(path)), name="drive", daemon=True)
     look.start()
-    look.join(PATIENCE)
+    look.join(TIMEOUT)
     if found:
         return found[0]
     _unanswered[path] = look

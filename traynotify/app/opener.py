@@ -7,7 +7,7 @@ from collections.abc import Callable
 from traynotify.desktop.launch import own_command
 from traynotify.i18n import _
 
-PATIENCE = 60
+TIMEOUT = 60
 
 
 def open_window(page: str | None, on_failure: Callable[[str], None]) -> None:
@@ -20,7 +20,7 @@ def open_window(page: str | None, on_failure: Callable[[str], None]) -> None:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                timeout=PATIENCE,
+                timeout=TIMEOUT,
                 encoding="locale",
                 errors="replace",
             )

@@ -149,7 +149,7 @@ class Service:
         private = (is_night and entry.reason == Hold.QUIET) or (
             about_sleep and not self.settings.sleep.diary
         )
-        self.journal.add(replace(entry, private=private))
+        self.journal.add(replace(entry, private=private, subject=None))
         self.for_watchers.append(entry)
         if entry.event in _TALLIED and not about_sleep:
             name = TASK if entry.reminder.startswith(TASK) else entry.reminder  # all as one

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
-from traynotify.app.inbox import Job
-from traynotify.core.events import Record, Retract
+from traynotify.app.loop.inbox import Job
+from traynotify.core.events import Record, Retract, Subject
 from traynotify.core.settings.schema import CHECK, TASK
 from traynotify.desktop.protocols import MenuItem
 
 if TYPE_CHECKING:
-    from traynotify.app.checks.watcher import CheckWatcher
     from traynotify.app.service import Service
-    from traynotify.app.tasks.watcher import TaskWatcher
+    from traynotify.features.checks.watcher import CheckWatcher
+    from traynotify.features.tasks.watcher import TaskWatcher
 
 
 class Watcher(Protocol):
@@ -52,19 +52,19 @@ class _Kind(NamedTuple):
 
 
 def _checks(service: "Service", post: Callable[[Job], None]) -> "CheckWatcher":
-    from traynotify.app.checks.watcher import CheckWatcher
+    from traynotify.features.checks.watcher import CheckWatcher
 
     return CheckWatcher(service, post)
 
 
 def _tasks(service: "Service", post: Callable[[Job], None]) -> "TaskWatcher":
-    from traynotify.app.tasks.watcher import TaskWatcher
+    from traynotify.features.tasks.watcher import TaskWatcher
 
     return TaskWatcher(service, post)
 
 
 def _forwarding(service: "Service", post: Callable[[Job], None]) -> Watcher:
-    from traynotify.app.forwarding.watcher import Forwarder
+    from traynotify.features.forwarding.watcher import Forwarder
 
     return Forwarder(service, post)
 
@@ -97,7 +97,7 @@ class Watchers:
                 if watcher := self._running.pop(make, None):
                     watcher.close()
                 for orphan in [each for each in service.state.notices if each.startswith(notices)]:
-                    service.send(Retract(orphan))
+                    service.send(Retract(Subject.named(orphan)))
             elif make not in self._running:
                 self._running[make] = make(service, post)
 

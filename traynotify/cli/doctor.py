@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from traynotify.app.checkup import Checkup, Finding
 from traynotify.app.client import call
+from traynotify.app.diagnosis import Diagnosis, Finding
 from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, print_json
 from traynotify.cli.walkthrough import walk_through
@@ -23,11 +23,11 @@ def doctor(interactive: bool, as_json: bool) -> None:
     if interactive and not has_terminal():
         raise UserError(_("--interactive asks questions. Run it in a terminal."))
     folders, status = find_folders(), call("status").data
-    checkup = Checkup(folders, call("config.get", key="hold.ignore").data)
+    diagnosis = Diagnosis(folders, call("config.get", key="hold.ignore").data)
     if interactive:
-        findings = checkup.run(lambda: walk_through(checkup))
+        findings = diagnosis.run(lambda: walk_through(diagnosis))
     else:
-        findings = [*checkup.run(checkup.examine), *_about_the_app(status)]
+        findings = [*diagnosis.run(diagnosis.examine), *_about_the_app(status)]
     about = {
         "version": version("traynotify"),
         "system": f"{platform.system()} {platform.release()} {platform.machine()}",

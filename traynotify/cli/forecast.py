@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from traynotify.app import names
 from traynotify.app.client import is_running, open_files
 from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe
+from traynotify.app.words import names
 from traynotify.cli.common import json_option, show
 from traynotify.core import scenario, simulation, wording
 from traynotify.core.errors import UserError
@@ -18,7 +18,7 @@ from traynotify.i18n import _
 from traynotify.store.files import read_file
 from traynotify.store.loose_json import parse_object
 
-MOST_PREVIEWED = 20_000
+MAX_PREVIEWED = 20_000
 
 
 @click.command(help=_("List the coming reminders, if you stay at the keyboard and answer none."))
@@ -26,10 +26,10 @@ MOST_PREVIEWED = 20_000
 @json_option
 def preview(days: int, as_json: bool) -> None:
     service = open_files()
-    coming = simulation.preview(service.engine, days, MOST_PREVIEWED, running=is_running())
+    coming = simulation.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
     warnings = [*service.problems(), *service.warnings()]
-    if len(coming) == MOST_PREVIEWED:
-        warnings.append(_("Only the first {count} are listed.").format(count=MOST_PREVIEWED))
+    if len(coming) == MAX_PREVIEWED:
+        warnings.append(_("Only the first {count} are listed.").format(count=MAX_PREVIEWED))
     texts = [names.label(each.reminder, service.settings) for each in coming]
     text = _by_day(coming, texts) or _(
         "No reminder comes in that time. `traynotify status` says why."

@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from traynotify.app.lifetime import run_app
+from traynotify.app.loop.lifetime import run_app
 from traynotify.cli import terminal
 from traynotify.core.errors import UserError
 from traynotify.desktop.launch import FROM_LAUNCHER

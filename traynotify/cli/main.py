@@ -27,7 +27,7 @@ _FILES = {
     "window": ("open",),
     "checks": ("check",),
     "tasks": ("tasks", "report"),
-    "forward": ("forward",),
+    "forwarding": ("forward",),
     "data": ("export", "import", "erase"),
     "startup": ("autostart", "launcher"),
     "doctor": ("doctor",),
@@ -41,7 +41,11 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _FILE_OF:
-            module = importlib.import_module(f"traynotify.cli.{_FILE_OF[cmd_name]}")
+            module = importlib.import_module(
+                f"traynotify.features.{file}.cli"
+                if (file := _FILE_OF[cmd_name]) in ("checks", "tasks", "forwarding")
+                else f"traynotify.cli.{file}"
+            )
             found = (each for each in vars(module).values() if isinstance(each, click.Command))
             return _with_whole_summaries(next(each for each in found if each.name == cmd_name))
         if not ctx.resilient_parsing and (near := nearest(cmd_name, _FILE_OF)):

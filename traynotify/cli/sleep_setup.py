@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from traynotify.app.client import call
-from traynotify.app.names import limits_of_the_coach
+from traynotify.app.words.names import limits_of_the_coach
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, show
 from traynotify.core.errors import UserError

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import click
 from msgspec.structs import replace
 
-from traynotify.app.checkup import Checkup, Finding
+from traynotify.app.diagnosis import Diagnosis, Finding
 from traynotify.cli.common import confirm
 from traynotify.desktop.protocols import (
     Action,
@@ -20,7 +20,7 @@ from traynotify.desktop.protocols import (
 )
 from traynotify.i18n import N_, _
 
-PATIENCE = 20.0
+TIMEOUT = 20.0
 _TASKS = {
     Sensor.IDLE: N_("Leave the keyboard and mouse alone for three seconds."),
     Sensor.DND: N_("Switch Do Not Disturb on. You can switch it off again afterwards."),
@@ -31,50 +31,50 @@ _TASKS = {
 }
 
 
-def walk_through(checkup: Checkup) -> list[Finding]:
+def walk_through(diagnosis: Diagnosis) -> list[Finding]:
     click.echo(
         _("This takes about a minute. Press Enter to try a step, or type n to skip it."), err=True
     )
-    findings = [*_notifications(checkup), _menu(checkup)]
-    return findings + [_sensor(checkup, each) for each in checkup.sensors()]
+    findings = [*_notifications(diagnosis), _menu(diagnosis)]
+    return findings + [_sensor(diagnosis, each) for each in diagnosis.sensors()]
 
 
-def _notifications(checkup: Checkup) -> list[Finding]:
+def _notifications(diagnosis: Diagnosis) -> list[Finding]:
     buttons = (Button(_("Done"), Action("done")), Button(_("Snooze"), Action("snooze")))
-    sent = checkup.send(
+    sent = diagnosis.send(
         Notification("doctor", _("A test from traynotify"), _("Press Snooze."), buttons)
     )
     if not sent.works:
         return [sent]
     seen = confirm(_("Did a notification appear?"), default=True, err=True)
     findings = [replace(sent, works=seen, reading=_("seen") if seen else _("sent, but not seen"))]
-    pressed = checkup.buttons()
+    pressed = diagnosis.buttons()
     if seen and pressed.works:
-        pressed = _try(pressed, _("Press its Snooze button."), lambda: "snooze" in checkup.clicks)
-    checkup.desktop.notifier.withdraw("doctor")
+        pressed = _try(pressed, _("Press its Snooze button."), lambda: "snooze" in diagnosis.clicks)
+    diagnosis.desktop.notifier.withdraw("doctor")
     return [*findings, pressed]
 
 
-def _menu(checkup: Checkup) -> Finding:
+def _menu(diagnosis: Diagnosis) -> Finding:
     entry = MenuItem(_("Choose me"), Action("menu"))
-    checkup.desktop.tray.show(TrayView(Icon(Shape.DUE), _("A test from traynotify"), (entry,)))
-    if not (tray := checkup.tray()).works:
+    diagnosis.desktop.tray.show(TrayView(Icon(Shape.DUE), _("A test from traynotify"), (entry,)))
+    if not (tray := diagnosis.tray()).works:
         return tray
     task = _("A new drop is in the tray. Open its menu, and choose the entry.")
-    return _try(tray, task, lambda: "menu" in checkup.clicks)
+    return _try(tray, task, lambda: "menu" in diagnosis.clicks)
 
 
-def _sensor(checkup: Checkup, finding: Finding) -> Finding:
+def _sensor(diagnosis: Diagnosis, finding: Finding) -> Finding:
     if not finding.works:
         return finding
     sensor = Sensor(finding.part)
-    return _try(finding, _(_TASKS[sensor]), lambda: checkup.has_sensed(sensor))
+    return _try(finding, _(_TASKS[sensor]), lambda: diagnosis.has_sensed(sensor))
 
 
 def _try(finding: Finding, task: str, has_happened: Callable[[], bool]) -> Finding:
     if not confirm(task, default=True, err=True):
         return replace(finding, works=None, reading=_("skipped"))
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (happened := has_happened()) and time.monotonic() < deadline:
         time.sleep(0.02)
     outcome = _("confirmed") if happened else _("not noticed")

@@ -4,7 +4,7 @@ from datetime import date, datetime, tzinfo
 
 from msgspec import Struct
 
-from traynotify.core.events import Effect, Outcome, Record
+from traynotify.core.events import Effect
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 
@@ -21,8 +21,3 @@ class Context(Struct):
     @property
     def zone(self) -> tzinfo:
         return self.settings.zone or self.system_zone
-
-    def record(
-        self, outcome: Outcome, reminder: str, reason: str = "", at: datetime | None = None
-    ) -> None:
-        self.effects.append(Record(at or self.now, outcome, reminder, reason))

@@ -1,4 +1,5 @@
-"""The state machine. Every transition is in this file; docs/timing.md numbers the rules.
+"""The state machine. Every event enters here, and goes to the part that owns its rule:
+`holds`, `popups`, the coach, or a kind of reminder. docs/timing.md numbers the rules.
 
 `handle` takes one event and the time, and always goes through the same steps:
 
@@ -12,6 +13,7 @@ as shown only at `Delivered`. `wake_at` says when the next `Tick` is needed.
 """
 
 from datetime import date, datetime, timedelta, tzinfo
+from typing import assert_never
 
 from traynotify.core import events
 from traynotify.core.context import Context
@@ -38,7 +40,7 @@ from traynotify.core.settings.schema import (
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.shift import Plan, moved
 from traynotify.core.state import Absence, Notice, State, Suspension, shift_times
-from traynotify.core.text import nearest
+from traynotify.core.text import matching_name, nearest
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
 
@@ -117,8 +119,10 @@ class Engine:
 
     def _apply(self, event: Event) -> None:  # noqa: C901 - one flat case for each event
         context, state = self.context, self.context.state
+        if isinstance(event, events.Tick | events.Sense) and not self.holds.running:
+            return
         match event:
-            case events.Tick() if self.holds.running:
+            case events.Tick():
                 self.popups.show_next(self.reminders)
             case events.Delivered(key):
                 self.popups.delivered(key, self.reminders)
@@ -130,7 +134,7 @@ class Engine:
                 self._start(signals)
             case events.Quit():
                 self._quit()
-            case events.Sense(signals) if self.holds.running:
+            case events.Sense(signals):
                 self._sense(signals)
             case events.ClockChanged(by, zone):
                 self._move_clock(by, zone)
@@ -147,8 +151,9 @@ class Engine:
                 self.popups.requested.append(self.find(name or self._default_name()).name)
             case events.Pause():
                 self._pause(event)
-            case events.Resume() if state.pause:
-                self._end_pause(context.now)
+            case events.Resume():
+                if state.pause:
+                    self._end_pause(context.now)
             case events.Quiet(on):
                 state.quiet = self.holds.until_morning() if on else None
             case events.Drink(ml):
@@ -175,8 +180,10 @@ class Engine:
                 state.welcomed = True
             case events.Post():
                 self._post(event)
-            case events.Retract(name) if name in state.notices:
-                self._retract(name)
+            case events.Retract(subject):
+                self._retract(subject.name)
+            case _:
+                assert_never(event)
 
     def _call_roll(self) -> None:
         self.reminders = roster(self.context, self.coach)
@@ -261,7 +268,7 @@ class Engine:
                 reminder.snooze(snooze)
             else:
                 reminder.done()
-            self.context.record(Outcome.SNOOZED if snooze else Outcome.DONE, reminder.name)
+            reminder.record(Outcome.SNOOZED if snooze else Outcome.DONE)
             self.popups.forget([reminder.name])
             if not snooze and reminder.name == WATER:
                 self._log_drink(self.context.settings.water.glass)
@@ -274,8 +281,8 @@ class Engine:
         was_waiting = reminder is not None and (reminder.is_open() or reminder.is_due())
         if reminder and (was_waiting or isinstance(reminder, Interval)):
             reminder.done()
-        if was_waiting:
-            self.context.record(Outcome.DONE, WATER)
+        if reminder and was_waiting:
+            reminder.record(Outcome.DONE)
             self.popups.forget([WATER])
 
     def _log_drink(self, ml: int) -> None:
@@ -330,17 +337,18 @@ class Engine:
         self._call_roll()
 
     def _post(self, event: events.Post) -> None:
-        notices = self.context.state.notices
-        known = notices.get(event.name)
+        notices, name = self.context.state.notices, event.subject.name
+        known = notices.get(name)
         due = known.due_at if known and not event.again else self.context.now
-        notices[event.name] = Notice(event.title, event.body, due)
-        self.reminders[event.name] = NoticeReminder(event.name, self.context)
+        notices[name] = Notice(event.subject, event.title, event.body, due)
+        self.reminders[name] = NoticeReminder(event.subject, self.context)
 
     def _retract(self, name: str) -> None:
-        if self.reminders.pop(name).is_due():
-            self.context.record(Outcome.DROPPED, name, "cleared")
-        del self.context.state.notices[name]
-        self.popups.forget([name])
+        if reminder := self.reminders.pop(name, None):
+            if reminder.is_due():
+                reminder.record(Outcome.DROPPED, "cleared")
+            del self.context.state.notices[name]
+            self.popups.forget([name])
 
     def targets(self, names: tuple[str, ...]) -> list[Reminder]:
         """Whom an answer is for. With no name it is for one pop-up, so that it settles no more."""
@@ -371,16 +379,11 @@ class Engine:
         return WATER if WATER in self.reminders else next(iter(self.reminders), WATER)
 
     def find(self, name: str) -> Reminder:
-        # `disk` finds `check:disk`, unless a reminder has that name: those come later, and win.
-        spellings = {
-            known.split(":")[-1].lower().replace("-", "_"): known for known in self.reminders
-        }
-        if (
-            known := name
-            if name in self.reminders
-            else spellings.get(name.lower().replace("-", "_"))
-        ):
-            return self.reminders[known]
+        # `disk` finds `check:disk`, unless a reminder has that name.
+        by_key = {each.subject.key: each for each in self.reminders.values() if each.subject}
+        for known in (self.reminders, by_key):
+            if found := matching_name(name, known):
+                return known[found]
         if name in SLEEP_REMINDERS:
             message = _("{name} is switched off. `traynotify config get sleep` shows its settings.")
         elif name in self.context.settings.reminders:

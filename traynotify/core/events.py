@@ -19,6 +19,24 @@ class Hold(StrEnum):
     NOT_RUNNING = "not_running"
 
 
+class Subject(Struct, frozen=True):
+    """What a notice is about: the kind that its poster declares, and which one of that kind."""
+
+    kind: str
+    key: str
+
+    @property
+    def name(self) -> str:
+        """As commands, JSON output and the files spell it."""
+        return f"{self.kind}:{self.key}"
+
+    @classmethod
+    def named(cls, name: str) -> "Subject":
+        """For a name that was typed or stored. Without a colon, it has no kind."""
+        kind, colon, key = name.partition(":")
+        return cls(kind * bool(colon), key)
+
+
 class Signals(Struct, frozen=True):
     """What the sensors say. One that cannot be read keeps its default, and so holds nothing."""
 
@@ -30,143 +48,146 @@ class Signals(Struct, frozen=True):
     fullscreen: bool = False
 
 
-class Event(Struct, frozen=True):
-    pass
-
-
-class Start(Event, frozen=True):
+class Start(Struct, frozen=True):
     signals: Signals = Signals()
 
 
-class Quit(Event, frozen=True):
+class Quit(Struct, frozen=True):
     pass
 
 
-class Tick(Event, frozen=True):
+class Tick(Struct, frozen=True):
     """Show what is ready. No other event does, so one at the same instant always comes first."""
 
 
-class Sense(Event, frozen=True):
+class Sense(Struct, frozen=True):
     signals: Signals
 
 
-class ClockChanged(Event, frozen=True):
+class ClockChanged(Struct, frozen=True):
     """The clock was set forward or back, or the system has a new zone."""
 
     by: timedelta
     zone: tzinfo
 
 
-class SettingsChanged(Event, frozen=True):
+class SettingsChanged(Struct, frozen=True):
     settings: Settings
 
 
-class Done(Event, frozen=True):
+class Done(Struct, frozen=True):
     names: tuple[str, ...] = ()
 
 
-class Snooze(Event, frozen=True):
+class Snooze(Struct, frozen=True):
     names: tuple[str, ...] = ()
     duration: timedelta | None = None
 
 
-class Reset(Event, frozen=True):
+class Reset(Struct, frozen=True):
     pass
 
 
-class Remind(Event, frozen=True):
+class Remind(Struct, frozen=True):
     name: str | None = None
 
 
-class Pause(Event, frozen=True):
+class Pause(Struct, frozen=True):
     """For a duration, until the next morning, or else until resumed."""
 
     duration: timedelta | None = None
     until_morning: bool = False
 
 
-class Resume(Event, frozen=True):
+class Resume(Struct, frozen=True):
     pass
 
 
-class Quiet(Event, frozen=True):
+class Quiet(Struct, frozen=True):
     on: bool
 
 
-class Drink(Event, frozen=True):
+class Drink(Struct, frozen=True):
     ml: int
 
 
-class DrinksCounted(Event, frozen=True):
+class DrinksCounted(Struct, frozen=True):
     """The day's total, from the log, which can change without a Drink."""
 
     day: date
     ml: int
 
 
-class Welcomed(Event, frozen=True):
+class Welcomed(Struct, frozen=True):
     pass
 
 
-class Goodnight(Event, frozen=True):
+class Goodnight(Struct, frozen=True):
     at: datetime
 
 
-class Morning(Event, frozen=True):
+class Morning(Struct, frozen=True):
     at: datetime
     checked_in: bool = False
 
 
-class Skip(Event, frozen=True):
+class Skip(Struct, frozen=True):
     """No evening reminders on that night, or else tonight."""
 
     night: date | None = None
 
 
-class Unskip(Event, frozen=True):
+class Unskip(Struct, frozen=True):
     """Take back a skip or a goodnight."""
 
     night: date
 
 
-class KeepBedtime(Event, frozen=True):
+class KeepBedtime(Struct, frozen=True):
     """The bedtime is right, so remind every night, skipped ones too."""
 
 
-class StartShift(Event, frozen=True):
+class StartShift(Struct, frozen=True):
     plan: Plan
 
 
-class MoveShift(Event, frozen=True):
+class MoveShift(Struct, frozen=True):
     move: Move
 
 
-class Post(Event, frozen=True):
+class Post(Struct, frozen=True):
     """Add a notice or reword it. With `again`, one that has appeared or is snoozed is due now."""
 
-    name: str
-    """Its source, a colon and a key, such as `check:disk`."""
+    subject: Subject
     title: str
     body: str
     again: bool = True
 
 
-class Retract(Event, frozen=True):
-    name: str
+class Retract(Struct, frozen=True):
+    subject: Subject
 
 
-class Delivered(Event, frozen=True):
+class Delivered(Struct, frozen=True):
     """A backend took the pop-up. Only now does it count as shown."""
 
     key: str
 
 
-class Undelivered(Event, frozen=True):
+class Undelivered(Struct, frozen=True):
     key: str
 
 
-class DesktopChanged(Event, frozen=True):
+class DesktopChanged(Struct, frozen=True):
     """A backend may have come, so there is no need to wait before trying again."""
+
+
+Event = (
+    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Welcomed)
+    | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
+    | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
+    | (Post | Retract | Delivered | Undelivered | DesktopChanged)
+)
 
 
 class Show(Struct, frozen=True):
@@ -198,6 +219,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
     private: bool = False
     """It would tell when the user went to bed or got up, and must not be written down."""
+    subject: Subject | None = None
+    """Set if it is about a notice."""
 
 
 class HoldChanged(Struct, frozen=True, omit_defaults=True):

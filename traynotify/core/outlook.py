@@ -76,7 +76,7 @@ def outlook(engine: Engine) -> Outlook:
 
 def _coming(reminder: Reminder, engine: Engine) -> Coming:
     at = reminder.expected_at(engine.holds)
-    at = max(at, engine.popups.spaced_at(reminder.name, min(at, reminder.due_at())))
+    at = max(at, engine.popups.spaced_at(reminder, min(at, reminder.due_at())))
     return Coming(
         name=reminder.name,
         next=None if at == NEVER else at,

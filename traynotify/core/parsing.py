@@ -130,7 +130,7 @@ def parse_days(text: str) -> frozenset[int]:
             days.update(group)
             continue
         first, dash, last = part.partition("-")
-        start, end = _weekday(first), _weekday(last if dash else first)
+        start, end = parse_weekday(first), parse_weekday(last if dash else first)
         if start is None or end is None:
             days.clear()
             break
@@ -144,7 +144,8 @@ def parse_days(text: str) -> frozenset[int]:
     return frozenset(days)
 
 
-def _weekday(word: str) -> int | None:
+def parse_weekday(word: str) -> int | None:
+    """Two or more letters of a day's name, in lower case. Monday is 0."""
     if len(word) < 2:
         return None
     return next((day for day, name in enumerate(DAY_NAMES) if f"{name}s".startswith(word)), None)

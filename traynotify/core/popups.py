@@ -9,7 +9,6 @@ from traynotify.core.holds import Holds
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
-from traynotify.core.settings.schema import NOTICE_PREFIXES
 
 FIRST_RETRY = 2 * SECOND
 SLOWEST_RETRY = 30 * SECOND
@@ -47,18 +46,17 @@ class Popups:
         if (due := reminder.due_at()) == NEVER:
             return NEVER
         ready = self._holds.ready_at(due, reminder.passes())
-        return max(ready, self._retry_at, self.spaced_at(reminder.name, due))
+        return max(ready, self._retry_at, self.spaced_at(reminder, due))
 
-    def spaced_at(self, name: str, due: datetime) -> datetime:
+    def spaced_at(self, reminder: Reminder, due: datetime) -> datetime:
         """The earliest time that makes no burst."""
         state = self._context.state
         if state.last_popup_at is None:
             return LONG_AGO
-        after_a_notice = any(each.startswith(NOTICE_PREFIXES) for each in state.last_popup)
-        if after_a_notice and not name.startswith(NOTICE_PREFIXES):
-            return LONG_AGO  # checks and tasks never delay a reminder
+        if state.last_popup_was_a_notice and not reminder.subject:
+            return LONG_AGO  # a notice never delays a reminder
         # Someone who tries the app with an interval or a snooze of seconds means just that.
-        if name in state.last_popup and due - state.last_popup_at < MINUTE:
+        if reminder.name in state.last_popup and due - state.last_popup_at < MINUTE:
             return LONG_AGO
         return state.last_popup_at + self._context.settings.hold.delay
 
@@ -93,7 +91,7 @@ class Popups:
                 fallback = "no_notifications" if self.undeliverable else earlier
                 held_by[each.name] = reason = next(iter(self._holds.on(each.passes())), fallback)
                 if reason != earlier:
-                    self._context.record(Outcome.HELD, each.name, str(reason))
+                    each.record(Outcome.HELD, str(reason))
         self._held_by = held_by
 
     def delivered(self, key: str, reminders: Mapping[str, Reminder]) -> None:
@@ -107,15 +105,16 @@ class Popups:
             reason = "requested" if name in self.requested else reason
             reminder.mark_shown(unseen=Hold.DND in self._holds.active)
             if reminder.is_question:
-                context.record(Outcome.ASKED, name, name)
+                reminder.record(Outcome.ASKED, name)
             else:
-                context.record(Outcome.SHOWN, name, reason)
+                reminder.record(Outcome.SHOWN, reason)
         self.forget(names)
         for other, shown in self._on_screen.items():
             if set(shown) & set(names):
                 self._on_screen[other] = ()
         self._on_screen[key] = names
         context.state.last_popup_at, context.state.last_popup = context.now, names
+        context.state.last_popup_was_a_notice = any(reminders[name].subject for name in names)
 
     def undelivered(self) -> None:
         self._handed_over = None

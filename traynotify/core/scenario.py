@@ -22,7 +22,7 @@ from traynotify.core.state import new_state
 from traynotify.core.text import nearest
 from traynotify.i18n import _
 
-MOST_STEPS = 20_000
+MAX_STEPS = 20_000
 
 
 class Step(Struct, frozen=True):
@@ -49,9 +49,9 @@ def play(
 ) -> tuple[list[Happening], list[str]]:
     """Return what happened, and the warnings. `zone` and `now` fill in what it leaves out."""
     timeline, document = scenario.get("timeline"), scenario.get("settings") or {}
-    if not isinstance(timeline, list) or not 0 < len(timeline) <= MOST_STEPS:
+    if not isinstance(timeline, list) or not 0 < len(timeline) <= MAX_STEPS:
         message = _('A scenario needs a "timeline": a list of 1 to {limit} steps.')
-        raise UserError(message.format(limit=MOST_STEPS))
+        raise UserError(message.format(limit=MAX_STEPS))
     if not isinstance(document, dict):
         raise UserError(_('A scenario\'s "settings" must be an object, as in settings.json.'))
     if scenario.get("zone"):

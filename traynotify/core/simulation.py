@@ -16,7 +16,7 @@ from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 from traynotify.i18n import _
 
-MOST_WAKES = 100_000
+MAX_WAKES = 100_000
 """Over a decade of the default settings, and some seconds to compute."""
 
 
@@ -73,7 +73,7 @@ class Simulation:
         if is_awake and end > self.now:
             self.wakes += sum((end - self.now) / each.every for each in self.engine.intervals) / 2
             self.wakes += (end - self.now) / DAY * (len(self.engine.reminders) + 1)
-        if self.wakes > MOST_WAKES:
+        if self.wakes > MAX_WAKES:
             raise UserError(_("That is too many reminders to play through. Try a shorter time."))
         while is_awake and self.now < end:
             self.send(events.Tick())

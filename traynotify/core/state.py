@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct, field
 
-from traynotify.core.events import Hold
+from traynotify.core.events import Hold, Subject
 from traynotify.core.sleep.shift import Plan
 
 
@@ -58,6 +58,7 @@ class Absence(Struct, omit_defaults=True):
 
 
 class Notice(Struct):
+    subject: Subject
     title: str
     body: str
     due_at: datetime | None
@@ -92,6 +93,7 @@ class State(Struct):
     hold_ended_at: dict[Hold, datetime] = {}
     last_popup_at: datetime | None = None
     last_popup: tuple[str, ...] = ()
+    last_popup_was_a_notice: bool = False
     welcomed: bool = False
 
     @property

@@ -19,7 +19,7 @@ class Asker:
         sensors: Collection[Sensor],
         instant: Mapping[Sensor, Source],
         slow: Mapping[Sensor, Source],
-        patience: float,
+        timeout: float,
         late: Reading,
     ) -> dict[Sensor, Reading]:
         """A slow source gets a thread, and is not asked again until it has answered."""
@@ -28,7 +28,7 @@ class Asker:
         def ask(sensor: Sensor, source: Source) -> None:
             readings[sensor] = self._read_safely(source)
 
-        deadline, started = time.monotonic() + patience, []
+        deadline, started = time.monotonic() + timeout, []
         for sensor in sensors:
             if sensor in instant:
                 ask(sensor, instant[sensor])

@@ -11,7 +11,7 @@ from traynotify.core.events import HoldChanged, Record
 from traynotify.store.versioned import VersionedFile
 
 KEPT_FOR = timedelta(days=2)
-MOST_ENTRIES = 600
+MAX_ENTRIES = 600
 
 
 class Entries(Struct):
@@ -34,9 +34,9 @@ class Journal:
 
     def add(self, entry: Record | HoldChanged) -> None:
         if isinstance(entry, Record):
-            self.entries.records = [*self.entries.records, entry][-MOST_ENTRIES:]
+            self.entries.records = [*self.entries.records, entry][-MAX_ENTRIES:]
         else:
-            self.entries.holds = [*self.entries.holds, entry][-MOST_ENTRIES:]
+            self.entries.holds = [*self.entries.holds, entry][-MAX_ENTRIES:]
         self._unsaved |= not entry.private
 
     def remove(self, is_unwanted: Callable[[Record], bool]) -> None:

@@ -12,7 +12,7 @@ from traynotify.i18n import N_, _
 from traynotify.store.encoding import decode
 
 DEEPEST = 32
-MOST_PARTS = 200_000
+MAX_PARTS = 200_000
 """Lists and objects. Real files of 4 MiB have half as many."""
 
 # An unclosed string or comment matches too, or each one would be searched to the end again.
@@ -62,13 +62,13 @@ def _parse(text: str) -> object:
     skeleton = re.sub(_ODD_SPACE, " ", "".join(parts))
     if not skeleton.strip():
         return {}
-    has_too_many = skeleton.count("[") + skeleton.count("{") > MOST_PARTS
-    brackets = re.sub(r"[^][{}]+", "", skeleton[:MOST_PARTS] if has_too_many else skeleton)
+    has_too_many = skeleton.count("[") + skeleton.count("{") > MAX_PARTS
+    brackets = re.sub(r"[^][{}]+", "", skeleton[:MAX_PARTS] if has_too_many else skeleton)
     if max(accumulate(map(_NESTING.__getitem__, brackets)), default=0) > DEEPEST:
         raise UserError(_("It is nested over {limit} deep. Flatten it.").format(limit=DEEPEST))
     if has_too_many:
         raise UserError(
-            _("It has over {limit} lists and objects. Shorten it.").format(limit=MOST_PARTS)
+            _("It has over {limit} lists and objects. Shorten it.").format(limit=MAX_PARTS)
         )
     between = re.sub(_TRAILING_COMMA, r"\1 ", skeleton).split('"')
     strict = "".join(chain.from_iterable(zip(between, [*strings, ""], strict=True)))

@@ -14,10 +14,11 @@ from traynotify.i18n import _, use_language
 from traynotify.store.files import MIB, read_file, remove_file, stamp_of, write_file
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import Folders
-from traynotify.store.versioned import VERSION, NewerVersionError, check_version
+from traynotify.store.versioned import NewerVersionError, check_version
 
 log = logging.getLogger(__name__)
 
+VERSION = 1
 SNAPSHOTS_KEPT = 20
 SNAPSHOT_FILES = "[0-9]" * 8 + ".json"
 
@@ -79,7 +80,7 @@ class SettingsFile:
 
     def _parse(self, content: bytes) -> tuple[Document, list[str]]:
         document, warnings = parse_object(content, self.path)
-        check_version(document, self.path)
+        check_version(document, self.path, VERSION)
         return document, warnings
 
     def _adopt(self, content: bytes) -> None:

@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import msgspec
 
 from traynotify.core.errors import UserError
+from traynotify.core.events import Subject
 from traynotify.core.state import State, new_state
 from traynotify.i18n import _
 from traynotify.store.files import CannotReadError
@@ -22,9 +23,19 @@ class _Saved(State, kw_only=True):
     saved_at: datetime
 
 
+def _to_version_2(document: dict[str, Any]) -> None:
+    """Version 1 had a notice's subject only in its name."""
+    notices, latest = document.get("notices"), document.get("last_popup")
+    for name, notice in notices.items() if isinstance(notices, dict) else ():
+        if isinstance(notice, dict):
+            notice["subject"] = msgspec.to_builtins(Subject.named(name))
+        if latest == [name]:
+            document["last_popup_was_a_notice"] = True
+
+
 class StateFile:
     def __init__(self, folder: Path) -> None:
-        self._file = VersionedFile(folder / "state.json", _Saved)
+        self._file = VersionedFile(folder / "state.json", _Saved, [_to_version_2])
         self._on_disk = b""
         self._saved_at: datetime | None = None
         self.problem = ""

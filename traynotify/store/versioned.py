@@ -1,7 +1,7 @@
 """The files that the app alone writes: JSON objects with a format version."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -9,14 +9,15 @@ import msgspec
 
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
-from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, CannotReadError, read_file, set_aside, write_file
+from traynotify.store.unknown_keys import UnknownKeys, unknown_keys
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
 LARGEST_FILE = 16 * MIB
 T = TypeVar("T", bound=msgspec.Struct)
+Upgrade = Callable[[dict[str, Any]], None]
+"""Turns a document of one format version into one of the next, in place."""
 
 
 class NewerVersionError(UserError):
@@ -27,37 +28,45 @@ class DamagedError(UserError):
     pass
 
 
-def check_version(document: Mapping[str, Any], path: Path | str) -> None:
-    """Every reader's document passes here: the app's files, the settings, and an import."""
-    version = str(document.get("version", VERSION)).removesuffix(".0")
-    if version in map(str, range(1, VERSION + 1)):
-        return
+def check_version(document: Mapping[str, Any], path: Path | str, newest: int) -> int:
+    """The format version of one of the app's files, of the settings, or of an import."""
+    version = str(document.get("version", 1)).removesuffix(".0")
+    if version in map(str, range(1, newest + 1)):
+        return int(version)
     if version.isdecimal() and version.strip("0"):
         message = _(
             "{path} is from a newer traynotify (format {version}), and is left as it is. Update traynotify."
         )
         raise NewerVersionError(message.format(path=path, version=version[:9]))
-    raise UserError(f"{path}: " + _('"version" must be {version}.').format(version=VERSION))
+    raise UserError(f"{path}: " + _('"version" must be {version}.').format(version=newest))
 
 
 class VersionedFile(Generic[T]):
-    def __init__(self, path: Path, shape: type[T]) -> None:
+    def __init__(self, path: Path, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+        """Each of the `upgrades` adds one to the file's format version, which starts at 1."""
         self.path = path
         self._shape = shape
-        self._unknown: dict[str, Any] = {}
+        self._upgrades, self._version = upgrades, len(upgrades) + 1
+        self._unknown: UnknownKeys | None = None
         self._can_be_spared = False
         self.failure: UserError | None = None
         """Why the file could not be loaded. While it stands, `save` does not overwrite the file."""
 
     def load(self, mend: Callable[[dict[str, Any]], object] | None = None) -> T | None:
         """None if there is no file."""
-        self._unknown, self.failure = {}, None
+        self._unknown, self.failure = None, None
         try:
             return self._load(mend)
         except (NewerVersionError, CannotReadError) as error:
             self.failure = error
             raise
-        except (UserError, msgspec.MsgspecError, RecursionError, OverflowError) as error:
+        except (
+            UserError,
+            msgspec.MsgspecError,
+            RecursionError,
+            OverflowError,
+            UnicodeError,
+        ) as error:
             self.failure = DamagedError(_("{path} is damaged.").format(path=self.path))
             raise self.failure from error
 
@@ -73,13 +82,14 @@ class VersionedFile(Generic[T]):
     def _load(self, mend: Callable[[dict[str, Any]], object] | None) -> T | None:
         if (content := read_file(self.path, LARGEST_FILE)) is None:
             return None
-        document = msgspec.json.decode(decode(content).text, type=dict[str, Any])
-        check_version(document, self.path)
+        document = msgspec.json.decode(content.decode("utf-8-sig"), type=dict[str, Any])
+        for upgrade in self._upgrades[check_version(document, self.path, self._version) - 1 :]:
+            upgrade(document)
+        document.pop("version", None)
         if mend:
             mend(document)
         value = msgspec.convert(document, self._shape)
-        known = {"version", *self._shape.__struct_fields__}
-        self._unknown = {key: item for key, item in document.items() if key not in known}
+        self._unknown = unknown_keys(document, value)
         return value
 
     def set_aside(self) -> Path:
@@ -95,5 +105,7 @@ class VersionedFile(Generic[T]):
             self.set_aside()
         if self.failure:
             raise UserError(str(self.failure))
-        document = {"version": VERSION, **msgspec.to_builtins(value), **self._unknown}
+        document = {"version": self._version, **msgspec.to_builtins(value, str_keys=True)}
+        if self._unknown:
+            self._unknown.put_back(document)
         write_file(self.path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")

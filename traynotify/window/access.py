@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from traynotify.store.files import read_file, write_file
 from traynotify.store.paths import Folders
-from traynotify.store.versioned import VERSION
 
 LOOPBACK = "127.0.0.1"
 TOKEN_SECONDS = 600
@@ -20,7 +19,7 @@ class Access(Struct, frozen=True):
     port: int
     key: str
     pid: int = 0
-    version: int = VERSION
+    version: int = 1
 
     @property
     def host(self) -> str:

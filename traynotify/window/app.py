@@ -9,8 +9,9 @@ from werkzeug.exceptions import HTTPException
 
 from traynotify.core import wording
 from traynotify.core.errors import UserError
+from traynotify.features.checks import page as checks
 from traynotify.i18n import _, language, ngettext
-from traynotify.window import checks, history, night, settings, shift, sleep, today, welcome
+from traynotify.window import history, night, settings, shift, sleep, today, welcome
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
 

@@ -14,14 +14,14 @@ from traynotify.store.files import CannotWriteError, make_folder
 from traynotify.store.paths import Folders
 from traynotify.window.access import LOOPBACK, Access, published
 
-PATIENCE = 30.0
+TIMEOUT = 30.0
 
 
 def running_server(folders: Folders) -> Access:
     known = published(folders)
     if known and _answers(known):
         return known
-    server, deadline = _start(folders), time.monotonic() + PATIENCE
+    server, deadline = _start(folders), time.monotonic() + TIMEOUT
     while time.monotonic() < deadline:
         has_ended = server.poll() is not None
         if (access := published(folders)) and access != known and _answers(access):

@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from traynotify.app.client import call, open_files
-from traynotify.app.names import label
 from traynotify.app.service import Service
+from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.errors import UserError
 

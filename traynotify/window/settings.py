@@ -6,8 +6,8 @@ from zoneinfo import available_timezones
 from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app import names
 from traynotify.app.client import is_running
+from traynotify.app.words import names
 from traynotify.core import events, simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.settings.schema import PRESETS, ReminderSettings
@@ -20,7 +20,7 @@ from traynotify.window.pages import files, go_to, page, run, tell
 
 routes = Blueprint("settings", __name__, url_prefix="/settings")
 
-MOST_PREVIEWED = 10
+MAX_PREVIEWED = 10
 
 
 @routes.get("")
@@ -124,7 +124,7 @@ def _preview(draft: Draft) -> dict[str, object]:
     service = files()
     service.send(events.SettingsChanged(draft.settings))
     try:
-        coming = simulation.preview(service.engine, 7, MOST_PREVIEWED, running=is_running())
+        coming = simulation.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
     except UserError as error:
         return {"problems": [str(error)]}
     days = [

@@ -8,9 +8,9 @@ from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from traynotify.app import headlines, names, nights
 from traynotify.app.client import call
 from traynotify.app.commands import Reply
+from traynotify.app.words import headlines, names, nights
 from traynotify.core import wording
 from traynotify.core.localtime import DAY, HOUR, MINUTE
 from traynotify.core.sleep import diary

@@ -11,7 +11,7 @@ from traynotify.i18n import _
 from traynotify.window import charts
 from traynotify.window.charts import PLOT_HEIGHT, Bar, Chart, Tick
 
-MOST_LABELS = 8
+MAX_LABELS = 8
 
 
 def chart(outline: Mapping[str, Any]) -> Chart:
@@ -43,6 +43,6 @@ def chart(outline: Mapping[str, Any]) -> Chart:
         y = charts.level(hours[index] - bottom, steps[-1])
         result.bars.append(Bar(100 * index / count, 96 / count, y, PLOT_HEIGHT - y, style, bedtime))
         result.rows.append([str(number), wording.clock(parse_time(stage["wind_down"])), bedtime])
-        if index % math.ceil(count / MOST_LABELS) == 0:
+        if index % math.ceil(count / MAX_LABELS) == 0:
             result.across.append(Tick(charts.middle(index, count), str(number)))
     return result

@@ -16,7 +16,7 @@ from traynotify.store.journal import Journal
 from traynotify.window.charts import Bar, Chart, ClockAxis, Dot, Tick
 from traynotify.window.pages import files, name_of, status
 
-MOST_COMING = 80
+MAX_COMING = 80
 HEIGHT = 108
 LATEST_FIRST_HOUR = 6
 _LANES = {"shown": 22, "done": 22, "coming": 22, "hold": 54, "break": 86}
@@ -108,7 +108,7 @@ def _coming(dusk: datetime) -> list[Entry]:
     if not status()["running"]:
         return []
     try:
-        coming = simulation.preview(files().engine, 1, MOST_COMING, running=True)
+        coming = simulation.preview(files().engine, 1, MAX_COMING, running=True)
     except UserError:
         return []  # too many to play through, as the preview under Settings says
     return [

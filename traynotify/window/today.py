@@ -7,7 +7,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from traynotify.app.menu import PAUSES
+from traynotify.app.view.menu import PAUSES
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.errors import UserError
@@ -20,8 +20,8 @@ from traynotify.window.timeline import timeline
 routes = Blueprint("today", __name__, url_prefix="/today")
 
 _ANSWERS = ("done", "snooze", "pause", "resume", "quiet")
-MOST_COMING = 4
-MOST_GLASSES = 24
+MAX_COMING = 4
+MAX_GLASSES = 24
 
 
 class Dial(Struct, frozen=True):
@@ -38,7 +38,7 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
     lines = [reason["text"] for reason in status()["reasons"]]
     lines += (
         _("{name} at {time}").format(name=each["title"], time=moment(each["next"]))
-        for _name, each in coming[:MOST_COMING]
+        for _name, each in coming[:MAX_COMING]
     )
     return page(
         "today.html",
@@ -115,7 +115,7 @@ def _water() -> dict[str, object]:
         "goal": goal and show_amount(goal, water.unit),
         "glasses": [
             number < full
-            for number in range(min(max(full, round((goal or 0) / water.glass)), MOST_GLASSES))
+            for number in range(min(max(full, round((goal or 0) / water.glass)), MAX_GLASSES))
         ],
         "glass": show_amount(water.glass, water.unit),
         "may_undo": total > 0,

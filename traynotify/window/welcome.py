@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app import names
 from traynotify.app.client import call
-from traynotify.app.welcome import OFFERED_BEDTIME
+from traynotify.app.view.welcome import OFFERED_BEDTIME
+from traynotify.app.words import names
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_time
 from traynotify.window import dates, hours_grid

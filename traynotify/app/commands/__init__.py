@@ -143,7 +143,12 @@ def run(service: "Service", request: Request) -> Reply:
 def _handler(command: str) -> Callable[..., Reply]:
     module, function = _COMMANDS[command][0].split(".")
     handler: Callable[..., Reply] = getattr(
-        importlib.import_module(f"{__name__}.{module}"), function
+        importlib.import_module(
+            f"traynotify.features.{module.replace('forward', 'forwarding')}.commands"
+            if module in ("checks", "tasks", "forward")
+            else f"{__name__}.{module}"
+        ),
+        function,
     )
     return handler
 

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from traynotify.app import headlines, nights
 from traynotify.app.commands import Reply
 from traynotify.app.service import Service
+from traynotify.app.words import headlines, nights
 from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold

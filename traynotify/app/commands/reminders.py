@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from traynotify.app import headlines, names
 from traynotify.app.commands import Reply
 from traynotify.app.service import Service
+from traynotify.app.words import headlines, names
 from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import EVERY_DAY, quoted

@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import date
 from typing import Any
 
-from traynotify.app import nights
 from traynotify.app.commands import Reply
 from traynotify.app.service import Service
+from traynotify.app.words import nights
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.localtime import DAY
@@ -15,7 +15,7 @@ from traynotify.core.sleep import diary
 from traynotify.core.text import plain
 from traynotify.i18n import _, ngettext
 
-MOST_CHECKS_NAMED = 5
+MAX_CHECKS_NAMED = 5
 
 Section = tuple[dict[str, Any] | None, list[str]]
 """For `--json`, where None means that the feature is off, and in words."""
@@ -44,9 +44,9 @@ def sum_up(service: Service, first: date, last: date, *, with_nights: bool = Tru
 def _tasks(service: Service, first: date, last: date, warnings: list[str]) -> Section:
     if service.settings.tasks.folder is None:
         return None, []
-    from traynotify.app.tasks import words
-    from traynotify.app.tasks.board import open_board
-    from traynotify.tasks.agenda import NOTEWORTHY
+    from traynotify.features.tasks import words
+    from traynotify.features.tasks.agenda import NOTEWORTHY
+    from traynotify.features.tasks.board import open_board
 
     board = open_board(service)
     warnings += board.contents.problems
@@ -69,7 +69,7 @@ def _alerts(service: Service, first: date, last: date) -> Section:
     if not (by_check.total() or done or snoozed):
         return data, [_("Alerts: none")]
     line = _("Alerts: {shown} shown, {done} done, {snoozed} snoozed").format_map(data)
-    most = (+by_check).most_common(MOST_CHECKS_NAMED)
+    most = (+by_check).most_common(MAX_CHECKS_NAMED)
     return data, [line, *(f"  {plain(name, 60)}: {count}" for name, count in most)]
 
 

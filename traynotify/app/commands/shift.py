@@ -4,8 +4,8 @@ from datetime import date, time
 from typing import Any
 
 from traynotify.app.commands import Reply
-from traynotify.app.headlines import plan_line
 from traynotify.app.service import Service
+from traynotify.app.words.headlines import plan_line
 from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import day_of, since_midnight, time_at

@@ -3,10 +3,10 @@
 from datetime import date, time
 from typing import Any
 
-from traynotify.app import names
 from traynotify.app.commands import Reply
-from traynotify.app.headlines import rate_line
 from traynotify.app.service import Service
+from traynotify.app.words import names
+from traynotify.app.words.headlines import rate_line
 from traynotify.core import events, wording
 from traynotify.core.localtime import since_midnight, time_at
 from traynotify.core.parsing import DAY_NAMES, EVERY_DAY, write_time

@@ -2,9 +2,9 @@
 
 from datetime import datetime, tzinfo
 
-from traynotify.app import headlines, names
 from traynotify.app.commands import Reply, water
 from traynotify.app.service import Service
+from traynotify.app.words import headlines, names
 from traynotify.core.events import Hold
 from traynotify.core.outlook import Outlook
 from traynotify.core.settings.schema import CHECK

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from traynotify.app import headlines
 from traynotify.app.commands import Reply, Request, run
 from traynotify.app.commands.water import logged
 from traynotify.app.service import NotLoggedError, Service
+from traynotify.app.words import headlines
 from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold
@@ -98,7 +98,7 @@ def _tick_tasks(service: Service, answered: list[str]) -> None:
     """Before the notice goes, so that it stays if its file cannot be changed."""
     for name in answered:
         if name.startswith(TASK):
-            from traynotify.app.commands.tasks import tick_off
+            from traynotify.features.tasks.commands import tick_off
 
             tick_off(service, name)
 

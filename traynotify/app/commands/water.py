@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from traynotify.app.commands import Reply
-from traynotify.app.headlines import water_line
 from traynotify.app.service import Service
+from traynotify.app.words.headlines import water_line
 from traynotify.core import events, wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.errors import UserError

@@ -3,8 +3,8 @@
 from traynotify.app.commands import Reply
 from traynotify.app.commands.status import iso
 from traynotify.app.commands.timers import summary
-from traynotify.app.headlines import full_label
 from traynotify.app.service import Service
+from traynotify.app.words.headlines import full_label
 from traynotify.core import wording
 from traynotify.core.events import Outcome, Record
 from traynotify.core.settings.schema import SLEEP_REMINDERS

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar
 
 from traynotify.core.context import Context
-from traynotify.core.events import Hold
+from traynotify.core.events import Hold, Outcome, Record, Subject
 from traynotify.core.holds import Holds
 
 
@@ -13,10 +13,18 @@ class Reminder(ABC):
     rank: ClassVar[int]
     """Rule 17: of two pop-ups that are both ready, the lower rank comes first."""
     is_question: ClassVar[bool] = False
+    subject: Subject | None = None
+    """Only a notice has one."""
 
     def __init__(self, name: str, context: Context) -> None:
         self.name = name
         self._context = context
+
+    def record(self, outcome: Outcome, reason: str = "", at: datetime | None = None) -> None:
+        context = self._context
+        context.effects.append(
+            Record(at or context.now, outcome, self.name, reason, subject=self.subject)
+        )
 
     def passes(self) -> frozenset[Hold]:
         """The holds that do not keep it back."""

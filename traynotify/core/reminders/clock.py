@@ -102,7 +102,7 @@ class ClockReminder(Reminder):
             lapsed.append(snoozed)
         for each in lapsed:
             if since < each.limit <= now:
-                self._context.record(Outcome.DROPPED, self.name, "too_late", each.limit)
+                self.record(Outcome.DROPPED, "too_late", each.limit)
 
     def changes_at(self) -> datetime:
         now = self._context.now

@@ -80,7 +80,7 @@ class Interval(Reminder):
         context, span = self._context, self.span()
         earlier = self.span(since)
         if earlier and self.runs_out_at() < earlier.end <= context.now:
-            context.record(Outcome.DROPPED, self.name, "outside_hours", earlier.end)
+            self.record(Outcome.DROPPED, "outside_hours", earlier.end)
         if span and span.start > self.timer.ranges_seen_at:
             self._start_afresh(span.start)
         elif not span and (earlier or self.stopped_by()):
@@ -169,7 +169,7 @@ class Interval(Reminder):
     def _note_drop(self, at: datetime, reason: str) -> None:
         span = self.span(at)
         if span and span.start <= self.runs_out_at() <= at:
-            self._context.record(Outcome.DROPPED, self.name, reason, at)
+            self.record(Outcome.DROPPED, reason, at)
 
     def _start_afresh(self, at: datetime) -> None:
         self._context.state.timers[self.name] = Timer(at, at, at)

@@ -2,6 +2,8 @@
 
 from datetime import datetime, timedelta
 
+from traynotify.core.context import Context
+from traynotify.core.events import Subject
 from traynotify.core.holds import Holds
 from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.base import Reminder
@@ -12,6 +14,10 @@ class NoticeReminder(Reminder):
     """Appears once, and stays open until it is answered or retracted."""
 
     rank = 2
+
+    def __init__(self, subject: Subject, context: Context) -> None:
+        super().__init__(subject.name, context)
+        self.subject = subject
 
     @property
     def notice(self) -> Notice | None:

@@ -17,7 +17,9 @@ from traynotify.core.sleep.reminders import sleep_reminders
 
 def roster(context: Context, coach: Coach) -> dict[str, Reminder]:
     settings, state = context.settings, context.state
-    reminders: list[Reminder] = [NoticeReminder(name, context) for name in state.notices]
+    reminders: list[Reminder] = [
+        NoticeReminder(each.subject, context) for each in state.notices.values()
+    ]
     for name, wanted in settings.reminders.items():
         if wanted.enabled and wanted.every:
             stops = partial(water.stops, context) if name == WATER else list

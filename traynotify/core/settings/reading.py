@@ -23,8 +23,8 @@ from traynotify.core.settings.schema import (
 from traynotify.core.text import nearest, plain
 from traynotify.i18n import _
 
-MOST_REMINDERS = 200
-MOST_WARNINGS = 20
+MAX_REMINDERS = 200
+MAX_WARNINGS = 20
 LONGEST_NAME = 60
 _NOT_SETTINGS = ("version", "$schema")
 
@@ -47,8 +47,8 @@ def read_settings(document: Mapping[str, Any]) -> tuple[Settings, list[str]]:
     unknown: list[Path] = []
     chosen = {key: value for key, value in document.items() if key not in _NOT_SETTINGS}
     settings = _read_section(Settings, chosen, (), unknown)
-    warnings = [unknown_key(path) for path in unknown[:MOST_WARNINGS]]
-    return settings, [*warnings, *_doubts(settings)][:MOST_WARNINGS]
+    warnings = [unknown_key(path) for path in unknown[:MAX_WARNINGS]]
+    return settings, [*warnings, *_doubts(settings)][:MAX_WARNINGS]
 
 
 def unknown_key(path: Path) -> str:
@@ -121,8 +121,8 @@ def with_preset(name: str, entries: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _read_reminders(value: object, unknown: list[Path]) -> dict[str, ReminderSettings]:
     named = {WATER: {}, **_entries(value, ("reminders",))}
-    if len(named) > MOST_REMINDERS:
-        reason = _("There are more than {limit}. Remove some.").format(limit=MOST_REMINDERS)
+    if len(named) > MAX_REMINDERS:
+        reason = _("There are more than {limit}. Remove some.").format(limit=MAX_REMINDERS)
         raise SettingError(("reminders",), reason)
     return {name: _read_reminder(name, entries, unknown) for name, entries in named.items()}
 

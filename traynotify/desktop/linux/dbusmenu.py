@@ -18,7 +18,7 @@ from traynotify.desktop.linux.exported import Exported, Later, Method, Variant
 from traynotify.desktop.protocols import SEPARATOR, Action, Listener, MenuItem
 
 PATH = "/MenuBar"
-PATIENCE = 0.5
+TIMEOUT = 0.5
 """Seconds that an opening menu waits for the app to read its sensors and redraw."""
 _ROOMY_LINE = 44
 _FIGURE_SPACE = "\u2007"  # as wide as a digit, and so as most letters
@@ -177,7 +177,7 @@ class DBusMenu:
         with self._lock:
             self._openings.append(answer)
             if len(self._openings) == 1:
-                self._limit = threading.Timer(PATIENCE, self._let_open, [False])
+                self._limit = threading.Timer(TIMEOUT, self._let_open, [False])
                 self._limit.daemon = True
                 self._limit.start()
         self._listener.menu_opening()

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 SIZES = (16, 22, 24, 32, 48, 64)
 _FILE = "icons.cache"
-_MOST_BYTES = 1 << 20
+_MAX_BYTES = 1 << 20
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as f; f.print_frames()"
 
 _ICONS = [
@@ -35,7 +35,7 @@ class Frames:
         file = cache / _FILE
         try:
             with file.open("rb") as stream:
-                self._frames = _unpack(stream.read(_MOST_BYTES))
+                self._frames = _unpack(stream.read(_MAX_BYTES))
         except (OSError, ValueError, msgspec.DecodeError):
             packed = _draw_elsewhere()
             self._frames = _unpack(packed)

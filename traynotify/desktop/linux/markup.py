@@ -2,12 +2,12 @@
 
 from traynotify.core.text import plain
 
-_MOST_LINES = 8
+_MAX_LINES = 8
 
 
 def lines(text: str, limit: int) -> str:
     """Like `plain`, but keeps a few line breaks."""
-    kept = [plain(line, limit) for line in text[: limit * 8].split("\n", _MOST_LINES - 1)]
+    kept = [plain(line, limit) for line in text[: limit * 8].split("\n", _MAX_LINES - 1)]
     text = "\n".join(kept).strip()
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 

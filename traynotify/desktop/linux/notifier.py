@@ -25,7 +25,7 @@ SERVICE = Remote(
     "org.freedesktop.Notifications",
 )
 _APP = "traynotify"
-_PATIENCE = 2.0
+_TIMEOUT = 2.0
 _HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott")
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
 _NORMAL_URGENCY = 1  # critical would override Do Not Disturb
@@ -130,7 +130,7 @@ class DBusNotifier:
 
     def _greet(self) -> _Daemon:
         """Return the daemon once it has shown that it answers, or raise BusError."""
-        self._bus.wait_connected(_PATIENCE)
+        self._bus.wait_connected(_TIMEOUT)
         if self._unanswered:
             try:
                 self._wait(self._unanswered)
@@ -162,7 +162,7 @@ class DBusNotifier:
     def _wait(self, reply: Reply) -> Body:
         self._unanswered = reply
         try:
-            return reply.wait(_PATIENCE)
+            return reply.wait(_TIMEOUT)
         finally:
             self._hung = not reply.done
             if not self._hung:

@@ -12,7 +12,7 @@ from traynotify.desktop.linux import kernel
 
 Kind = Literal["session", "system"]
 
-_MOST_UNSENT_BYTES = 1 << 20
+_MAX_UNSENT_BYTES = 1 << 20
 _USUAL = {"session": "", "system": "unix:path=/var/run/dbus/system_bus_socket"}
 
 
@@ -46,7 +46,7 @@ class Wire:
 
     def write(self, data: bytes) -> bool:
         """Send `data` or keep it for `flush`. Return whether all of it has gone."""
-        if len(self._unsent) > _MOST_UNSENT_BYTES:
+        if len(self._unsent) > _MAX_UNSENT_BYTES:
             self.socket.shutdown(socket.SHUT_RDWR)  # the reader sees that, and connects again
             raise ConnectionError("the bus has stopped reading")
         self._unsent += data

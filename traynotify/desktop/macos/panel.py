@@ -15,7 +15,7 @@ from traynotify.desktop.macos.sound import Player
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.i18n import _
 
-PATIENCE = 3.0
+TIMEOUT = 3.0
 _LEAST_WIDTH = 320
 _MARGIN = 14
 _GAP = 8
@@ -47,12 +47,12 @@ class PanelNotifier:
         if Foundation.NSThread.isMainThread():
             # A command with no event loop: lend it one, so that the panel is drawn and seen.
             present()
-            until = Foundation.NSDate.dateWithTimeIntervalSinceNow_(PATIENCE)
+            until = Foundation.NSDate.dateWithTimeIntervalSinceNow_(TIMEOUT)
             Foundation.NSRunLoop.currentRunLoop().runUntilDate_(until)
         else:
             on_main_thread(present)
         try:
-            shown.result(PATIENCE)
+            shown.result(TIMEOUT)
         except Exception as error:
             shown.cancel()  # it will be tried again, and must not appear twice
             reason = _("macOS did not answer") if isinstance(error, TimeoutError) else error

@@ -19,7 +19,7 @@ from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 0.45
+TIMEOUT = 0.45
 _SECONDS_TO_FALL_ASLEEP = 30  # as long as macOS lets an app delay it
 # These keep the display awake for its own sake, with the user working or gone.
 _NOT_A_FILM = {
@@ -74,7 +74,7 @@ class MacPresence:
             Sensor.CALL: partial(_call, ignored | _NOT_A_CALL),
         }
         late = Reading(None, problem=_("macOS did not answer in time."))
-        return self._asker.read(sensors, instant, slow, PATIENCE, late)
+        return self._asker.read(sensors, instant, slow, TIMEOUT, late)
 
     def _note_sleep(self, asleep: bool) -> None:
         self._fell_asleep = time.monotonic() if asleep else None

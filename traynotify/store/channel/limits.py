@@ -2,7 +2,7 @@
 
 LARGEST_REQUEST = 1024 * 1024
 LARGEST_REPLY = 16 * 1024 * 1024
-MOST_CLIENTS = 64
+MAX_CLIENTS = 64
 CLIENT_DEADLINE = 5.0
 """Seconds that a client has to send its request, and again to take its reply."""
 

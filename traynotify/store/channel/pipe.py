@@ -21,7 +21,7 @@ from traynotify.store.channel.limits import (
     CLIENT_DEADLINE,
     LARGEST_REPLY,
     LARGEST_REQUEST,
-    MOST_CLIENTS,
+    MAX_CLIENTS,
     NotListeningError,
 )
 
@@ -122,7 +122,7 @@ class Server:
         """`answer` runs on a thread of its own for each client, and may block."""
         self._name = pipe_name(state_folder)
         self._answer = answer
-        self._places = threading.BoundedSemaphore(MOST_CLIENTS)
+        self._places = threading.BoundedSemaphore(MAX_CLIENTS)
         self._closed = False
         self._listen()
 

@@ -16,7 +16,7 @@ from traynotify.store.channel.limits import (
     CLIENT_DEADLINE,
     LARGEST_REPLY,
     LARGEST_REQUEST,
-    MOST_CLIENTS,
+    MAX_CLIENTS,
     NotListeningError,
 )
 
@@ -81,7 +81,7 @@ class Server:
         """`answer` runs on a thread of its own for each client, and may block."""
         self._state_folder = state_folder
         self._answer = answer
-        self._places = threading.BoundedSemaphore(MOST_CLIENTS)
+        self._places = threading.BoundedSemaphore(MAX_CLIENTS)
         self._listen()
 
     def _listen(self) -> None:
@@ -91,7 +91,7 @@ class Server:
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.bind(self._path)
         os.chmod(self._path, 0o600)
-        self._socket.listen(2 * MOST_CLIENTS)
+        self._socket.listen(2 * MAX_CLIENTS)
         threading.Thread(
             target=self._accept, args=[self._socket], name="channel", daemon=True
         ).start()

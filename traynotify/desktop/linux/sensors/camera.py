@@ -23,7 +23,7 @@ class Devices(Source):
         except OSError:
             return False
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         binaries = {binary_of(pid) for pid in os.listdir("/proc") if self._films(pid)}
         return [app_finding(binary, device="camera") for binary in sorted(binaries - _BROKERS)]
 

@@ -9,7 +9,7 @@ from traynotify.desktop.linux import kernel, programs
 from traynotify.desktop.linux.sensors.source import UnreadableError
 from traynotify.i18n import _
 
-_MOST_OUTPUT = 16 << 20
+_MAX_OUTPUT = 16 << 20
 _UNTRANSLATED = {"LC_ALL": "C.UTF-8", "LANGUAGE": "C"}
 
 
@@ -23,9 +23,9 @@ class Children:
         self._running: set[int] = set()
         self._closed = False
 
-    def output(self, *command: str, package: str, patience: float) -> bytes:
+    def output(self, *command: str, package: str, timeout: float) -> bytes:
         """Return what `command` prints. One that hangs is ended, with all that it started."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         ours, theirs = os.pipe()
         with open(ours, "rb", buffering=0):
             try:
@@ -84,7 +84,7 @@ def _read_all(pipe: int, deadline: float) -> bytes:
         if not (data := os.read(pipe, 1 << 16)):
             return bytes(output)
         output += data
-        if len(output) > _MOST_OUTPUT:
+        if len(output) > _MAX_OUTPUT:
             raise ValueError("endless output")
     raise TimeoutError
 

@@ -32,8 +32,8 @@ class Idle(BusSource):
         self._wire: Wire | None = None
         self._serial = 0
 
-    def read(self, patience: float) -> Answer:
-        deadline = time.monotonic() + patience
+    def read(self, timeout: float) -> Answer:
+        deadline = time.monotonic() + timeout
         if not self._wire:
             self._wire = Wire(find_socket("session"))
             self._call(self._wire, DAEMON, "Hello", deadline)
@@ -82,11 +82,11 @@ class DoNotDisturb(BusSource):
         path = f"/{self._SCHEMA.replace('.', '/')}/{self._KEY}"
         self.bus.subscribe(self._DCONF, "Notify", lambda _body: nudge(), arg0=path)
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         version = _dconf_version()
         if not (version and self._known and self._known[0] == version):
             command = ("gsettings", "get", self._SCHEMA, self._KEY)
-            banners = self._children.output(*command, package="libglib2.0-bin", patience=patience)
+            banners = self._children.output(*command, package="libglib2.0-bin", timeout=timeout)
             self._known = version, yes_if({b"false": True, b"true": False}[banners.strip()])
         return self._known[1]
 
@@ -110,21 +110,21 @@ class Inhibitors(BusSource):
         name = "org.gnome.SessionManager"
         super().__init__(bus, Remote(name, "/org/gnome/SessionManager", name))
 
-    def read(self, patience: float) -> Answer:
-        if not self.bus.get(self.remote, "InhibitedActions", timeout=patience) & self._IDLE:
+    def read(self, timeout: float) -> Answer:
+        if not self.bus.get(self.remote, "InhibitedActions", timeout=timeout) & self._IDLE:
             return []
         try:
-            paths = only(self.bus.call(self.remote, "GetInhibitors", timeout=patience))
-            return [finding for path in paths for finding in self._findings(path, patience)]
+            paths = only(self.bus.call(self.remote, "GetInhibitors", timeout=timeout))
+            return [finding for path in paths for finding in self._findings(path, timeout)]
         except BusError as error:
             if not_offered(error):  # one of them has just gone
                 return [Finding()]
             raise
 
-    def _findings(self, path: str, patience: float) -> list[Finding]:
+    def _findings(self, path: str, timeout: float) -> list[Finding]:
         inhibitor = Remote(self.remote.name, path, f"{self.remote.name}.Inhibitor")
-        if not only(self.bus.call(inhibitor, "GetFlags", timeout=patience)) & self._IDLE:
+        if not only(self.bus.call(inhibitor, "GetFlags", timeout=timeout)) & self._IDLE:
             return []
-        app_id = only(self.bus.call(inhibitor, "GetAppId", timeout=patience))
+        app_id = only(self.bus.call(inhibitor, "GetAppId", timeout=timeout))
         # Mutter asks in its own name for the apps that use Wayland's way of asking.
         return [Finding(aliases=frozenset({app_id})) if app_id == "mutter" else app_finding(app_id)]

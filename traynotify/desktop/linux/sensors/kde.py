@@ -14,11 +14,11 @@ class Inhibitors(BusSource):
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus, Remote(_NAME, "/org/kde/Solid/PowerManagement/PolicyAgent", _NAME))
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         kept_on = self.bus.call(
-            self.remote, "HasInhibition", "u", (_KEEP_SCREEN_ON,), timeout=patience
+            self.remote, "HasInhibition", "u", (_KEEP_SCREEN_ON,), timeout=timeout
         )
         if not yes_if(only(kept_on)):
             return []
-        listed = only(self.bus.call(self.remote, "ListInhibitions", timeout=patience))
+        listed = only(self.bus.call(self.remote, "ListInhibitions", timeout=timeout))
         return [app_finding(app) for app, _reason in listed] or [Finding()]

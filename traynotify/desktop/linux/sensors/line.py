@@ -9,20 +9,20 @@ _LONGEST_MESSAGE = 1 << 20
 
 
 class Line:
-    def __init__(self, path: str, patience: float) -> None:
+    def __init__(self, path: str, timeout: float) -> None:
         self._socket = socket.socket(kernel.AF_UNIX)
         self._received = b""
-        self.allow(patience)
+        self.allow(timeout)
         try:
-            self._socket.settimeout(patience)
+            self._socket.settimeout(timeout)
             self._socket.connect(path)
         except OSError:
             self.close()
             raise
 
-    def allow(self, patience: float) -> None:
+    def allow(self, timeout: float) -> None:
         """From now, sending and receiving may take this long in all."""
-        self._deadline = time.monotonic() + patience
+        self._deadline = time.monotonic() + timeout
 
     def send(self, data: bytes) -> None:
         self._arm()

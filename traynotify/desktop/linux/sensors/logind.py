@@ -34,42 +34,42 @@ class Login:
         self._found: tuple[str, Remote] | None = None
         self._subscriptions: list[Callable[[], None]] = []
 
-    def properties(self, patience: float) -> dict[str, object] | None:
+    def properties(self, timeout: float) -> dict[str, object] | None:
         """Those of the session, or None where the user has none."""
         owner = self.bus.owner(_NAME)
         if self._found and self._found[0] == owner:
-            if properties := self._describe(self._found[1], patience):
+            if properties := self._describe(self._found[1], timeout):
                 return properties
             self._found = None  # the app can outlive its session
-        for path in self._candidates(patience):
+        for path in self._candidates(timeout):
             session = Remote(_NAME, path, f"{_NAME}.Session")
-            if self._describe(session, patience):
+            if self._describe(session, timeout):
                 self._follow(session)
                 self._found = owner, session
-                return self._describe(session, patience)  # anew, now that no change can be missed
+                return self._describe(session, timeout)  # anew, now that no change can be missed
         return None
 
-    def _describe(self, session: Remote, patience: float) -> dict[str, object] | None:
+    def _describe(self, session: Remote, timeout: float) -> dict[str, object] | None:
         """The properties of a session, or None if it has ended."""
-        for listed in self._ask(session.properties, "GetAll", session.interface, patience):
+        for listed in self._ask(session.properties, "GetAll", session.interface, timeout):
             properties = {name: value for name, (_signature, value) in listed.items()}
             if properties["State"] != "closing":
                 return properties
         return None
 
-    def _candidates(self, patience: float) -> Iterator[str]:
+    def _candidates(self, timeout: float) -> Iterator[str]:
         """Our own session, then the user's graphical one, then any of theirs that has a seat."""
         for name in filter(None, (os.environ.get("XDG_SESSION_ID"), "auto")):
-            yield from self._ask(_MANAGER, "GetSession", name, patience)
-        listed = only(self.bus.call(_MANAGER, "ListSessions", timeout=patience))
+            yield from self._ask(_MANAGER, "GetSession", name, timeout)
+        listed = only(self.bus.call(_MANAGER, "ListSessions", timeout=timeout))
         yield from (
             path for _id, uid, _user, seat, path in listed if seat and uid == kernel.getuid()
         )
 
-    def _ask(self, remote: Remote, method: str, argument: str, patience: float) -> Body:
+    def _ask(self, remote: Remote, method: str, argument: str, timeout: float) -> Body:
         """The answer, which is empty if there is no such session."""
         try:
-            return self.bus.call(remote, method, "s", (argument,), timeout=patience)
+            return self.bus.call(remote, method, "s", (argument,), timeout=timeout)
         except BusError as error:
             if not_offered(error) or error.name.startswith(_NAME):
                 return ()
@@ -107,8 +107,8 @@ class Locked(BusSource):
         super().watch(nudge)
         self._login.hearers.append(lambda _signal: nudge())
 
-    def read(self, patience: float) -> Answer:
-        if (session := self._login.properties(patience)) is None:
+    def read(self, timeout: float) -> Answer:
+        if (session := self._login.properties(timeout)) is None:
             return None
         # The screen shows another user, or the login screen, which is how light-locker locks.
         switched_away = session.get("Type") in ("x11", "wayland") and session["State"] == "online"
@@ -138,7 +138,7 @@ class LockRequest(BusSource):
         self.bus.watch_name(_NAME, lambda _owner: hear("Unlock"))
         self._login.hearers.append(lambda signal: hear(signal) if signal else None)
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         asked_at, last_input = self._asked_at, self._last_input()
         if asked_at is None or last_input is None:
             return []
@@ -162,7 +162,7 @@ class Sleep(BusSource):
         self.bus.watch_name(_NAME, lambda _owner: hear((False,)))
         self.bus.subscribe(_MANAGER, "PrepareForSleep", hear)
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         if not (warned := self._warned):
             return []
         awake, asleep = (now - then for now, then in zip(_clocks(), warned, strict=True))

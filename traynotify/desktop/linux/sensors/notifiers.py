@@ -24,8 +24,8 @@ class Switch(BusSource):
         interface = self.remote.interface
         self.bus.subscribe(self.remote.properties, "PropertiesChanged", hear, arg0=interface)
 
-    def read(self, patience: float) -> Answer:
-        return yes_if(self.bus.get(self.remote, self._key, timeout=patience))
+    def read(self, timeout: float) -> Answer:
+        return yes_if(self.bus.get(self.remote, self._key, timeout=timeout))
 
 
 class Mako(BusSource):
@@ -37,8 +37,8 @@ class Mako(BusSource):
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus, Remote(_NAME, "/fr/emersion/Mako", "fr.emersion.Mako"))
 
-    def read(self, patience: float) -> Answer:
-        modes = only(self.bus.call(self.remote, "ListModes", timeout=patience))
+    def read(self, timeout: float) -> Answer:
+        modes = only(self.bus.call(self.remote, "ListModes", timeout=timeout))
         return yes_if(any(mode.casefold() in self._QUIET_MODES for mode in modes))
 
 
@@ -49,8 +49,8 @@ class SwayNotificationCenter(BusSource):
         name = "org.erikreider.swaync.cc"
         super().__init__(bus, Remote(name, "/org/erikreider/swaync/cc", name))
 
-    def read(self, patience: float) -> Answer:
-        return yes_if(only(self.bus.call(self.remote, "GetDnd", timeout=patience)))
+    def read(self, timeout: float) -> Answer:
+        return yes_if(only(self.bus.call(self.remote, "GetDnd", timeout=timeout)))
 
 
 def all_of(bus: Bus) -> list[Source]:

@@ -36,8 +36,8 @@ class Streams(Source):
     def present(self) -> bool:
         return readable()
 
-    def read(self, patience: float) -> Answer:
-        dump = self._children.output("pw-dump", package="pipewire-bin", patience=patience)
+    def read(self, timeout: float) -> Answer:
+        dump = self._children.output("pw-dump", package="pipewire-bin", timeout=timeout)
         # If the graph changes meanwhile, pw-dump prints the change as a further list.
         text = dump.decode(errors="replace").replace("\n]\n[\n", ",")
         graph = {item.id: item.info for item in msgspec.json.decode(text, type=list[_Object])}

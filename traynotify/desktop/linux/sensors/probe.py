@@ -12,7 +12,7 @@ from collections.abc import Callable
 from traynotify.core.text import plain
 from traynotify.desktop.linux.bus import TIMEOUT, BusError
 from traynotify.desktop.linux.sensors.source import (
-    PATIENCE,
+    READ_TIMEOUT,
     Answer,
     Source,
     UnreadableError,
@@ -27,7 +27,7 @@ WAIT = 0.45
 
 # An answer that came too late serves the reads that it sets off, or a slow source could never
 # hold anything. It outlasts any other read, so that two slow sources cannot set each other off.
-_LATE_ANSWER_LASTS = PATIENCE + 1
+_LATE_ANSWER_LASTS = READ_TIMEOUT + 1
 
 Outcome = Answer | UnreadableError
 
@@ -107,7 +107,7 @@ class Probe:
 
     def _run(self) -> None:
         began = time.monotonic()
-        outcome = self._attempt(PATIENCE)
+        outcome = self._attempt(READ_TIMEOUT)
         with self._state:
             self._running = False
             self._outcome = outcome
@@ -126,9 +126,9 @@ class Probe:
                     self._changed()
             self._state.notify_all()
 
-    def _attempt(self, patience: float) -> Outcome:
+    def _attempt(self, timeout: float) -> Outcome:
         try:
-            answer = self.source.read(patience) if self.source.present() else None
+            answer = self.source.read(timeout) if self.source.present() else None
         except Exception as error:  # noqa: BLE001 - whatever went wrong, the sensor is unknown
             self.source.close()
             if isinstance(error, BusError) and not_offered(error):

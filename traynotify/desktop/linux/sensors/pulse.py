@@ -18,10 +18,10 @@ class Streams(Source):
     def present(self) -> bool:
         return bool(_server()) and not (pipewire.readable() and _is_pipewire())
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         calls = [
             (stream["Source"], finding)
-            for stream in _streams(self._list("source-outputs", patience=patience))
+            for stream in _streams(self._list("source-outputs", timeout=timeout))
             # A stream without a client is one of the server's own filters or loopbacks.
             if stream["Corked"] == "no"
             and stream["Client"] != "n/a"
@@ -30,14 +30,14 @@ class Streams(Source):
         ]
         if not calls:
             return []
-        sources = (line.split("\t") for line in self._list("short", "sources", patience=patience))
+        sources = (line.split("\t") for line in self._list("short", "sources", timeout=timeout))
         microphones = {number for number, name, *_ in sources if not name.endswith(".monitor")}
         return [finding for source, finding in calls if source in microphones]
 
-    def _list(self, *what: str, patience: float) -> list[str]:
+    def _list(self, *what: str, timeout: float) -> list[str]:
         # Naming the server keeps pactl from starting one. Its JSON breaks on non-ASCII names.
         command = ("pactl", f"--server={_server()}", "list", *what)
-        output = self._children.output(*command, package="pulseaudio-utils", patience=patience)
+        output = self._children.output(*command, package="pulseaudio-utils", timeout=timeout)
         return [line for line in output.decode(errors="replace").split("\n") if line]
 
 

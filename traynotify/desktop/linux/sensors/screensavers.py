@@ -15,8 +15,8 @@ class ScreenSaver(BusSource):
         super().watch(nudge)
         self.bus.subscribe(self.remote, "ActiveChanged", lambda _body: nudge())
 
-    def read(self, patience: float) -> Answer:
-        return yes_if(only(self.bus.call(self.remote, "GetActive", timeout=patience)))
+    def read(self, timeout: float) -> Answer:
+        return yes_if(only(self.bus.call(self.remote, "GetActive", timeout=timeout)))
 
 
 def all_of(bus: Bus) -> list[Source]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 
-PATIENCE = 2.0
+READ_TIMEOUT = 2.0
 """Seconds after which a source gives up on whatever it is waiting for."""
 
 Nudge = Callable[[], None]
@@ -48,13 +48,13 @@ class Source:
     partial = False
     """Whether it sees so little that its no, alone, leaves the sensor unknown."""
     connected = False
-    """Whether it holds an open line, over which `read` keeps to however little patience it gets."""
+    """Whether it holds an open line, over which `read` keeps to however little timeout it gets."""
 
     def present(self) -> bool:
         """Whether it is worth reading now. Never blocks."""
         raise NotImplementedError
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         """Ask afresh. It may block, and raise anything."""
         raise NotImplementedError
 

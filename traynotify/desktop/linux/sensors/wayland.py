@@ -21,9 +21,9 @@ Event = tuple[int, int, bytes]
 
 
 class _Compositor:
-    def __init__(self, patience: float) -> None:
+    def __init__(self, timeout: float) -> None:
         name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
-        self.line = Line(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name), patience)
+        self.line = Line(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name), timeout)
         self._ids = itertools.count(_DISPLAY + 1)
         self._globals: dict[str, tuple[int, int]] = {}
         try:
@@ -110,11 +110,11 @@ class Idle(_WaylandSource):
         self._seconds: dict[int, int] = {}
         self._last_input: float | None = None
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         if self._compositor:
-            self._compositor.line.allow(patience)
+            self._compositor.line.allow(timeout)
         else:
-            self._compositor = _Compositor(patience)
+            self._compositor = _Compositor(timeout)
             self._seconds = self._start_timers(self._compositor)
         now = time.monotonic()
         while self._compositor.line.has_more():
@@ -153,8 +153,8 @@ class Fullscreen(_WaylandSource):
     _TOPLEVEL, _APP_ID, _STATE = 0, 1, 4
     _ACTIVE_AND_FULLSCREEN = frozenset({2, 3})
 
-    def read(self, patience: float) -> Answer:
-        with contextlib.closing(_Compositor(patience)) as compositor:
+    def read(self, timeout: float) -> Answer:
+        with contextlib.closing(_Compositor(timeout)) as compositor:
             if compositor.version(self._MANAGER) < 2:  # the first to know of fullscreen
                 return None
             manager = compositor.bind(self._MANAGER, 2)

@@ -25,13 +25,13 @@ class _RefusedError(Exception):
 
 
 class _Display:
-    def __init__(self, patience: float) -> None:
+    def __init__(self, timeout: float) -> None:
         host, _colon, place = os.environ["DISPLAY"].rpartition(":")
         number, _dot, screen = place.partition(".")
         if host not in ("", "unix") or not number.isdecimal():
             raise UnreadableError(_("DISPLAY does not name an X server on this computer."))
         path = f"/tmp/.X11-unix/X{number}"
-        self.line = Line(path if os.path.exists(path) else f"\0{path}", patience)
+        self.line = Line(path if os.path.exists(path) else f"\0{path}", timeout)
         try:
             self.root = _root_window(self._greet(_cookie(number)), int(screen or 0))
         except BaseException:
@@ -130,11 +130,11 @@ class Idle(_X11Source):
         self._display: _Display | None = None
         self._opcode = 0
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         if self._display:
-            self._display.line.allow(patience)
+            self._display.line.allow(timeout)
         else:
-            self._display = _Display(patience)
+            self._display = _Display(timeout)
             self._opcode = self._display.extension(b"MIT-SCREEN-SAVER")
         if not self._opcode:
             raise UnreadableError(_("The X server lacks the MIT-SCREEN-SAVER extension."))
@@ -152,8 +152,8 @@ class Idle(_X11Source):
 class Fullscreen(_X11Source):
     name = "X11"
 
-    def read(self, patience: float) -> Answer:
-        with contextlib.closing(_Display(patience)) as display:
+    def read(self, timeout: float) -> Answer:
+        with contextlib.closing(_Display(timeout)) as display:
             if not display.property(display.root, b"_NET_SUPPORTING_WM_CHECK"):
                 return None
             with contextlib.suppress(_RefusedError):

@@ -9,9 +9,9 @@ from traynotify.desktop.linux.sensors.source import Answer, BusSource, Finding, 
 _XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
 
 
-def _switch(bus: Bus, setting: tuple[str, str], patience: float) -> list[Finding]:
+def _switch(bus: Bus, setting: tuple[str, str], timeout: float) -> list[Finding]:
     try:
-        _signature, value = only(bus.call(_XFCONF, "GetProperty", "ss", setting, timeout=patience))
+        _signature, value = only(bus.call(_XFCONF, "GetProperty", "ss", setting, timeout=timeout))
     except BusError as error:
         if error.name.endswith(("PropertyNotFound", "ChannelNotFound")):  # it was never set
             return []
@@ -36,14 +36,14 @@ class DoNotDisturb(BusSource):
         for signal in ("PropertyChanged", "PropertyRemoved"):
             self.bus.subscribe(_XFCONF, signal, hear, arg0=self._SETTING[0])
 
-    def read(self, patience: float) -> Answer:
-        return _switch(self.bus, self._SETTING, patience) if self._applies(patience) else None
+    def read(self, timeout: float) -> Answer:
+        return _switch(self.bus, self._SETTING, timeout) if self._applies(timeout) else None
 
-    def _applies(self, patience: float) -> bool:
+    def _applies(self, timeout: float) -> bool:
         """The setting may be left over from before the user changed to another service."""
         if not self.bus.owner(SERVICE.name):  # xfce4-notifyd leaves when it has nothing to do
             return "XFCE" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper()
-        name, *_rest = self.bus.call(SERVICE, "GetServerInformation", timeout=patience)
+        name, *_rest = self.bus.call(SERVICE, "GetServerInformation", timeout=timeout)
         return "xfce" in name.casefold()
 
 
@@ -54,7 +54,7 @@ class PresentationMode(BusSource):
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus, Remote("org.xfce.PowerManager", "", ""))
 
-    def read(self, patience: float) -> Answer:
+    def read(self, timeout: float) -> Answer:
         setting = (self.name, f"/{self.name}/presentation-mode")
-        on = _switch(self.bus, setting, patience)
+        on = _switch(self.bus, setting, timeout)
         return [Finding(aliases=frozenset({self.name}))] if on else []

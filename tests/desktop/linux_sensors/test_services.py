@@ -1,0 +1,176 @@
+"""Sources on the session bus: dunst and xfconfd for real, the others as python-dbusmock fakes."""
+
+import threading
+
+import pytest
+
+from tests import needs
+from tests.desktop.test_presence_contract import eventually
+from tests.real_desktop import situations
+from tests.real_desktop.situations import MOCK
+from traynotify.desktop.protocols import Sensor
+
+pytestmark = pytest.mark.desktop
+
+NOTIFICATIONS = "org.freedesktop.Notifications"
+
+
+class Service:
+    def __init__(self, desktop, name, path, interface=""):
+        self._desktop, self._name = desktop, name
+        self.path, self.interface = path, interface or name
+        self.process = situations.mock_service(desktop, name, name, path, self.interface)
+
+    def mock(self, method, signature, *body):
+        self._desktop.call(self._name, self.path, f"{MOCK}.{method}", signature, *body)
+
+    def answers(self, method, signature, value, takes=""):
+        self.mock("AddMethod", "sssss", self.interface, method, takes, signature, f"ret = {value}")
+
+    def has(self, key, value):
+        self.mock("AddProperty", "ssv", self.interface, key, value)
+
+    def changes(self, key, value):
+        self.mock("UpdateProperties", "sa{sv}", self.interface, {key: value})
+
+
+@pytest.fixture
+def stale_switch(desktop, monkeypatch):
+    """Leaves XFCE's switch on, on a desktop that is not XFCE, to show that it is not read."""
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "other")
+    situations.xfce_dnd(desktop, True)
+    yield
+    situations.xfce_dnd(desktop, False)
+
+
+def announced(world, change):
+    before = world.listener.changes
+    change()
+    eventually(lambda: world.listener.changes > before)
+
+
+def test_dunst_paused(desktop, stale_switch, sense):
+    needs.programs("dunst", "dunstctl")
+    world = sense()
+    assert "install" in world.wait_for(Sensor.DND, None).problem
+    desktop.spawn("dunst")
+    assert world.wait_for(Sensor.DND, False).source == "dunst"
+    desktop.run("dunstctl", "set-paused", "true")
+    world.wait_for(Sensor.DND, True)
+
+
+def test_kde_do_not_disturb(desktop, stale_switch, sense):
+    plasma = Service(desktop, NOTIFICATIONS, "/org/freedesktop/Notifications")
+    plasma.has("Inhibited", ("b", False))
+    world = sense()
+    world.wait_for(Sensor.DND, False)
+    announced(world, lambda: plasma.changes("Inhibited", ("b", True)))
+    world.wait_for(Sensor.DND, True)
+    plasma.changes("Inhibited", ("s", "perhaps"))
+    eventually(lambda: "makes no sense" in world.read(Sensor.DND).problem)
+
+
+def test_mako_modes(desktop, stale_switch, sense):
+    mako = Service(desktop, NOTIFICATIONS, "/fr/emersion/Mako", "fr.emersion.Mako")
+    world = sense()
+    for modes, quiet in [(["default", "dark"], False), (["default", "do-not-disturb"], True)]:
+        mako.answers("ListModes", "as", modes)
+        assert world.wait_for(Sensor.DND, quiet).source == "mako"
+
+
+def test_sway_notification_center(desktop, sense):
+    center = Service(desktop, "org.erikreider.swaync.cc", "/org/erikreider/swaync/cc")
+    world = sense()
+    for on in (True, False):
+        center.answers("GetDnd", "b", on)
+        world.wait_for(Sensor.DND, on)
+
+
+def test_xfce_switch_counts_while_its_service_is_resting(desktop, stale_switch, sense, monkeypatch):
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "XFCE")
+    assert sense().wait_for(Sensor.DND, True).source == "xfce4-notifyd"
+
+
+def test_xfce_presentation_mode(desktop, sense):
+    manager = "xfce4-power-manager"
+    Service(desktop, "org.xfce.PowerManager", "/org/xfce/PowerManager")
+    world = sense()
+    situations.xfce_setting(desktop, manager, f"/{manager}/presentation-mode", True)
+    assert world.wait_for(Sensor.FULLSCREEN, True).source == manager
+    world.wait_for(Sensor.FULLSCREEN, False, ignore=[manager])
+
+
+@pytest.mark.parametrize("maker", ["xfce", "freedesktop"])
+def test_a_screen_saver_locks_until_it_crashes(desktop, sense, maker):
+    saver = Service(desktop, f"org.{maker}.ScreenSaver", f"/org/{maker}/ScreenSaver")
+    saver.answers("GetActive", "b", False)
+    world = sense()
+    world.wait_for(Sensor.LOCK, False)
+    saver.answers("GetActive", "b", True)
+    signal = (saver.interface, "ActiveChanged", "b", [("b", True)])
+    announced(world, lambda: saver.mock("EmitSignal", "sssav", *signal))
+    world.wait_for(Sensor.LOCK, True)
+    announced(world, lambda: situations.end(saver.process))
+    world.wait_for(Sensor.LOCK, None)
+
+
+def test_mutter_idle_time(desktop, sense, monkeypatch):
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    mutter = Service(desktop, "org.gnome.Mutter.IdleMonitor", "/org/gnome/Mutter/IdleMonitor/Core")
+    world = sense()
+    mutter.answers("GetIdletime", "t", 2**63)
+    eventually(lambda: "makes no sense" in world.read(Sensor.IDLE).problem)
+    mutter.answers("GetIdletime", "t", 2500)
+    with situations.hung(mutter.process):
+        assert world.read(Sensor.IDLE).problem == "Mutter does not answer."
+    eventually(lambda: world.read(Sensor.IDLE).value == 2.5)
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", lambda _thread: pytest.fail("a thread began"))
+        assert world.read(Sensor.IDLE).value == 2.5
+
+
+def test_gnome_do_not_disturb_runs_gsettings_only_after_a_change(
+    desktop, sense, monkeypatch, tmp_path
+):
+    Service(desktop, "org.gnome.Shell", "/org/gnome/Shell")
+    (tmp_path / "dconf").mkdir()
+    settings, runs = tmp_path / "dconf/user", tmp_path / "runs"
+    (tmp_path / "gsettings").write_text(f"#!/bin/sh\necho run >>{runs}; cat {settings}\n")
+    (tmp_path / "gsettings").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    world = sense()
+    for banners, quiet in [("true\n", False), ("false\n", True)]:
+        settings.write_text(banners)
+        for _ in range(3):
+            world.wait_for(Sensor.DND, quiet)
+    assert runs.read_text().split() == ["run", "run"]
+
+
+def test_gnome_counts_apps_that_keep_the_screen_awake(desktop, sense):
+    manager = Service(desktop, "org.gnome.SessionManager", "/org/gnome/SessionManager")
+    paths = []
+    for app, flags in [("org.example.Backup", 4), ("org.example.Slides", 12)]:
+        paths.append(f"{manager.path}/Inhibitor{flags}")
+        methods = [("GetAppId", "", "s", f"ret = {app!r}"), ("GetFlags", "", "u", f"ret = {flags}")]
+        inhibitor = (paths[-1], f"{manager.interface}.Inhibitor", {}, methods)
+        manager.mock("AddObject", "ssa{sv}a(ssss)", *inhibitor)
+    manager.answers("GetInhibitors", "ao", paths)
+    manager.has("InhibitedActions", ("u", 4))
+    world = sense()
+    assert "gnome-session" in world.wait_for(Sensor.FULLSCREEN, False).source
+    manager.changes("InhibitedActions", ("u", 12))
+    assert world.wait_for(Sensor.FULLSCREEN, True).app == "Slides"
+    world.wait_for(Sensor.FULLSCREEN, False, ignore=["slides"])
+
+
+def test_kde_counts_apps_that_keep_the_screen_awake(desktop, sense):
+    name = "org.kde.Solid.PowerManagement.PolicyAgent"
+    agent = Service(desktop, name, "/" + name.replace(".", "/"))
+    agent.answers("ListInhibitions", "a(ss)", [("org.example.Slides", "Private title")])
+    agent.answers("HasInhibition", "b", False, takes="u")
+    world = sense()
+    assert "PowerDevil" in world.wait_for(Sensor.FULLSCREEN, False).source
+    agent.answers("HasInhibition", "b", "args[0] == 4", takes="u")
+    assert world.wait_for(Sensor.FULLSCREEN, True).app == "Slides"
+    world.wait_for(Sensor.FULLSCREEN, False, ignore=["slides"])

@@ -1,0 +1,93 @@
+"""What every Notifier with buttons must do. A backend's tests subclass NotifierContract.
+
+They give it two fixtures. `notifier` is built with the `listener` fixture, and `screen` is the
+user's side of it:
+
+    popups()        (title, body, [button labels]) of each pop-up on screen, as the user reads them
+    press(label)    press that button of the newest pop-up
+    break_down()    make the system refuse notifications from now on
+"""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.desktop.listening import RecordingListener
+from tests.real_desktop.waiting import until
+from traynotify.desktop.protocols import Action, Button, Notification, UndeliveredError
+
+DONE = Action("done", {"names": ["water"]})
+SNOOZE = Action("snooze", {"names": ["water"]})
+WATER = Notification(
+    "water",
+    "Water",
+    "Time for a glass.",
+    (Button("Done", DONE), Button("Snooze", SNOOZE)),
+    ("water",),
+)
+EYES = Notification("eyes", "Eyes", "Look far away.", names=("eyes",))
+AWKWARD = "<b>a</b> & b &amp; \"c\" 'd' 水 💧"
+
+
+def titles(screen):
+    return sorted(title for title, _, _ in screen.popups())
+
+
+class NotifierContract:
+    @pytest.fixture
+    def listener(self):
+        return RecordingListener()
+
+    def test_a_notification_appears_with_its_buttons(self, notifier, screen):
+        notifier.show(WATER)
+        until(lambda: screen.popups() == [("Water", "Time for a glass.", ["Done", "Snooze"])])
+        assert notifier.has_buttons()
+        assert notifier.health().works
+        assert notifier.health().source
+
+    def test_a_button_hands_back_its_action_and_ends_the_popup(self, notifier, screen, listener):
+        notifier.show(WATER)
+        until(screen.popups)
+        screen.press("Snooze")
+        until(lambda: listener.actions and not screen.popups())
+        assert listener.actions == [SNOOZE]
+
+    def test_the_same_key_replaces_and_another_does_not(self, notifier, screen):
+        notifier.show(WATER)
+        notifier.show(EYES)
+        notifier.show(replace(WATER, title="Water again"))
+        until(lambda: titles(screen) == ["Eyes", "Water again"])
+
+    def test_a_replacement_brings_its_own_actions(self, notifier, screen, listener):
+        notifier.show(WATER)
+        notifier.show(replace(WATER, title="Again", buttons=(Button("Done", Action("other")),)))
+        until(lambda: titles(screen) == ["Again"])
+        screen.press("Done")
+        until(lambda: listener.actions == [Action("other")])
+
+    def test_withdraw_takes_down_that_popup_alone(self, notifier, screen, listener):
+        notifier.show(WATER)
+        notifier.show(EYES)
+        until(lambda: titles(screen) == ["Eyes", "Water"])
+        for key in ("water", "water", "never shown"):
+            notifier.withdraw(key)
+        until(lambda: titles(screen) == ["Eyes"])
+        assert listener.actions == []
+
+    def test_text_stays_text(self, notifier, screen):
+        notifier.show(Notification("own", AWKWARD, AWKWARD))
+        until(lambda: screen.popups() == [(AWKWARD, AWKWARD, [])])
+
+    def test_control_characters_and_endless_text_are_trimmed(self, notifier, screen):
+        text = "a\0b\x1b\ud800" + "c" * 10_000
+        notifier.show(Notification("own", text, text))
+        ((title, body, _),) = until(screen.popups)
+        for shown in (title, body):
+            assert shown.isprintable()
+            assert shown.startswith("a")
+            assert len(shown) <= 2000
+
+    def test_a_notification_that_nothing_took_is_an_error(self, notifier, screen):
+        screen.break_down()
+        with pytest.raises(UndeliveredError, match=r"\w+"):
+            notifier.show(WATER)
+        assert notifier.health().problem

@@ -1,0 +1,89 @@
+"""The pystray tray as it runs on an old X11 tray, which XFCE's panel also offers."""
+
+import re
+import sys
+
+import pytest
+from msgspec.structs import replace
+
+from tests.desktop.listening import RecordingListener
+from tests.desktop.test_tray_contract import DONE, VIEW, serving
+from tests.real_desktop.bench import Desktop
+from tests.real_desktop.waiting import until
+from traynotify.desktop.protocols import Action, Icon, MenuItem, Shape
+from traynotify.desktop.pystray_tray import PystrayTray
+
+
+@pytest.fixture
+def listener():
+    return RecordingListener()
+
+
+@pytest.fixture
+def tray(listener):
+    tray = PystrayTray(listener)
+    tray.show(VIEW)
+    return tray
+
+
+@pytest.fixture
+def desktop(home, monkeypatch):
+    with Desktop(panel="none", notifier="none") as desktop:
+        desktop.adopt(monkeypatch)
+        yield desktop
+
+
+def place(desktop):
+    """The icon's left, top, width and height, once it is in the panel's right half."""
+    return next((box for box in desktop.windows("traynotify") if box[0] > 500), None)
+
+
+def picture(desktop):
+    left, top, width, height = until(lambda: place(desktop), "the icon")
+    return desktop.screenshot().crop((left, top, left + width, top + height)).tobytes()
+
+
+def title(desktop):
+    return desktop.run("xdotool", "search", "--class", "traynotify", "getwindowname").stdout.strip()
+
+
+@pytest.mark.desktop
+def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray, listener, desktop):
+    def a_click_gives(action):
+        listener.actions.clear()
+        left, top, width, height = until(lambda: place(desktop), "the icon")
+        desktop.mouse(left + width // 2, top + height // 2)
+        return action in listener.actions
+
+    with serving(tray):
+        until(lambda: "no tray" in tray.health().problem)
+        desktop.start("panel")
+        until(lambda: a_click_gives(DONE))
+        assert tray.health().works
+        assert "no menus" in tray.health().problem
+
+        before, resume = picture(desktop), Action("resume")
+        menu = (MenuItem("Paused"), MenuItem("Resume", resume), MenuItem("Quit", Action("quit")))
+        tray.show(replace(VIEW, icon=Icon(Shape.PAUSED), tooltip="9–10 Řeka 水…", menu=menu))
+        until(lambda: picture(desktop) != before)
+        assert title(desktop) == "9-10 Reka ?..."
+
+        desktop.restart("panel")
+        until(lambda: a_click_gives(resume))
+    assert not desktop.windows("traynotify")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_without_a_display_it_says_so_and_serves_until_stopped(tray, listener, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delitem(sys.modules, "pystray._xorg", raising=False)  # it connects on import
+    with serving(tray):
+        until(lambda: "desktop_changed" in listener.events)
+        assert not tray.health().works
+        assert re.search("cannot be shown: .*display", tray.health().problem)
+
+
+def test_stop_before_run_makes_run_return(tray):
+    tray.stop()
+    tray.run()
+    assert tray._pystray is None

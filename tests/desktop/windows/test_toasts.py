@@ -1,0 +1,221 @@
+"""Toasts, against a fake of winrt. Wine has none, and a real one would need eyes."""
+
+import importlib
+import sys
+
+import pytest
+from msgspec.structs import replace
+
+from tests.desktop.listening import RecordingListener
+from tests.desktop.test_notifier_contract import DONE, EYES, WATER, NotifierContract, titles
+from tests.desktop.windows import fake_winrt
+from tests.desktop.windows.marks import windows_only
+from traynotify.desktop.protocols import UndeliveredError
+from traynotify.desktop.windows import sound, toasts
+from traynotify.desktop.windows.notifier import best_available
+
+
+@pytest.fixture
+def listener():
+    return RecordingListener()
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    return fake_winrt.Shell(monkeypatch)
+
+
+@pytest.fixture
+def notifier(screen, listener, monkeypatch):
+    monkeypatch.setattr(toasts, "register_app_id", lambda: None)
+    monkeypatch.setattr(toasts, "SECONDS_TO_FAIL", 0)
+    return toasts.ToastNotifier(listener)
+
+
+class TestToasts(NotifierContract):
+    pass
+
+
+def test_a_toast_with_buttons_stays_until_it_is_answered(notifier, screen):
+    notifier.show(WATER)
+    assert screen.xml.get("scenario") == "reminder"
+    assert {action.get("activationType") for action in screen.xml.iter("action")} == {"background"}
+    notifier.show(EYES)
+    assert screen.xml.get("scenario") is None
+
+
+def test_a_click_beside_the_buttons_or_on_a_replaced_toast_answers_nothing(
+    notifier, screen, listener
+):
+    notifier.show(WATER)
+    old = screen.newest
+    notifier.show(WATER)
+    screen.activate(old, "0")
+    screen.activate(screen.newest, "")
+    assert listener.actions == []
+
+
+def test_a_button_counts_once(notifier, screen, listener):
+    notifier.show(WATER)
+    screen.activate(screen.newest, "0")
+    screen.activate(screen.newest, "0")
+    assert listener.actions == [DONE]
+
+
+def test_long_keys_that_start_alike_stay_apart(notifier, screen):
+    notifier.show(replace(WATER, key="k" * 200 + "1"))
+    notifier.show(replace(EYES, key="k" * 200 + "2"))
+    assert titles(screen) == ["Eyes", "Water"]
+
+
+def test_a_toast_from_before_a_crash_can_be_withdrawn(notifier, screen, listener):
+    notifier.show(WATER)
+    relaunched = toasts.ToastNotifier(listener)
+    relaunched.check()
+    relaunched.withdraw("water")
+    assert titles(screen) == []
+
+
+def test_closing_leaves_no_dead_buttons(notifier, screen):
+    notifier.show(WATER)
+    notifier.show(EYES)
+    notifier.close()
+    assert titles(screen) == ["Eyes"]
+
+
+def test_a_restart_leaves_no_dead_buttons(notifier, screen):
+    notifier.show(WATER)
+    notifier.show(EYES)
+    assert [toast.expires_on_reboot for toast in screen.toasts.values()] == [True, False]
+
+
+@pytest.mark.parametrize("character", ["&", "水", "💧"])
+@pytest.mark.parametrize("lines", [1, 4, 50])
+def test_the_longest_toast_is_within_the_5_kb_that_windows_takes(character, lines):
+    text = character * 400
+    buttons = (replace(WATER.buttons[0], label=text),) * 3
+    longest = replace(WATER, title=text, body=f"{text}\n" * lines, buttons=buttons)
+    assert len(toasts.toast_xml(longest, chime=True).encode()) <= 5 * 1024
+
+
+@pytest.mark.parametrize("title", ["{name}", "ms-resource:name"])
+def test_a_title_is_never_read_as_a_binding_or_a_resource(notifier, screen, title):
+    notifier.show(replace(WATER, title=title))
+    assert titles(screen) == ["\N{ZERO WIDTH SPACE}" + title]
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"), [(1, "from traynotify are off"), (2, "All notif"), (3, "policy")]
+)
+def test_toasts_that_are_switched_off_are_named_until_they_are_back(
+    notifier, screen, setting, words
+):
+    screen.knows_the_app, screen.setting = True, setting
+    with pytest.raises(UndeliveredError, match=words):
+        notifier.show(WATER)
+    assert words in notifier.health().problem
+    assert not notifier.has_buttons()
+    screen.setting = 0
+    notifier.show(WATER)
+    assert notifier.health().works
+
+
+def test_a_toast_that_windows_reports_as_failed_was_not_delivered(notifier, screen):
+    screen.failing = True
+    with pytest.raises(UndeliveredError, match="0x803e0105"):
+        notifier.show(WATER)
+
+
+def test_toasts_return_with_their_service(notifier, screen):
+    screen.down = True
+    assert not notifier.has_buttons()
+    screen.down = False
+    notifier.show(WATER)
+    assert titles(screen) == ["Water"]
+
+
+def test_a_missing_winrt_is_a_problem_and_no_crash(notifier, monkeypatch):
+    monkeypatch.setitem(sys.modules, "winrt.windows.ui.notifications", None)
+    with pytest.raises(UndeliveredError, match="winrt"):
+        notifier.show(WATER)
+    notifier.withdraw("water")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "chime", "played"),
+    [(False, False, 0), (True, True, 0), ("bell.wav", False, 1), ("gone.wav", True, 0)],
+)
+def test_there_is_one_sound_or_none(notifier, screen, tmp_path, monkeypatch, wanted, chime, played):
+    files = []
+    monkeypatch.setattr(sound, "play", files.append)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bell.wav").touch()
+    notifier.show(replace(WATER, sound=wanted))
+    assert (screen.xml.find("audio").get("silent") is None, len(files)) == (chime, played)
+
+
+class BalloonTray:
+    def __init__(self):
+        self.balloon = None
+
+    def show_balloon(self, title, body, *, sound):
+        self.balloon = title
+        return True
+
+    def hide_balloon(self):
+        self.balloon = None
+
+    def health(self):
+        return toasts.Health("fake")
+
+
+def test_the_balloon_steps_in_and_health_says_why(notifier, screen):
+    tray = BalloonTray()
+    chain = best_available(notifier, tray)
+    screen.knows_the_app, screen.setting = True, 1
+    chain.show(WATER)
+    assert (tray.balloon, chain.has_buttons()) == ("Water", False)
+    assert chain.health().source == "tray balloon"
+    assert "are off" in chain.health().problem
+    chain.withdraw("eyes")
+    assert tray.balloon == "Water"
+    screen.setting = 0
+    chain.show(WATER)
+    assert (tray.balloon, titles(screen)) == (None, ["Water"])
+
+
+@windows_only
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        ("system", "Object"),
+        ("windows.data.xml.dom", "XmlDocument"),
+        ("windows.ui.notifications", "ToastActivatedEventArgs"),
+        ("windows.ui.notifications", "ToastNotification"),
+        ("windows.ui.notifications", "ToastNotificationHistory"),
+        ("windows.ui.notifications", "ToastNotificationManager"),
+        ("windows.ui.notifications", "ToastNotificationManagerForUser"),
+        ("windows.ui.notifications", "ToastNotifier"),
+    ],
+)
+def test_the_fake_offers_nothing_that_winrt_lacks(module, name):
+    real = getattr(importlib.import_module(f"winrt.{module}"), name)
+    offered = {member for member in dir(getattr(fake_winrt, name)) if not member.startswith("_")}
+    assert offered
+    assert offered <= {*dir(real), *dir(type(real))}
+
+
+@windows_only
+def test_the_app_id_has_a_name_and_an_icon(monkeypatch):
+    import winreg
+
+    monkeypatch.setattr(toasts, "APP_ID", "traynotify.test")
+    path = r"Software\Classes\AppUserModelId\traynotify.test"
+    toasts.register_app_id()
+    try:
+        with winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+            assert winreg.QueryValueEx(key, "DisplayName")[0] == "traynotify"
+            with open(winreg.QueryValueEx(key, "IconUri")[0], "rb") as icon:
+                assert icon.read(4) == b"\x89PNG"
+    finally:
+        winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.features.tasks.rig import Rig
+
+
+@pytest.fixture
+def rig(home, monkeypatch):
+    monkeypatch.setattr(
+        "traynotify.features.tasks.watcher.USUAL_LOOK", 60
+    )  # however busy the machine
+    rig = Rig(home)
+    yield rig
+    rig.stop()

@@ -1,0 +1,158 @@
+"""GNOME Shell, on X11 and on Wayland: `pytest tests/real_desktop/sessions/gnome.py`.
+
+Debian packages: gnome-shell gnome-shell-extension-appindicator gnome-session-bin gjs
+gir1.2-gtk-3.0 libgl1-mesa-dri dconf-service, and those of tests/real_desktop/test_holds.py.
+"""
+
+from pathlib import Path
+
+from tests import needs
+from tests.real_desktop import situations
+from tests.real_desktop.bench import WATCHER, stays
+from tests.real_desktop.sessions import tour
+from tests.real_desktop.waiting import until
+from traynotify.desktop.protocols import Sensor
+
+# Does what a video player does.
+PLAYER = """
+imports.gi.versions.Gtk = "3.0";
+const {GLib, Gtk} = imports.gi;
+GLib.set_prgname("Cinema");
+const app = new Gtk.Application({application_id: "org.example.Cinema", register_session: true});
+app.connect("activate", () => {
+    const window = new Gtk.ApplicationWindow({application: app});
+    window.fullscreen();
+    window.present();
+    app.inhibit(window, Gtk.ApplicationInhibitFlags.IDLE, "Private-title");
+});
+app.run([]);
+"""
+SETTINGS = [
+    ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
+    ("org.gnome.desktop.interface", "enable-animations", "false"),
+    ("org.gnome.desktop.session", "idle-delay", "0"),
+    ("org.gnome.desktop.screensaver", "lock-enabled", "false"),  # or a suspend would lock too
+]
+
+
+class Gnome(tour.Session):
+    signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
+    apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
+    icon = (900, 15)
+
+    def start(self):
+        needs.programs("gnome-shell", "gjs", "gsettings")
+        desktop = self.desktop
+        desktop.env["XDG_CURRENT_DESKTOP"] = "GNOME"
+        desktop.stop("xfconfd")
+        desktop.spawn("/usr/libexec/dconf-service")
+        self.await_service("ca.desrt.dconf")
+        for setting in SETTINGS:
+            desktop.run("gsettings", "set", *setting)
+        self._pretend_gdm()
+        self._start_session_manager()
+        self.start_shell()
+        until(lambda: "GNOME Shell started" in desktop.log("gnome-shell"), "GNOME", timeout=90)
+        for service in ("org.gnome.Shell.Notifications", "org.gnome.ScreenSaver"):
+            desktop.spawn("gjs", f"/usr/share/gnome-shell/{service}")
+            self.await_service(service)
+        desktop.run("xdotool", "mousemove", "300", "400", "key", "Escape")  # leave the overview
+        self.tray(True)
+        self.dismiss()  # GNOME greets root with a warning
+
+    def _pretend_gdm(self):
+        """Without a display manager, GNOME has no lock screen."""
+        name = "org.gnome.DisplayManager"
+        manager = (name, "/org/gnome/DisplayManager/Manager", f"{name}.Manager")
+        situations.mock_service(self.desktop, name, *manager, bus="system")
+        version = ("ssv", manager[2], "Version", ("s", "43.0"))
+        self.desktop.call(*manager[:2], f"{situations.MOCK}.AddProperty", *version, bus="system")
+
+    def _start_session_manager(self):
+        sessions = Path(self.desktop.env["HOME"], ".config/gnome-session/sessions")
+        sessions.mkdir(parents=True)
+        (sessions / "bare.session").write_text("[GNOME Session]\nName=Bare\nRequiredComponents=\n")
+        options = ("--builtin", "--disable-acceleration-check", "--session=bare")
+        self.desktop.spawn("/usr/libexec/gnome-session-binary", *options, f"--autostart={sessions}")
+        self.await_service("org.gnome.SessionManager")
+
+    def photograph_popup(self, text, subject):
+        self.desktop.notifications.wait(text)
+        self.photograph(f"{subject}-folded")
+        self.hover(512, 70)  # only then does GNOME show all of the text, and the buttons
+        super().photograph_popup(text, subject)
+
+    def dismiss(self, popup=None):
+        """GNOME lets only its sender close a pop-up, so this clicks the cross."""
+        self.hover(738, 58)
+        self.desktop.mouse(738, 58)
+        self.touch()
+
+    def tray(self, on):
+        extensions = "['ubuntu-appindicators@ubuntu.com']" if on else "[]"
+        self.desktop.run("gsettings", "set", "org.gnome.shell", "enabled-extensions", extensions)
+        until(lambda: situations.is_running(self.desktop, WATCHER) == on, "the tray")
+
+    def dnd(self, on):
+        banners = "false" if on else "true"
+        self.desktop.run(
+            "gsettings", "set", "org.gnome.desktop.notifications", "show-banners", banners
+        )
+
+    def fullscreen(self, on):
+        self.keep_running("player", on, lambda: self.desktop.spawn("gjs", "-c", PLAYER))
+
+    def lock(self, on):
+        saver = "org.gnome.ScreenSaver"
+        self.desktop.call(saver, "/org/gnome/ScreenSaver", f"{saver}.SetActive", "b", on)
+
+
+class OnX11(Gnome):
+    name = "gnome-x11"
+
+    def start_shell(self):
+        self.desktop.stop("openbox")
+        self.desktop.spawn("gnome-shell", "--x11", "--sm-disable")
+
+
+class OnWayland(Gnome):
+    name = "gnome-wayland"
+
+    def start_shell(self):
+        self.desktop.stop("openbox")
+        self.desktop.spawn(
+            *("gnome-shell", "--nested", "--wayland", "--no-x11", "--wayland-display=wayland-0"),
+            env={"MUTTER_DEBUG_DUMMY_MODE_SPECS": "1024x640"},
+        )
+        self.await_wayland("wayland-0")
+
+
+class GnomeTour(tour.Tour):
+    def test_the_icon_returns_after_each_unlock(self, world, launch):
+        """GNOME switches its extensions off while it is locked."""
+        desktop = world.desktop
+        launch(reminders={})
+        for _round in range(3):
+            world.set(Sensor.LOCK, True)
+            until(lambda: not situations.is_running(desktop, WATCHER), "the tray to go")
+            world.set(Sensor.LOCK, False)
+            world.await_service(WATCHER)
+            until(desktop.tray_items, "the icon")
+            assert stays(desktop.tray_items, 4)
+
+
+class TestX11(GnomeTour):
+    session_class = OnX11
+
+
+class TestWayland(GnomeTour):
+    session_class = OnWayland
+
+    def test_without_a_tray_the_welcome_says_how_to_answer(self, world, launch):
+        world.tray(False)
+        launch(reminders={})
+        assert "traynotify pause" in world.desktop.notifications.wait("Welcome").body
+        world.photograph_popup("Welcome", "welcome-without-tray")
+        report = world.desktop.command("doctor", check=False).stdout
+        (tour.PICTURES / f"{world.name}-doctor-without-tray.txt").write_text(report)
+        world.tray(True)

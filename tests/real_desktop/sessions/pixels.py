@@ -1,0 +1,30 @@
+"""Measures screenshots, for what only the panel's own drawing can tell."""
+
+from PIL import Image, ImageChops, ImageFilter
+
+from tests.desktop.test_icon import luminance
+
+_LINE_HEIGHT = 30
+
+
+def clear_around(screen, x, y):
+    """How many pixels near this point have a contrast of 3 to 1 with the panel."""
+    colours = screen.crop((x - 11, y - 11, x + 11, y + 11)).getcolors(22 * 22)
+    panel = luminance(max(colours)[1]) + 0.05
+    ratios = [(count, (luminance(colour) + 0.05) / panel) for count, colour in colours]
+    return sum(count for count, ratio in ratios if not 1 / 3 < ratio < 3)
+
+
+def ink_in_first_line(closed, opened):
+    """How many pixels of text the menu's first line has. The menu is what differs between them."""
+    changed = _differing(closed, opened)
+    only_changes = Image.composite(opened.convert("RGBA"), Image.new("RGBA", opened.size), changed)
+    _, paper = max(each for each in only_changes.getcolors(1 << 24) if each[1][3])
+    ink = _differing(opened, Image.new("RGB", opened.size, paper[:3]))
+    blank = ImageChops.subtract(changed, ink).filter(ImageFilter.MinFilter(7))
+    left, top, right, _ = blank.getbbox()
+    return ink.crop((left + 4, top, right, top + _LINE_HEIGHT)).histogram()[255]
+
+
+def _differing(one, other):
+    return ImageChops.difference(one, other).convert("L").point(lambda value: 255 * (value > 0))

@@ -1,0 +1,66 @@
+"""sway, waybar and mako: `pytest tests/real_desktop/sessions/sway.py`, as a user other than root.
+
+Debian packages: sway waybar mako-notifier foot, and those of tests/real_desktop/test_holds.py.
+"""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests import needs
+from tests.real_desktop.bench import WATCHER
+from tests.real_desktop.sessions import tour
+from traynotify.desktop.protocols import Sensor
+
+CONFIG = {
+    "sway/config": "output * resolution 1024x640 bg #335577 solid_color\nxwayland disable\n",
+    "mako/config": "[mode=do-not-disturb]\ninvisible=1\n",
+    "waybar/config": json.dumps({"height": 30, "modules-right": ["tray"]}),
+}
+
+
+class Sway(tour.Session):
+    name = "sway"
+    signalled = (Sensor.SLEEP,)
+    apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
+    icon = (1002, 15, 3)
+
+    def start(self):
+        if os.getuid() == 0:
+            pytest.skip("sway refuses to run as root")
+        needs.programs("sway", "waybar", "mako", "foot")
+        desktop = self.desktop
+        desktop.env["XDG_CURRENT_DESKTOP"] = "sway"
+        desktop.stop("xfconfd")
+        desktop.stop("openbox")
+        for name, text in CONFIG.items():
+            path = Path(desktop.env["HOME"], ".config", name)
+            path.parent.mkdir(parents=True)
+            path.write_text(text)
+        desktop.spawn("sway", env={"WLR_BACKENDS": "x11", "WLR_RENDERER": "pixman"})
+        self.await_wayland("wayland-1")
+        desktop.spawn("waybar")
+        desktop.spawn("mako")
+        self.await_service(WATCHER)
+        self.await_service("org.freedesktop.Notifications")
+
+    def dnd(self, on):
+        self.desktop.run("makoctl", "set-mode", "do-not-disturb" if on else "default")
+
+    def fullscreen(self, on):
+        command = ("foot", "--fullscreen", "--app-id=Cinema", "--title=Private-title", "cat")
+        self.keep_running("player", on, lambda: self.desktop.spawn(*command))
+
+    def lock(self, on):
+        """As `loginctl lock-session` does, on which swayidle starts swaylock."""
+        self.logind.request("Lock" if on else "Unlock")
+
+    def read(self, sensor, ignore=()):
+        """A request to lock counts only while idle time is known, and the app always reads that."""
+        return self.presence.read({Sensor.IDLE, sensor}, ignore)[sensor]
+
+
+class TestSway(tour.Tour):
+    session_class = Sway

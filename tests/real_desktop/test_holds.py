@@ -1,0 +1,97 @@
+"""Each sensor holds a reminder of the real app on a real desktop, as rules 4 and 10 to 12 say.
+
+`status` makes the app read its sensors, so it is never asked while the app should notice by itself.
+
+Debian packages, besides the desktop's: xterm wmctrl pulseaudio pulseaudio-utils python3-dbusmock.
+"""
+
+import functools
+import time
+from datetime import datetime
+
+import pytest
+
+from tests.real_desktop import situations
+from tests.real_desktop.bench import stays
+from tests.real_desktop.waiting import until
+from tests.running import QUICK
+
+pytestmark = pytest.mark.desktop
+
+
+@pytest.fixture
+def desktop(start_desktop):
+    return start_desktop(panel="none")
+
+
+def do_not_disturb(desktop):
+    return functools.partial(situations.xfce_dnd, desktop)
+
+
+def fullscreen(desktop):
+    return situations.Window(desktop, "Cinema").fullscreen
+
+
+def call(desktop):
+    sound, recordings = situations.PulseAudio(desktop), []
+    return lambda on: recordings.append(sound.record("Firefox")) if on else recordings[0].kill()
+
+
+def lock(desktop):
+    return situations.Logind(desktop).lock
+
+
+def sleep(desktop):
+    return situations.Logind(desktop).sleep
+
+
+def reminders(desktop):
+    return [popup for popup in desktop.notifications.shown if "Snooze" in " ".join(popup.buttons)]
+
+
+def launch_and_outwait(desktop, begin, every, away_after):
+    """Start the app, then the situation, and see that nothing appears when water falls due."""
+    situations.touch(desktop)
+    desktop.launch(QUICK | {"away_after": away_after, "reminders": {"water": {"every": "1h"}}})
+    overdue = time.monotonic() + every + 1.2
+    begin()
+    desktop.command("config", "set", "reminders.water.every", f"{every}s")
+    assert stays(lambda: not reminders(desktop), max(overdue - time.monotonic(), 1.2))
+
+
+@pytest.mark.parametrize(
+    ("situation", "hold", "reason"),
+    [
+        (do_not_disturb, "dnd", "Do Not Disturb"),
+        (fullscreen, "fullscreen", "Cinema"),
+        (call, "call", "Firefox is using the microphone"),
+        (lock, "away", "locked"),
+        (sleep, "away", "away"),
+    ],
+)
+def test_a_held_reminder_comes_once_afterwards(desktop, situation, hold, reason):
+    turn = situation(desktop)
+    launch_and_outwait(desktop, lambda: turn(True), every=5, away_after="1h")
+    status = desktop.status()
+    assert status["holds"] == [hold]
+    assert reason in status["summary"]
+    assert status["reminders"]["water"]["due"]
+
+    turn(False)
+    until(lambda: reminders(desktop), "the reminder")
+    assert stays(lambda: len(reminders(desktop)) == 1, 1.2)
+
+    files = [file for file in desktop.home.rglob("*") if file.is_file()]
+    kept = desktop.log() + "".join(file.read_text(errors="replace") for file in files)
+    assert not [name for name in ("Firefox", "Cinema", situations.Window.TITLE) if name in kept]
+
+
+def test_a_time_without_input_starts_the_interval_afresh(desktop):
+    launch_and_outwait(desktop, lambda: situations.touch(desktop), every=7, away_after="5s")
+    assert desktop.status()["holds"] == ["away"]
+
+    returned = time.time()
+    assert stays(lambda: situations.touch(desktop) or not reminders(desktop), 1.5)
+    status = desktop.status()
+    assert status["holds"] == []
+    assert datetime.fromisoformat(status["reminders"]["water"]["next"]).timestamp() > returned + 5

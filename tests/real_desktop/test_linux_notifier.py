@@ -1,0 +1,56 @@
+"""Linux notifications, shown by real daemons."""
+
+import contextlib
+import html
+
+import pytest
+
+from tests.desktop.listening import RecordingListener
+from tests.desktop.test_notifier_contract import WATER, NotifierContract
+from tests.real_desktop.waiting import until
+from traynotify.desktop import open_desktop
+
+pytestmark = pytest.mark.desktop
+
+
+class Screen:
+    def __init__(self, desktop):
+        self._desktop = desktop
+        self.press = desktop.press
+
+    def popups(self):
+        desktop = self._desktop
+        desktop.notifications.catch_up()
+        until(lambda: len(desktop.notifications.open) == len(desktop.popups_on_screen()))
+        popups = desktop.notifications.open
+        assert not any("<" in popup.body for popup in popups)
+        return [(popup.title, html.unescape(popup.body), popup.buttons) for popup in popups]
+
+    def break_down(self):
+        self._desktop.stop("notifier")
+
+
+class TestOnXfce(NotifierContract):
+    @pytest.fixture
+    def screen(self, shared_desktop):
+        shared_desktop.restart("notifier")
+        shared_desktop.notifications.shown.clear()
+        return Screen(shared_desktop)
+
+    @pytest.fixture
+    def notifier(self, screen, shared_desktop, listener, monkeypatch, tmp_path):
+        shared_desktop.adopt(monkeypatch)
+        with contextlib.closing(open_desktop(listener, tmp_path)) as desktop:
+            yield desktop.notifier
+
+
+def test_dunst_gets_actions_but_shows_no_buttons(start_desktop, monkeypatch, tmp_path):
+    desktop = start_desktop(panel="none", notifier="dunst")
+    desktop.adopt(monkeypatch)
+    with contextlib.closing(open_desktop(RecordingListener(), tmp_path)) as linux:
+        linux.notifier.show(WATER)
+        assert desktop.notifications.wait("Water").buttons == ["Done", "Snooze"]
+        assert not linux.notifier.has_buttons()
+        assert "dunst shows no buttons" in linux.notifier.health().problem
+        linux.notifier.withdraw("water")
+        until(lambda: not desktop.notifications.open)

@@ -1,1 +1,0 @@
-"""The checks inside the app. Nothing here is imported until a file is trusted."""

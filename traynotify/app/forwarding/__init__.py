@@ -1,1 +1,0 @@
-"""Decides, in the running app, what is forwarded and when."""

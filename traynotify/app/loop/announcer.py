@@ -1,0 +1,78 @@
+"""The app's own messages: the welcome and problems, each told once, and replies to clicks."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from traynotify.app.loop.inbox import Job
+from traynotify.app.loop.notifier import NotifierThread
+from traynotify.core.localtime import LONG_AGO, NEVER, SECOND
+from traynotify.core.text import plain
+from traynotify.desktop.protocols import Notification
+from traynotify.i18n import _
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = 30 * SECOND
+
+
+class Announcer:
+    """Lives on the scheduler's thread; `post` brings the courier's answers back to it."""
+
+    def __init__(self, courier: NotifierThread, post: Callable[[Job], None]) -> None:
+        self._notifier = courier
+        self._post = post
+        self._welcome: tuple[Callable[[], Notification], Job] | None = None
+        self._told: set[str] = set()
+        self._untold: list[str] = []
+        self._is_sending = False
+        self._next_try = LONG_AGO
+
+    def reply(self, title: str, body: str = "") -> None:
+        """The user has just clicked, so this waits for no hold, and is of no use later."""
+        self._notifier.show(
+            lambda: Notification("reply", title, plain(body, 600)), lambda _taken: None
+        )
+
+    def welcome(self, compose: Callable[[], Notification], then: Job) -> None:
+        self._welcome = compose, then
+
+    def report(self, troubles: list[str]) -> None:
+        """Those that are new will be told in one pop-up. One that goes and returns is new again."""
+        untold = [each for each in troubles if each not in self._told]
+        for each in untold:
+            if each not in self._untold:
+                log.warning("%s", each)
+        self._told.intersection_update(troubles)
+        self._untold = untold
+
+    def take_as_told(self, troubles: list[str]) -> None:
+        self._told.update(troubles)
+
+    def wait_until(self, at: datetime) -> None:
+        self._next_try = at
+
+    def wake_at(self) -> datetime:
+        has_news = self._welcome or self._untold
+        return self._next_try if has_news and not self._is_sending else NEVER
+
+    def send(self, now: datetime) -> None:
+        # A try that is further off than any retry means that the clock was set back.
+        if self.wake_at() == NEVER or now < self._next_try <= now + RETRY_AFTER:
+            return
+        compose, then = self._welcome or self._about(self._untold)
+        self._is_sending, answered = True, partial(self._answered, now, then)
+        self._notifier.show(compose, lambda taken: self._post(partial(answered, taken)))
+
+    def _about(self, troubles: list[str]) -> tuple[Callable[[], Notification], Job]:
+        popup = Notification(
+            "problem", _("traynotify needs a look"), plain(" ".join(troubles), 600)
+        )
+        return (lambda: popup), partial(self.take_as_told, troubles)
+
+    def _answered(self, sent_at: datetime, then: Job, taken: bool) -> None:
+        self._is_sending, self._next_try = False, LONG_AGO if taken else sent_at + RETRY_AFTER
+        if taken:
+            self._welcome = None
+            then()

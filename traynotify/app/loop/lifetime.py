@@ -1,0 +1,88 @@
+"""Starts the app, once for each user, and ends it cleanly."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+from traynotify.app.loop.inbox import Inbox
+from traynotify.core.errors import UserError
+from traynotify.desktop import open_desktop
+from traynotify.desktop.protocols import Desktop
+from traynotify.store.channel import transport
+from traynotify.store.lock import Lock
+from traynotify.store.logs import start_logging
+from traynotify.store.paths import Folders
+
+LOCK_TIMEOUT = 15.0
+
+
+def run_app(folders: Folders, on_start: Callable[[], object]) -> bool:
+    """Run until told to quit. False, at once, if this user's app is running already."""
+    lock, inbox = Lock(folders.state), Inbox()
+    if not _become_the_app(lock, folders):
+        return False
+    try:
+        start_logging(folders.log)
+        _on_signals(inbox.stop)
+        with closing(open_desktop(inbox, folders.cache)) as desktop:
+            _serve(folders, inbox, desktop, on_start)
+    finally:
+        lock.release()
+    return True
+
+
+def _serve(
+    folders: Folders, inbox: Inbox, desktop: Desktop, on_start: Callable[[], object]
+) -> None:
+    # Most of the app loads only here, so that the icon need not wait for it.
+    from traynotify.app.loop.scheduler import Scheduler
+    from traynotify.app.loop.server import CommandServer
+
+    scheduler = Scheduler(folders, inbox, desktop)
+    with CommandServer(scheduler).listening(folders.state) as server:
+        thread = threading.Thread(
+            target=scheduler.run, args=[server.keep_alive], name="scheduler", daemon=True
+        )
+        on_start()
+        thread.start()
+        try:
+            desktop.tray.run()
+        finally:
+            inbox.stop()
+            thread.join(1.5)
+    if scheduler.failure:
+        raise UserError(scheduler.failure)
+
+
+def _on_signals(stop: Callable[[], None]) -> None:
+    for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+            signal.signal(number, lambda *_arguments: stop())
+    if sys.platform == "linux":
+        # Handlers run on the main thread, which sleeps on if the kernel picked another one.
+        reader, writer = os.pipe()
+        os.set_blocking(writer, False)
+        signal.set_wakeup_fd(writer)
+
+        def wait() -> None:
+            os.read(reader, 1)
+            stop()
+
+        threading.Thread(target=wait, name="signals", daemon=True).start()
+
+
+def _become_the_app(lock: Lock, folders: Folders) -> bool:
+    """The lock's holder is an app, which listens, or a command, which is soon gone."""
+    deadline = time.monotonic() + LOCK_TIMEOUT
+    while not transport.is_listening(folders.state):
+        if lock.acquire():
+            return True
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.02)
+    return False

@@ -1,0 +1,50 @@
+"""Carries pop-ups to the desktop on a thread of its own, so a slow desktop stalls nothing."""
+
+import logging
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from traynotify.desktop.protocols import Notification, Notifier, UndeliveredError
+
+log = logging.getLogger(__name__)
+
+
+class NotifierThread:
+    def __init__(self, notifier: Notifier) -> None:
+        self._notifier = notifier
+        self._errands: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._last_failure = ""
+        self._thread = threading.Thread(target=self._run, name="courier", daemon=True)
+        self._thread.start()
+
+    def show(self, compose: Callable[[], Notification], report: Callable[[bool], None]) -> None:
+        """`report` is told, on the courier's thread, whether a backend took the pop-up."""
+
+        def errand() -> None:
+            taken = False
+            try:
+                self._notifier.show(compose())
+                taken, self._last_failure = True, ""
+            except UndeliveredError as error:
+                if str(error) != self._last_failure:
+                    log.warning("No backend took a notification: %s", error)
+                self._last_failure = str(error)
+            finally:
+                report(taken)
+
+        self._errands.put(errand)
+
+    def withdraw(self, key: str) -> None:
+        self._errands.put(lambda: self._notifier.withdraw(key))
+
+    def finish(self, timeout: float) -> None:
+        self._errands.put(None)
+        self._thread.join(timeout)
+
+    def _run(self) -> None:
+        while errand := self._errands.get():
+            try:
+                errand()
+            except Exception:
+                log.exception("The notification backend failed")

@@ -1,0 +1,279 @@
+"""The one thread that changes state. Clicks, commands and readings reach it through the inbox."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
+
+from traynotify.app import commands
+from traynotify.app.clock import Clock, SystemZone
+from traynotify.app.loop.announcer import Announcer
+from traynotify.app.loop.inbox import Inbox, Job, Message, News
+from traynotify.app.loop.notifier import NotifierThread
+from traynotify.app.loop.sensors import SensorReader
+from traynotify.app.service import Service
+from traynotify.app.view.menu import Menu
+from traynotify.app.view.popups import Composer, popup_key
+from traynotify.app.view.welcome import welcome
+from traynotify.core import events
+from traynotify.core.errors import UserError
+from traynotify.core.events import Show
+from traynotify.core.holds import LIMITED
+from traynotify.core.localtime import MINUTE, NEVER, SECOND
+from traynotify.desktop.autostart import system_autostart
+from traynotify.desktop.protocols import Action, Desktop, Reading, Sensor
+from traynotify.i18n import _
+from traynotify.store.paths import Folders
+
+if TYPE_CHECKING:
+    from traynotify.app.loop.chores import Chores
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+LONGEST_WAIT = 29.5
+"""Seconds. A little under 30, so that a hand edit has applied within 30."""
+FAULT_STANDS_FOR = 10 * MINUTE
+SETTLING_TIME = SECOND
+"""The welcome says where the app lives, so it gives the tray this long to appear."""
+
+
+class Scheduler:
+    """Also the commands' RunningApp."""
+
+    def __init__(self, folders: Folders, inbox: Inbox, desktop: Desktop) -> None:
+        self._inbox = inbox
+        self.desktop = desktop
+        self._clock, self._zone = Clock(), SystemZone()
+        self._settled_at = self._clock.now + SETTLING_TIME
+        self._faulted_at = self._clock.now
+        self.failure = ""
+        """Set if it ended by a bug, and not because it was asked to."""
+        self._after_turn: list[Job] = []
+        self.service = Service(folders, self._clock.now, self._zone.current(), may_write=True)
+        self.service.app = self
+        self._sensors = SensorReader(self.service, self.desktop)
+        self._notifier = NotifierThread(self.desktop.notifier)
+        self._menu = Menu(self.service)
+        self._composer = Composer(self.service)
+        self._announcer = Announcer(self._notifier, self._inbox.post)
+        self._autostart = system_autostart().status().state
+
+    # Safe on any thread.
+
+    def stop(self) -> None:
+        self._inbox.stop()
+
+    def report_failure(self, reason: str) -> None:
+        self._inbox.post(partial(self._announcer.reply, _("That did not work"), reason))
+
+    def ask(self, request: commands.Request, respond: Callable[[commands.Reply], None]) -> None:
+        """Run a command, and respond once what it changed is on disk."""
+
+        def job() -> None:
+            reply = commands.Reply(error=self._bug_report())
+            self._after_turn.append(lambda: respond(self._with_save_problem(request, reply)))
+            reply = commands.run(self.service, request)
+            self._announcer.take_as_told(reply.warnings)
+
+        self._inbox.post(job)
+
+    # The rest runs on the scheduler's thread.
+
+    @property
+    def readings(self) -> Mapping[Sensor, Reading]:
+        return self._sensors.readings
+
+    def read_sensors(self) -> None:
+        self._sensors.read_all_unless_fresh()
+
+    def run(self, at_each_wake: Job) -> None:
+        try:
+            self.begin()
+            wait = 0.0
+            while not self._inbox.stopping:
+                wait = self.take_turn([*self._inbox.take(wait), at_each_wake], wait)
+        except Exception:
+            log.exception("The scheduler failed")
+            self.failure = self._bug_report()
+        finally:
+            self._guarded(self._end)
+            self.desktop.tray.stop()
+
+    def take_turn(self, messages: list[Message], waited: float) -> float:
+        """Everything that one wake does. Returns the seconds until the next."""
+        jobs = map(self._job_for, messages)
+        steps: list[Job] = [partial(self._catch_up, waited), *jobs, self._watch, self._act]
+        for job in steps:
+            self._guarded(job)
+        self._respond()
+        return self._guarded(self._next_wait) or LONGEST_WAIT
+
+    def begin(self) -> None:
+        service = self.service
+        service.send(events.Start())
+        self._draw()  # first, as the user is waiting for the icon
+        self._announcer.take_as_told(service.settings_file.warnings)
+        if not service.state.welcomed:
+            self._announcer.welcome(
+                partial(welcome, service.settings, service.zone, self.desktop),
+                partial(service.send, events.Welcomed()),
+            )
+            self._announcer.wait_until(self._settled_at)
+        self._inbox.post(self._sensors.read_all)
+
+    def _job_for(self, message: Message) -> Job:
+        match message:
+            case Action():
+                return partial(self._carry_out_click, message)
+            case News.MENU_OPENING:
+                return self._look_around
+            case News.PRESENCE_CHANGED:
+                return self._sensors.read_all
+            case News.DESKTOP_CHANGED:
+                return self._try_desktop_again
+            case _:
+                return message
+
+    def _catch_up(self, waited: float) -> None:
+        """Notice what happened during the wait: sleep, a new time or zone, an edit, idleness."""
+        service, passage, zone = self.service, self._clock.look(waited), self._zone.current()
+        holds, service.now = service.engine.holds, passage.now
+        if abs(passage.now - self._faulted_at) > FAULT_STANDS_FOR:
+            service.fault = ""
+        if passage.slept:
+            fell_asleep = passage.now - passage.jumped - passage.slept
+            dozing = replace(holds.signals, asleep=True, idle=fell_asleep - holds.last_input)
+            service.send(events.Sense(dozing), at=fell_asleep)
+        if passage.jumped or zone != service.context.system_zone:
+            service.send(events.ClockChanged(passage.jumped, zone))
+        if service.follow_settings() or passage.slept:
+            self._sensors.read_all()
+        else:
+            self._sensors.read_routinely()
+
+    def _watch(self) -> None:
+        service = self.service
+        records, service.for_watchers = service.for_watchers, []
+        service.watchers.follow_configuration(service, self._inbox.post)
+        for watcher in service.watchers:
+            for record in records:
+                self._guarded(partial(watcher.observe, record))
+            self._guarded(watcher.turn)
+
+    def _act(self) -> None:
+        service = self.service
+        if not self._inbox.stopping:
+            self._sensors.read_before_showing()
+            service.send(events.Tick())
+        service.save()
+        self._deliver()
+        self._announcer.report([*service.problems(), *service.warnings()])
+        if self._may_announce():
+            self._announcer.send(service.now)
+        self._draw()
+        self._chores.run_pending()
+
+    def _may_announce(self) -> bool:
+        """The welcome and a problem are told once, so not into a call or to a locked screen."""
+        holds = self.service.engine.holds
+        return not (holds.active & LIMITED or holds.signals.locked)
+
+    def _deliver(self) -> None:
+        effects, self.service.for_desktop = self.service.for_desktop, []
+        for effect in effects:
+            if isinstance(effect, Show):
+                self._show(effect)
+            else:
+                self._notifier.withdraw(popup_key(effect))
+
+    def _show(self, show: Show) -> None:
+        try:
+            notification = self._composer.compose(show)
+        except BaseException:
+            self._report_delivery(show.key, taken=False)  # or the engine would wait for good
+            raise
+        self._notifier.show(lambda: notification, partial(self._report_delivery, show.key))
+
+    def _report_delivery(self, key: str, taken: bool) -> None:
+        event = events.Delivered(key) if taken else events.Undelivered(key)
+        self._inbox.post(partial(self.service.send, event))
+
+    def _draw(self) -> None:
+        self.desktop.tray.show(self._menu.view(self._autostart))
+
+    def _with_save_problem(
+        self, request: commands.Request, reply: commands.Reply
+    ) -> commands.Reply:
+        problem = "" if self.service.state_is_saved else self.service.save_problem
+        if (
+            problem
+            and not reply.error
+            and commands.access_of(request.command) is commands.Access.STATE
+        ):
+            reply.warnings.append(_("This lasts only until the app quits.") + f" {problem}")
+        return reply
+
+    def _respond(self) -> None:
+        waiting, self._after_turn = self._after_turn, []
+        for respond in waiting:
+            respond()
+
+    def _next_wait(self) -> float:
+        service = self.service
+        wake_at = min(
+            service.engine.wake_at(),
+            service.engine.redraw_at(),
+            self._announcer.wake_at() if self._may_announce() else NEVER,
+            *(watcher.wake_at() for watcher in service.watchers),
+        )
+        until_due = (wake_at - service.now) / SECOND
+        shortest = 1.0 if service.fault else 0.001  # a bug must not spin the processor
+        return max(shortest, min(until_due, self._sensors.longest_wait(), LONGEST_WAIT))
+
+    def _end(self) -> None:
+        self.service.now = self._clock.look(0).now
+        self.service.watchers.close()
+        self.service.send(events.Quit())
+        self.service.save()
+        self._deliver()
+        self._notifier.finish(timeout=0.5)
+
+    @cached_property
+    def _chores(self) -> "Chores":
+        from traynotify.app.loop.chores import Chores
+
+        return Chores(self.service)
+
+    def _carry_out_click(self, action: Action) -> None:
+        reply = commands.run(self.service, commands.Request(action.command, dict(action.args)))
+        if reply.error:
+            self.report_failure(reply.error)
+        elif reply.confirmation:
+            title, *rest = reply.confirmation
+            self._announcer.reply(title, " ".join(rest))
+        self._autostart = system_autostart().status().state
+
+    def _look_around(self) -> None:
+        self._sensors.read_all_unless_fresh()
+        self._autostart = system_autostart().status().state
+
+    def _try_desktop_again(self) -> None:
+        self.service.send(events.DesktopChanged())
+        self._announcer.wait_until(self._settled_at)
+
+    def _guarded(self, job: Callable[[], T]) -> T | None:
+        """One failure must not end the reminders."""
+        try:
+            return job()
+        except Exception as error:
+            log.exception("A job failed")
+            self.service.fault = str(error) if isinstance(error, UserError) else self._bug_report()
+            self._faulted_at = self.service.now
+            return None
+
+    def _bug_report(self) -> str:
+        message = _("Something went wrong inside traynotify. The log in {folder} has the details.")
+        return message.format(folder=self.service.folders.log)

@@ -1,1 +1,0 @@
-"""The task files, as the app and its commands see them."""

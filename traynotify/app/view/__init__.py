@@ -1,0 +1,1 @@
+"""What the tray shows: the menu and the pop-ups."""

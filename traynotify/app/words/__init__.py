@@ -1,0 +1,1 @@
+"""The sentences that the menu, the commands and the window share."""

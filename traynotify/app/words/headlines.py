@@ -1,0 +1,168 @@
+"""Rule 19 in words: the lines that top the menu, the tooltip and `status`."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from traynotify.app.service import Service
+from traynotify.app.words.names import label
+from traynotify.core import wording
+from traynotify.core.amounts import show_amount
+from traynotify.core.events import Hold
+from traynotify.core.outlook import Coming, Outlook
+from traynotify.core.settings.schema import TASK, Settings
+from traynotify.core.sleep.coach import Rate
+from traynotify.core.sleep.shift import Plan
+from traynotify.core.text import plain
+from traynotify.desktop.protocols import Reading, Sensor
+from traynotify.i18n import _
+
+Readings = Mapping[Sensor, Reading]
+
+
+def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[str]:
+    """At least one line. The first says what comes next, or why there is silence."""
+    lines = [hold_line(hold, outlook, readings) for hold in outlook.holds]
+    if outlook.undeliverable:
+        lines.append(_("Held: notifications cannot be shown"))
+    if due := [label(each.name, settings) for each in outlook.due]:
+        lines.append(_("Due now: {names}").format(names=", ".join(due)))
+    coming = outlook.next
+    if outlook.outside_hours and not (
+        coming and coming.every is None and _before(coming.next, outlook.hours_start)
+    ):
+        lines.append(_outside_hours(outlook))
+    elif coming and not outlook.holds:
+        lines.append(coming_line(coming, outlook, settings))
+    if not lines:
+        lines.append(
+            _("No reminder fits into its hours")
+            if outlook.reminders
+            else _("All reminders are off")
+        )
+    return lines
+
+
+def _before(first: datetime | None, second: datetime | None) -> bool:
+    return first is not None and (second is None or first < second)
+
+
+def _outside_hours(outlook: Outlook) -> str:
+    if stopped := next((each for each in outlook.reminders if each.stopped_by), None):
+        return _stopped_line(stopped, outlook)
+    if outlook.hours_start is None:
+        return _("Outside hours: no day has any")
+    return _("Outside hours until {time}").format(time=moment(outlook.hours_start, outlook))
+
+
+def _stopped_line(water: Coming, outlook: Outlook) -> str:
+    if water.next is None:
+        return _("{name} has no time ahead").format(name=_("Water"))
+    if water.stopped_by == "goal":
+        line = _("Goal reached: no water reminder until {time}")
+    else:
+        line = _("Bedtime is near: no water reminder until {time}")
+    return line.format(time=moment(water.next, outlook))
+
+
+def full_label(name: str, service: Service) -> str:
+    """As `label`, and says which task it is, if the app has its file open."""
+    short, watcher = label(name, service.settings), service.watchers.tasks
+    tasks = watcher.board.contents.tasks if watcher and name.startswith(TASK) else ()
+    titles = (plain(each.title, 60) for each in tasks if TASK + each.id == name)
+    return next((f"{short} · {title}" for title in titles), short)
+
+
+def moment(at: datetime, outlook: Outlook) -> str:
+    return wording.moment(at, outlook.now, outlook.zone)
+
+
+def coming_lines(outlook: Outlook, settings: Settings) -> list[str]:
+    """One for each reminder of which the headlines do not say all that is known."""
+    untold = (each for each in outlook.reminders if each.next or not each.due)
+    return [coming_line(each, outlook, settings) for each in untold]
+
+
+def coming_line(coming: Coming, outlook: Outlook, settings: Settings) -> str:
+    name = label(coming.name, settings)
+    if coming.stopped_by:
+        return _stopped_line(coming, outlook)
+    is_waiting = coming.due and not coming.appeared
+    if coming.next and is_waiting and not (coming.held_by or outlook.undeliverable):
+        line = _("{name} at {time}, after a short wait")
+        return line.format(name=name, time=moment(coming.next, outlook))
+    if coming.next:
+        is_open = coming.due and coming.appeared
+        line = _("{name} again at {time}") if is_open else _("{name} at {time}")
+        return line.format(name=name, time=moment(coming.next, outlook))
+    if coming.held_by:
+        return _("{name} is held").format(name=name)
+    return _("{name} has no time ahead").format(name=name)
+
+
+def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
+    end = outlook.holds.get(hold)
+    until = moment(end, outlook) if end else ""
+    match hold:
+        case Hold.PAUSED if end:
+            return _("Paused until {time}").format(time=until)
+        case Hold.PAUSED:
+            return _("Paused until you resume")
+        case Hold.QUIET:
+            return _("Quiet until {time}").format(time=until)
+        case Hold.AWAY if readings.get(Sensor.LOCK, Reading(None)).value:
+            return _("Held: the screen is locked")
+        case Hold.AWAY:
+            return _("Held: you are away")
+        case Hold.DND:
+            return _("Held: Do Not Disturb is on")
+        case Hold.CALL:
+            return _call_line(readings.get(Sensor.CALL, Reading(None)))
+        case Hold.FULLSCREEN if app := plain(
+            readings.get(Sensor.FULLSCREEN, Reading(None)).app, 40
+        ):
+            return _("Held: {app} is fullscreen").format(app=app)
+        case Hold.FULLSCREEN:
+            return _("Held: an app is fullscreen")
+        case Hold.NOT_RUNNING:
+            return _("traynotify is not running")
+
+
+def _call_line(reading: Reading) -> str:
+    app = plain(reading.app, 40)
+    if reading.device == "camera":
+        line = _("Held: {app} is using the camera") if app else _("Held: the camera is in use")
+    else:
+        line = (
+            _("Held: {app} is using the microphone") if app else _("Held: the microphone is in use")
+        )
+    return line.format(app=app)
+
+
+def side_lines(service: Service, outlook: Outlook) -> list[str]:
+    """What is worth knowing, below the headlines."""
+    settings, plan = service.settings, service.state.shift
+    lines = [rate_line(outlook.sleep_rate), plan_line(plan) if plan else ""]
+    if outlook.skipped_tonight:
+        lines.append(_("No sleep reminders tonight"))
+    if settings.water.log:
+        lines.insert(0, water_line(service.drunk_today(), settings))
+    return [line for line in lines if line]
+
+
+def water_line(ml: int, settings: Settings) -> str:
+    unit, goal = settings.water.unit, settings.water.goal_ml
+    line = _("Today: {amount} of {goal}") if goal else _("Today: {amount}")
+    return line.format(amount=show_amount(ml, unit), goal=show_amount(goal or 0, unit))
+
+
+def rate_line(rate: Rate) -> str:
+    if rate is Rate.EVERY_OTHER_NIGHT:
+        return _("Sleep reminders have backed off to every other night")
+    return _("Sleep reminders have backed off to once a week") if rate is Rate.WEEKLY else ""
+
+
+def plan_line(plan: Plan) -> str:
+    line = _("Bedtime {time}: stage {number} of {count}")
+    return line.format(
+        time=wording.clock(plan.bedtime), number=plan.stage + 1, count=len(plan.stages)
+    )

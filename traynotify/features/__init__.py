@@ -1,0 +1,1 @@
+"""Optional parts, each whole in one folder. `app/feature.py` lists them."""

@@ -1,0 +1,144 @@
+"""forward add, list, remove and test."""
+
+import os
+import sys
+
+import click
+import msgspec
+
+from traynotify.app.client import call, open_files
+from traynotify.cli import terminal
+from traynotify.cli.common import confirm, has_terminal, json_option, show
+from traynotify.core.errors import UserError
+from traynotify.features.forwarding.message import Message
+from traynotify.features.forwarding.routes import LONGEST_ADDRESS, Routes, When, checked_name
+from traynotify.i18n import _
+from traynotify.store.encoding import decode
+from traynotify.store.paths import find_folders
+
+
+class _Discreet(click.Group):
+    """Usage errors quote their argument, so an address is turned away before any can."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if any("://" in each for each in args):
+            raise UserError(
+                _(
+                    "Other programs can read a command line, so leave the address out. "
+                    "`traynotify forward add NAME` asks for it."
+                )
+            )
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Discreet, help=_("Send alerts, reminders or reports to your phone or inbox."))
+def forward() -> None:
+    pass
+
+
+@forward.command(
+    help=_("Add a route, or replace one. It asks for the address, or reads it from standard input.")
+)
+@click.argument("name")
+@click.option(
+    "--send",
+    multiple=True,
+    metavar="WHAT",
+    help=_(
+        "alerts (the default), check:NAME, routed, tasks, reminders, a reminder's name, "
+        "report, weekly-report or sleep. Separate several with commas."
+    ),
+)
+@click.option(
+    "--when",
+    type=click.Choice(["always", "away", "unanswered"], case_sensitive=False),
+    help=_("When to send. The default is always."),
+)
+@click.option("--escalate-after", metavar="DURATION", help=_("Send once unanswered for this long."))
+@click.option("--env", "variable", default="", metavar="VARIABLE", help=_("It holds the address."))
+@click.option("--yes", is_flag=True, help=_("Do not ask first."))
+def add(
+    name: str,
+    send: tuple[str, ...],
+    when: When | None,
+    escalate_after: str | None,
+    variable: str,
+    yes: bool,
+) -> None:
+    from traynotify.features.forwarding import services
+    from traynotify.features.forwarding.commands import draft
+
+    name, service = checked_name(name), open_files()
+    route = draft(service, send, when, escalate_after, variable)
+    is_known = name in Routes(service.folders).by_name
+    services.require_apprise()
+    address = _address(variable)
+    destination = services.examine(address)
+    lines = msgspec.structs.replace(route, where=destination.where).lines()
+    if destination.recipients:
+        lines.insert(1, _("Recipients: {names}").format(names=", ".join(destination.recipients)))
+    heading = _("This replaces the route {name}:") if is_known else _("The new route {name}:")
+    terminal.say("\n  ".join([heading.format(name=name), *lines]))
+    if not yes:
+        if not has_terminal():
+            raise UserError(_("Nothing was added. To add this route, add --yes."))
+        if not confirm(_("Let this leave your computer?")):
+            terminal.say(_("Nothing was changed."))
+            return
+    options = {"send": send, "when": when, "escalate_after": escalate_after, "variable": variable}
+    show(call("forward.add", name=name, address=address, where=destination.where, **options))
+
+
+def _address(variable: str) -> str:
+    if variable:
+        if address := os.environ.get(variable, "").strip():
+            return address
+        message = _("The variable {variable} is not set. Set it to the address first.")
+        raise UserError(message.format(variable=variable))
+    if has_terminal():
+        typed: str = click.prompt(_("Address (it stays hidden)"), hide_input=True)
+    else:
+        typed = decode(sys.stdin.buffer.read(8 * LONGEST_ADDRESS) if sys.stdin else b"").text
+    if address := typed.strip().strip("\"'"):
+        return address
+    raise UserError(_("No address was given. Pipe it in, or name its variable with --env."))
+
+
+@forward.command("list", help=_("List the routes, without their addresses."))
+@json_option
+def list_all(as_json: bool) -> None:
+    show(call("forward.list"), as_json)
+
+
+@forward.command(help=_("Remove a route, and its address."))
+@click.argument("name")
+def remove(name: str) -> None:
+    show(call("forward.remove", name=name))
+
+
+@forward.command("test", help=_("Send one test message along a route."))
+@click.argument("name")
+def try_out(name: str) -> None:
+    from traynotify.features.forwarding.sender import Sender
+
+    address = Routes(find_folders()).address(name)
+    message = Message(address, _("A test from traynotify"), _("This route works."))
+    if failure := Sender().send(message).failure:
+        advice = _("The test was not sent. {reason} Check the address and the network.")
+        raise UserError(advice.format(reason=failure))
+    terminal.say(_("The test was sent."))
+
+
+@forward.command(hidden=True)
+def deliver() -> None:
+    """The sender's child process: a Message comes in, and a Receipt goes out."""
+    from traynotify.features.forwarding import services
+
+    try:
+        message = msgspec.json.decode(sys.stdin.buffer.read(), type=Message)
+    except msgspec.MsgspecError:
+        raise UserError(
+            _("Only the app uses this command. Try `traynotify forward test`.")
+        ) from None
+    sys.stdout.buffer.write(msgspec.json.encode(services.deliver(message)))
+    sys.stdout.buffer.flush()

@@ -1,0 +1,106 @@
+"""The routes. No reply holds an address."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from traynotify.app.commands import Reply
+from traynotify.app.service import Service
+from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, SECOND
+from traynotify.core.parsing import parse_duration, write_duration
+from traynotify.features.forwarding import topics
+from traynotify.features.forwarding.ledger import Ledger, ledger_path
+from traynotify.features.forwarding.outbox import failure_line
+from traynotify.features.forwarding.routes import Route, Routes, When, checked_name
+from traynotify.i18n import _
+from traynotify.store.files import remove_file
+from traynotify.store.saved_state import SavedState
+
+USUAL_DELAY = "15m"
+
+
+def list_all(service: Service) -> Reply:
+    routes = Routes(service.folders)
+    ledger = SavedState(ledger_path(service.folders), Ledger).value
+    lines, described, warnings = [], [], []
+    for name, route in routes.by_name.items():
+        problem = routes.problem(name)
+        if (failure := ledger.failures.get(name)) and failure.fingerprint == routes.fingerprint(
+            name
+        ):
+            problem = problem or failure_line(name, failure)
+        warnings += [problem] if problem else []
+        lines += [name, *(f"  {line}" for line in route.lines())]
+        described.append(
+            {
+                "name": name,
+                "to": route.where,
+                "variable": route.variable or None,
+                "send": route.send,
+                "when": route.when,
+                "escalate_after": route.escalate_after or None,
+                "waiting": sum(outgoing.route == name for outgoing in ledger.outbox),
+                "problem": problem or None,
+            }
+        )
+    off = _("Forwarding is off. Add a route with `traynotify forward add NAME`.")
+    return Reply("\n".join(lines) or off, {"routes": described}, warnings)
+
+
+def draft(
+    service: Service,
+    send: Sequence[str] = (),
+    when: When | None = None,
+    escalate_after: str | None = None,
+    variable: str = "",
+) -> Route:
+    """A route that lacks only its destination."""
+    if variable and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", variable):
+        raise UserError(_("Give --env the variable's name, such as PHONE_URL, without a $."))
+    when = when or ("unanswered" if escalate_after else "always")
+    if escalate_after and when != "unanswered":
+        raise UserError(_("--escalate-after goes with --when unanswered. Leave one of them out."))
+    delay = parse_duration(escalate_after or USUAL_DELAY)
+    if not SECOND <= delay <= 7 * DAY:
+        raise UserError(_("--escalate-after must be from 1 second to 7 days."))
+    return Route(
+        where="",
+        send=topics.parse(send, service.settings.reminders),
+        when=when,
+        escalate_after=write_duration(delay) if when == "unanswered" else "",
+        variable=variable,
+        added=service.today,
+    )
+
+
+def add(
+    service: Service,
+    name: str,
+    address: str,
+    where: str,
+    send: Sequence[str] = (),
+    when: When | None = None,
+    escalate_after: str | None = None,
+    variable: str = "",
+) -> Reply:
+    """The caller has shown the route, and the user has said yes."""
+    name, routes = checked_name(name), Routes(service.folders)
+    route = replace(
+        draft(service, send, when, escalate_after, variable),
+        where=where,
+        address="" if variable else address,
+        seal=routes.digest(address),
+    )
+    routes.put(name, route)
+    text = _("Added the route {name}. Try it with `traynotify forward test {name}`.")
+    return Reply(text.format(name=name), warnings=[*filter(None, [routes.problem(name)])])
+
+
+def remove(service: Service, name: str) -> Reply:
+    routes = Routes(service.folders)
+    routes.remove(name)
+    if not routes.by_name:
+        remove_file(ledger_path(service.folders))
+    return Reply(_("Removed the route {name}.").format(name=checked_name(name)))

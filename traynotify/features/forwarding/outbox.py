@@ -1,0 +1,103 @@
+"""Sends letters off the scheduler's thread, one at a time for each route, and retries them."""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from traynotify.app.loop.inbox import Job
+from traynotify.app.service import Service
+from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, MINUTE, NEVER, SECOND
+from traynotify.features.forwarding.ledger import Failure, Ledger, Outgoing
+from traynotify.features.forwarding.message import Message, Receipt
+from traynotify.features.forwarding.routes import Routes
+from traynotify.features.forwarding.sender import Sender
+from traynotify.i18n import _
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = (10 * SECOND, MINUTE, 5 * MINUTE)
+MAX_WAITING = 50
+"""For each route."""
+FAILURE_SHOWN_FOR = DAY
+
+
+class Outbox:
+    def __init__(self, service: Service, post: Callable[[Job], None], ledger: Ledger) -> None:
+        self._service, self._post, self._ledger = service, post, ledger
+        self._sender = Sender()
+        self._busy: set[str] = set()
+
+    def add(self, routes: Routes, route: str, title: str, body: str) -> None:
+        outgoing = Outgoing(route, routes.fingerprint(route) or "", title, body, self._service.now)
+        if sum(each.route == route for each in self._ledger.outbox) < MAX_WAITING:
+            self._ledger.outbox.append(outgoing)
+        else:
+            self._give_up(outgoing, _("Too many were waiting."))
+
+    def turn(self, routes: Routes) -> None:
+        ledger, now = self._ledger, self._service.now
+        # What was meant for one destination never goes to the one that replaced it.
+        ledger.outbox = [
+            each for each in ledger.outbox if each.fingerprint == routes.fingerprint(each.route)
+        ]
+        ledger.failures = {
+            route: each
+            for route, each in ledger.failures.items()
+            if each.fingerprint == routes.fingerprint(route) and now - each.at < FAILURE_SHOWN_FOR
+        }
+        for outgoing in list(ledger.outbox):
+            outgoing.try_at = min(
+                outgoing.try_at, now + RETRY_AFTER[-1]
+            )  # the clock may be set back
+            if outgoing.try_at <= now and outgoing.route not in self._busy:
+                self._start(routes, outgoing)
+
+    def wake_at(self) -> datetime:
+        waiting = (each for each in self._ledger.outbox if each.route not in self._busy)
+        return min((each.try_at for each in waiting), default=NEVER)
+
+    def close(self) -> None:
+        self._sender.close()
+
+    def _start(self, routes: Routes, outgoing: Outgoing) -> None:
+        try:
+            message = Message(routes.address(outgoing.route), outgoing.title, outgoing.body)
+        except UserError as error:
+            self._finish(outgoing, Receipt(str(error)))
+            return
+
+        def send() -> None:
+            self._post(partial(self._finish, outgoing, self._sender.send(message)))
+
+        self._busy.add(outgoing.route)
+        threading.Thread(target=send, name="forward", daemon=True).start()
+
+    def _finish(self, outgoing: Outgoing, receipt: Receipt) -> None:
+        ledger = self._ledger
+        self._busy.discard(outgoing.route)
+        if receipt.failure and outgoing.tries < len(RETRY_AFTER):
+            log.info("A message for %s will be tried again: %s", outgoing.route, receipt.failure)
+            outgoing.try_at = self._service.now + RETRY_AFTER[outgoing.tries]
+            outgoing.tries += 1
+            return
+        ledger.outbox = [each for each in ledger.outbox if each is not outgoing]
+        if receipt.failure:
+            self._give_up(outgoing, receipt.failure)
+        else:
+            ledger.failures.pop(outgoing.route, None)
+
+    def _give_up(self, outgoing: Outgoing, reason: str) -> None:
+        self._ledger.failures[outgoing.route] = Failure(
+            self._service.now, outgoing.fingerprint, reason
+        )
+
+
+def failure_line(route: str, failure: Failure) -> str:
+    message = _(
+        "A message for the route {name} was not sent. {reason} "
+        "Try the route with `traynotify forward test {name}`."
+    )
+    return message.format(name=route, reason=failure.reason)

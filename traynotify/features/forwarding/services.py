@@ -1,0 +1,124 @@
+"""All use of Apprise. It is heavy, so the tray process never imports this.
+
+Apprise's log and exceptions may quote an address, so none of their words is passed on.
+"""
+
+import logging
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from traynotify.core.errors import UserError
+from traynotify.core.text import plain
+from traynotify.features.forwarding.message import Message, Receipt, safe_body, safe_title
+from traynotify.features.forwarding.routes import LONGEST_ADDRESS
+from traynotify.i18n import _
+
+# For most other services, what stands in the host's place is a token.
+_WITH_A_REAL_HOST = ("NotifyJSON", "NotifyForm", "NotifyXML")
+
+
+class Destination(Struct, frozen=True):
+    where: str
+    recipients: tuple[str, ...] = ()
+
+
+def require_apprise() -> Any:
+    try:
+        import apprise
+    except ImportError:
+        message = _(
+            'Forwarding needs Apprise. In your clone, run `.venv/bin/pip install -e ".[forward]"`.'
+        )
+        raise UserError(message) from None
+    return apprise
+
+
+def examine(address: str) -> Destination:
+    """Says where an address leads, and contacts nobody."""
+    service = _service_at(address)
+    kind, name = type(service).__name__, str(service.service_name)
+    if kind == "NotifyEmail":
+        named = [mailbox for _name, mailbox in service.targets]
+        recipients = tuple(map(plain, [*named, *sorted(service.cc), *sorted(service.bcc)]))
+        return Destination(plain(f"{name} ({service.smtp_host})"), recipients)
+    if kind in _WITH_A_REAL_HOST:
+        return Destination(plain(_("Webhook ({host})").format(host=service.host)))
+    if kind == "NotifyNtfy":
+        host = service.host if service.mode == "private" else _("ntfy.sh, a public server")
+        return Destination(plain(f"{name} ({host})"))
+    return Destination(plain(name))
+
+
+def deliver(message: Message) -> Receipt:
+    complaints, logger = _Complaints(), logging.getLogger("apprise")
+    logger.addHandler(complaints)
+    try:
+        sender = require_apprise().Apprise(_service_at(message.address))
+        title = safe_title(message.title)
+        if sender.notify(title=title, body=safe_body(message.body) or title, body_format="text"):
+            return Receipt()
+    except UserError as error:
+        return Receipt(str(error))
+    except Exception as error:  # noqa: BLE001 - a traceback could show the address
+        return Receipt(_("Apprise failed with {error}.").format(error=type(error).__name__))
+    finally:
+        logger.removeHandler(complaints)
+    if complaints.status:
+        failure = _("The server answered with the status {status}.")
+        return Receipt(failure.format(status=complaints.status))
+    return Receipt(_("The server could not be reached, or refused the message."))
+
+
+def _service_at(address: str) -> Any:
+    apprise = require_apprise()
+    logging.getLogger("apprise").propagate = False
+    service = None
+    if len(address) <= LONGEST_ADDRESS and address.isprintable():
+        # A redirect would repeat the message without its text, and count as a success.
+        asset = apprise.AppriseAsset(
+            app_id="traynotify", app_desc="traynotify", async_mode=False, http_redirects=False
+        )
+        try:
+            service = apprise.Apprise.instantiate(address, asset=asset)
+        except Exception:  # noqa: BLE001 - as above
+            service = None
+    if service is None:
+        raise UserError(
+            _(
+                "That is no address that Apprise knows. Write it like ntfys://HOST/TOPIC, "
+                "mailtos://USER:PASSWORD@HOST or, for a webhook, jsons://HOST/PATH."
+            )
+        )
+    if _is_misread(address, service):
+        raise UserError(
+            _(
+                "The address is unclear. Check its host and port. In a name, a password or a "
+                "path, write @ as %40, / as %2F and ? as %3F."
+            )
+        )
+    return service
+
+
+def _is_misread(address: str, service: Any) -> bool:
+    """Apprise makes what it can of a bad host: part of the password, or the public ntfy.sh."""
+    kind = type(service).__name__
+    if kind != "NotifyNtfy" and kind not in _WITH_A_REAL_HOST:
+        return False
+    authority, _slash, path = address.partition("://")[2].partition("?")[0].partition("/")
+    login, _at, host = authority.rpartition("@")
+    is_public = kind == "NotifyNtfy" and service.mode != "private"
+    names_another = bool(re.search("[.:]", host)) and host.lower() != "ntfy.sh"
+    return "@" in login + path or (is_public and names_another)
+
+
+class _Complaints(logging.Handler):
+    """Keeps an HTTP status from Apprise's warnings, and nothing else."""
+
+    status = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        found = re.search(r"error=([345][0-9]{2})\.?$", record.getMessage())
+        if found and record.levelno >= logging.WARNING:
+            self.status = found[1]

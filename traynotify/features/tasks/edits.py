@@ -1,0 +1,89 @@
+"""Every change that the app makes to a task file. Each finds its task afresh in the text."""
+
+from datetime import date, datetime, time
+from pathlib import Path
+
+from traynotify.core.errors import UserError
+from traynotify.core.parsing import quoted
+from traynotify.core.text import plain
+from traynotify.features.tasks import checklist, lines, ongoing, upcoming
+from traynotify.features.tasks.folder import Change, TaskFolder
+from traynotify.features.tasks.model import DAILY, LONGEST_TITLE, ONGOING, UPCOMING, Parsed, Task
+from traynotify.i18n import _
+from traynotify.store.encoding import Decoded
+
+
+def add(
+    folder: TaskFolder, file: str, text: str, due: tuple[date | None, time | None], now: datetime
+) -> Task:
+    """`now` is in the user's zone, here and below."""
+    (day, at), title, added = due, plain(text, LONGEST_TITLE), list[Task]()
+    if not title or len(text) > LONGEST_TITLE:
+        raise UserError(_("A task's text is 1 to {limit} characters.").format(limit=LONGEST_TITLE))
+    if file == DAILY and day:
+        raise UserError(_("A daily task comes every day. Give --due a time alone, such as 9:30."))
+    if file == ONGOING and at:
+        raise UserError(_("An ongoing task has no time. Give --due a date, such as 2026-03-02."))
+    if at and file != DAILY:
+        day = day or now.date()
+
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        if file == ONGOING:
+            new = ongoing.add(decoded.text, title, day, now, only_ascii=decoded.guessed)
+        elif file != UPCOMING:
+            new = checklist.add(decoded.text, title, day, at)
+        elif day:
+            new = upcoming.add(decoded.text, title, day, at)
+        else:
+            raise UserError(_("An event needs a date. Add one, such as --due 2026-03-02."))
+        known = {task.id for task in parsed.tasks}
+        tasks = folder.parse(file, new).tasks
+        added[:] = (task for task in tasks if task.id not in known)
+        if not added and len(tasks) == len(parsed.tasks):
+            raise UserError(
+                _("{value} is no task. Give it some words.").format(value=quoted(title))
+            )
+        return Change(new, gain=1)
+
+    folder.change(file, edit, now.date())
+    return added[0]
+
+
+def finish(folder: TaskFolder, task: Task, now: datetime) -> None:
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        if not (current := next((each for each in parsed.tasks if each.id == task.id), None)):
+            message = _("{title} is no longer in {path}, so nothing was ticked off.")
+            raise UserError(message.format(title=quoted(task.title), path=task.file))
+        if current.done:
+            return Change(decoded.text)
+        if task.file == ONGOING:
+            return Change(ongoing.finish(decoded.text, current.position, now))
+        if task.file == UPCOMING:
+            return Change(upcoming.finish(decoded.text, current.position))
+        stamp = now.time() if task.file == DAILY else None
+        return Change(checklist.tick(decoded.text, current.position, stamp))
+
+    folder.change(task.file, edit, now.date())
+
+
+def archive(folder: TaskFolder, file: str, today: date) -> tuple[list[Task], Path | None]:
+    """Returns the tasks that were moved, and where to."""
+    moved: list[Task] = []
+
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        moved[:] = (task for task in parsed.tasks if task.done)
+        if not moved:
+            return Change(decoded.text)
+        take_out = ongoing.take_out if file == ONGOING else lines.take_out
+        return Change(*take_out(decoded.text, [task.position for task in moved]), gain=-len(moved))
+
+    return moved, folder.change(file, edit, today)
+
+
+def reset_daily(folder: TaskFolder, day: date) -> None:
+    """Copy daily.md to the archive under `day`, then clear its ticks."""
+
+    def edit(decoded: Decoded, _parsed: Parsed) -> Change:
+        return Change(checklist.clear_ticks(decoded.text), decoded.text)
+
+    folder.change(DAILY, edit, day)

@@ -1,0 +1,191 @@
+"""Reads the task folder, and changes its files without losing anyone else's edit."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from zlib import crc32
+
+from msgspec import Struct
+
+from traynotify.core.errors import UserError
+from traynotify.features.tasks import checklist, ongoing, upcoming
+from traynotify.features.tasks.model import DAILY, FILES, ONGOING, UPCOMING, Parsed, Task
+from traynotify.i18n import _
+from traynotify.store.encoding import Decoded, decode
+from traynotify.store.files import (
+    MIB,
+    CannotReadError,
+    read_file,
+    remove_file,
+    stamp_of,
+    write_file,
+)
+
+LARGEST_FILE = 4 * MIB
+MAX_LINES = 100_000
+MAX_ATTEMPTS = 5
+
+
+class Contents(Struct):
+    tasks: list[Task] = []
+    saved_at: dict[str, datetime] = {}
+    """When each file that could be read was last saved."""
+    daily_date: date | None = None
+    problems: list[str] = []
+    """Why a whole file is missing from `tasks`."""
+    warnings: list[str] = []
+    remarks: list[str] = []
+    stamp: object = None
+    """Of the files that were read. None if reading again might go better."""
+
+
+class Change(Struct, frozen=True):
+    text: str
+    archive: str = ""
+    """What must be safe in the archive before the file is written."""
+    gain: int = 0
+    """How many more tasks the file is meant to hold."""
+
+
+def parse(file: str, text: str) -> Parsed:
+    """Any of the four files, with an id for each task. Raises UserError."""
+    if (nul := text.rstrip("\0").find("\0")) >= 0:
+        message = _("{path}, line {line}: This is not text. Remove the NUL, or restore the file.")
+        raise UserError(message.format(path=file, line=text.count("\n", 0, nul) + 1))
+    if file == ONGOING:
+        parsed = ongoing.parse(text)
+    elif max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        message = _("{path} has more than {limit} lines. Move some to another file.")
+        raise UserError(message.format(path=file, limit=MAX_LINES))
+    else:
+        parsed = upcoming.parse(text) if file == UPCOMING else checklist.parse(text, file)
+    _name(parsed.tasks, FILES.index(file))
+    return parsed
+
+
+def _name(tasks: list[Task], file_number: int) -> None:
+    """An id outlasts a tick and edits to other lines. Its first letter stands for the file."""
+    twins, taken = Counter[str](), set[str]()
+    for task in tasks:
+        own = task.project.own_id if task.project else ""
+        essence = f"{own} {task.title}" if task.project else f"{task.title} {task.day} {task.at}"
+        task.id = own if re.fullmatch(r"(?![tdu][0-9a-f]{7}$)\w[\w.-]{0,39}", own) else ""
+        while not task.id or task.id in taken:
+            twins[essence] += 1
+            digest = crc32(f"{twins[essence]} {essence}".encode()) >> 4
+            task.id = f"{'tduo'[file_number]}{digest:07x}"
+        taken.add(task.id)
+
+
+class TaskFolder:
+    def __init__(self, setting: str) -> None:
+        self.path = Path(os.path.expanduser(setting))
+        self._latest: dict[str, tuple[str, Parsed]] = {}
+
+    def parse(self, file: str, text: str) -> Parsed:
+        """An edit meets the same text several times, and pays for it once."""
+        latest = self._latest.get(file)
+        if not latest or latest[0] != text:
+            latest = self._latest[file] = text, parse(file, text)
+        return latest[1]
+
+    def read(self, known: Contents | None = None) -> Contents:
+        """Returns `known` itself if no file has changed since."""
+        if not os.path.isdir(self.path):
+            message = _("The task folder {path} is not there. Create it, or change tasks.folder.")
+            return Contents(problems=[message.format(path=self.path)])
+        contents = Contents(stamp=[stamp_of(self.path / file) for file in FILES])
+        if known and known.stamp == contents.stamp:
+            return known
+        for file in FILES:
+            try:
+                self._read_into(contents, file)
+            except UserError as error:
+                contents.problems.append(str(error))
+                if isinstance(error, CannotReadError):
+                    contents.stamp = None
+        return contents
+
+    def _read_into(self, contents: Contents, file: str) -> None:
+        path = self.path / file
+        if (content := read_file(path, LARGEST_FILE)) is None:
+            return
+        decoded = decode(content)
+        parsed = self.parse(file, decoded.text)
+        try:
+            contents.saved_at[file] = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        except (OSError, ValueError, OverflowError):  # it is being replaced, or has no real time
+            contents.saved_at[file] = datetime.now(UTC)
+        contents.tasks += parsed.tasks
+        contents.warnings += parsed.warnings
+        if file == DAILY:
+            contents.daily_date = parsed.dated
+        if decoded.guessed:
+            remark = _("{path} is not UTF-8, so accented letters may be wrong. Save it as UTF-8.")
+            contents.remarks.append(remark.format(path=path))
+
+    def change(
+        self, file: str, edit: Callable[[Decoded, Parsed], Change], day: date
+    ) -> Path | None:
+        """Apply `edit` to the file as it is now. Returns the archive, named after `day`, if any."""
+        path = self.path / file
+        for _attempt in range(MAX_ATTEMPTS):
+            before = read_file(path, LARGEST_FILE)
+            decoded = decode(before or b"")
+            parsed = self.parse(file, decoded.text)
+            change = edit(decoded, parsed)
+            if change.text == decoded.text:
+                return None
+            after = _encoded(decoded, change.text, path)
+            if len(self.parse(file, change.text).tasks) != len(parsed.tasks) + change.gain:
+                raise _would_touch_others(path)
+            archive = (
+                self._archive(file, day, decoded.encode(change.archive)) if change.archive else None
+            )
+            is_written = False
+            try:
+                is_unchanged = partial(_still_holds, path, before)
+                if is_written := write_file(path, after, mode=None, only_if=is_unchanged):
+                    return archive
+            finally:
+                if archive and not is_written:  # all that it holds is still in the file
+                    remove_file(archive)
+        message = _("{path} keeps changing, so it was left as it is. Try again in a moment.")
+        raise UserError(message.format(path=path))
+
+    def _archive(self, file: str, day: date, content: bytes) -> Path:
+        stem, suffix = os.path.splitext(file)
+        names = (f"{day}-{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        paths = (self.path / "archive" / name for name in names)
+        path = next(each for each in paths if not os.path.lexists(each))
+        write_file(path, content)
+        return path
+
+
+def _would_touch_others(path: Path) -> UserError:
+    """A task with `-->` in it ends a comment that was left open above it."""
+    message = _(
+        "That would hide other tasks, so {path} is left as it is. Close its open <!-- comment."
+    )
+    return UserError(message.format(path=path))
+
+
+def _still_holds(path: Path, content: bytes | None) -> bool:
+    return read_file(path, LARGEST_FILE) == content
+
+
+def _encoded(decoded: Decoded, text: str, path: Path) -> bytes:
+    try:
+        content = decoded.encode(text)
+    except UnicodeEncodeError:
+        message = _("The encoding of {path} cannot hold that text. Save the file as UTF-8 first.")
+        raise UserError(message.format(path=path)) from None
+    if len(content) > LARGEST_FILE:
+        message = _("{path} is full. Make room with `traynotify tasks archive`.")
+        raise UserError(message.format(path=path))
+    return content

@@ -1,0 +1,88 @@
+"""upcoming.md: `- 2026-03-02 | text | [category] @time:14:00-15:00`."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, time
+
+from traynotify.core.errors import UserError
+from traynotify.core.parsing import RANGE_MARK, normalise, parse_date, parse_time, write_time
+from traynotify.features.tasks import lines as markdown
+from traynotify.features.tasks.model import UPCOMING, Parsed, Task, tidy
+
+_EVENT = re.compile(
+    rf"{markdown.BULLET}(?:{markdown.BOX}\s*+)?"
+    r"(?P<day>\d{1,4}(?:[-/.–‑]\d{1,4}){1,2})\s*+[|｜](?P<text>.*)"
+)
+_TIME = re.compile(
+    r"(?<!\w)@time[:：]\s?([^\s|\x1b]*+(?:\s[ap]m\b)?(?:\s?[-–]\s?[0-9:]{1,5}(?:\s?[ap]m\b)?)?)",
+    re.IGNORECASE,
+)
+_CATEGORY = re.compile(r"[|｜]\s*+\[([^\[\]|]*+)\](?!\()")
+# "✅ Done" and "已完成 DONE" are such headings; "To be done" and "NOT DONE" are not.
+_DONE_HEADING = re.compile(r"[^A-Za-z]*+done\b", re.IGNORECASE)
+
+
+def parse(text: str) -> Parsed:
+    parsed = Parsed()
+    for number, line, finished in _sections(markdown.split(text)):
+        if not (event := _EVENT.match(line)):
+            continue
+        task = Task(position=number, title="", done=finished or bool((event["tick"] or "").strip()))
+        words = event["text"].rstrip("\x1a")
+        try:
+            task.day = parse_date(event["day"])
+            if hours := _TIME.search(words):
+                task.at = _start_of(hours[1])
+                words = f"{words[: hours.start()]} {words[hours.end() :]}"
+        except UserError as error:
+            if not task.done:
+                parsed.warn(UPCOMING, number, error)
+        if category := _CATEGORY.search(words):
+            task.category = tidy(category[1], 60)
+            words = f"{words[: category.start()]} {words[category.end() :]}"
+        task.title = tidy(words).strip("| ") or event["day"]
+        parsed.add(task, UPCOMING)
+    return parsed
+
+
+def _start_of(hours: str) -> time:
+    first, *rest = re.split(RANGE_MARK, normalise(hours))
+    start = parse_time(first)
+    if rest and rest[0].endswith("pm") and not first.endswith("m") and start.hour < 12:
+        afternoon = start.replace(hour=start.hour + 12)  # 2-3pm, but not 11-1pm
+        return afternoon if afternoon <= parse_time(rest[0]) else start
+    return start
+
+
+def _sections(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
+    """Each numbered line, and whether it is a DONE heading or under one."""
+    done_level = 0
+    for number, line in markdown.prose(lines):
+        if heading := markdown.heading(line):
+            level, words = heading
+            if not done_level or level <= done_level:
+                done_level = level if _DONE_HEADING.match(words) else 0
+        yield number, line, bool(done_level)
+
+
+def finish(text: str, position: int) -> str:
+    """Move the line under the DONE heading, which is the format's only way to say so."""
+    lines, newline = markdown.split(text), markdown.ending(text)
+    line = lines.pop(position).rstrip("\r\n")
+    first = next((number for number, _line, done in _sections(lines) if done), None)
+    if first is None:
+        gap = [""] if lines and lines[-1].strip() else []
+        return markdown.inserted(lines, len(lines), [*gap, "## DONE", line], newline)
+    has_gap = len(lines) > first + 2 and not lines[first + 1].strip()
+    is_list_next = has_gap and bool(_EVENT.match(lines[first + 2]))
+    return markdown.inserted(lines, first + 1 + is_list_next, [line], newline)
+
+
+def add(text: str, title: str, day: date, at: time | None = None) -> str:
+    """After the last event that is still to come, and never under DONE."""
+    lines = markdown.split(text)
+    sections = list(_sections(lines))
+    coming = [number + 1 for number, line, done in sections if not done and _EVENT.match(line)]
+    end = next((number for number, _line, done in sections if done), len(lines))
+    line = f"- {day.isoformat()} | {title}" + (f" | @time:{write_time(at)}" if at else "")
+    return markdown.inserted(lines, coming[-1] if coming else end, [line], markdown.ending(text))
