@@ -12,6 +12,11 @@ def main() -> None:
 
         if print_status():
             return
+    if arguments == ["--child"]:
+        from traynotify.app.child import serve
+
+        serve()
+        return
     is_completing = "_TRAYNOTIFY_COMPLETE" in os.environ  # a shell asks with no arguments
     if arguments in ([], ["--at-login"], ["--launcher"]) and not is_completing:
         gc.disable()  # start-up makes no garbage worth the search; `launch` switches it on again

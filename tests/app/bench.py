@@ -5,17 +5,19 @@ from types import SimpleNamespace
 
 import msgspec
 
+from tests.app.asking import finish_jobs
 from traynotify.app import clock
 from traynotify.app.commands import Request
 from traynotify.app.loop import scheduler
-from traynotify.app.loop.inbox import Inbox
+from traynotify.app.loop.inbox import Inbox, News
+from traynotify.app.loop.server import _encoded
 from traynotify.desktop.protocols import Health, Reading, Sensor
 from traynotify.store.channel import transport
 from traynotify.store.paths import find_folders
 
 
 class Bench:
-    """The desktop, its tray, notifier and sensors, and the courier, all on the test's thread."""
+    """The desktop, its tray, notifier and sensors, and the notifier's thread, all on the test's thread."""
 
     def __init__(self, monkeypatch, start, zone=UTC):
         reading = datetime.fromisoformat(f"2026-03-02 {start}")
@@ -31,6 +33,7 @@ class Bench:
         monkeypatch.setattr(clock, "utc_now", lambda: self.now)
         monkeypatch.setattr(clock, "_elapsed", lambda: self.elapsed)
         monkeypatch.setattr(clock.SystemZone, "current", lambda _: zone)
+        monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
         self.inbox = Inbox()
         self.app = scheduler.Scheduler(find_folders(), self.inbox, desktop)
         self.app.begin()
@@ -53,6 +56,8 @@ class Bench:
         while True:
             self.wait = self.app.take_turn(messages, self.wait)
             assert not self.app.service.fault
+            if finish_jobs(self.app.service):
+                self.inbox.post(News.JOB_FINISHED)
             if not (messages := self.inbox.take(0)):
                 return
 
@@ -61,9 +66,9 @@ class Bench:
 
         def ask(_folder, message, _timeout):
             replies = []
-            self.app.ask(msgspec.json.decode(message, type=Request), replies.append)
+            self.app.ask(msgspec.json.decode(message, type=Request), replies.append, lambda: True)
             self.settle()
-            return replies[0].encode()
+            return _encoded(replies[0])
 
         monkeypatch.setattr(transport, "ask", ask)
         monkeypatch.setattr(transport, "is_listening", lambda _folder: True)

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 from datetime import datetime, timedelta
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -197,7 +198,7 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
     app.wait()
     loaded = {line.rpartition("|")[2].strip() for line in app.lines}
     assert "msgspec" in loaded
-    unwanted = {
+    libraries = {
         "click",
         "flask",
         "waitress",
@@ -205,10 +206,16 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
         "yaml",
         "apprise",
         "babel",
-        "traynotify.checks",
-        "traynotify.tasks",
+        "chardet",
+        "psutil",
     }
-    assert not loaded & unwanted
+    assert all(map(find_spec, libraries))  # a misspelt name could never be found loaded
+    assert not loaded & libraries
+    of_features = {each for each in loaded if each.startswith("traynotify.features.")}
+    assert of_features
+    assert {
+        each for each in of_features if each.count(".") > 2 and ".feature" not in each[20:]
+    } == set()
 
 
 def test_doctor_names_what_is_missing(launch):

@@ -1,3 +1,11 @@
+from traynotify.desktop.protocols import Action
+
+
+class Choice(Action, frozen=True):
+    name: str
+    details: dict = {}  # noqa: RUF012 - a Struct copies it
+
+
 class RecordingListener:
     """Stands in for the app, and keeps all that a desktop tells it."""
 

@@ -11,12 +11,12 @@ user's side of it:
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.real_desktop.waiting import until
-from traynotify.desktop.protocols import Action, Button, Notification, UndeliveredError
+from traynotify.desktop.protocols import Button, Notification, UndeliveredError
 
-DONE = Action("done", {"names": ["water"]})
-SNOOZE = Action("snooze", {"names": ["water"]})
+DONE = Choice("done", {"names": ["water"]})
+SNOOZE = Choice("snooze", {"names": ["water"]})
 WATER = Notification(
     "water",
     "Water",
@@ -59,10 +59,10 @@ class NotifierContract:
 
     def test_a_replacement_brings_its_own_actions(self, notifier, screen, listener):
         notifier.show(WATER)
-        notifier.show(replace(WATER, title="Again", buttons=(Button("Done", Action("other")),)))
+        notifier.show(replace(WATER, title="Again", buttons=(Button("Done", Choice("other")),)))
         until(lambda: titles(screen) == ["Again"])
         screen.press("Done")
-        until(lambda: listener.actions == [Action("other")])
+        until(lambda: listener.actions == [Choice("other")])
 
     def test_withdraw_takes_down_that_popup_alone(self, notifier, screen, listener):
         notifier.show(WATER)

@@ -6,11 +6,11 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.desktop.test_tray_contract import DONE, VIEW, serving
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
-from traynotify.desktop.protocols import Action, Icon, MenuItem, Shape
+from traynotify.desktop.protocols import Icon, MenuItem, Shape
 from traynotify.desktop.pystray_tray import PystrayTray
 
 
@@ -62,8 +62,8 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
         assert tray.health().works
         assert "no menus" in tray.health().problem
 
-        before, resume = picture(desktop), Action("resume")
-        menu = (MenuItem("Paused"), MenuItem("Resume", resume), MenuItem("Quit", Action("quit")))
+        before, resume = picture(desktop), Choice("resume")
+        menu = (MenuItem("Paused"), MenuItem("Resume", resume), MenuItem("Quit", Choice("quit")))
         tray.show(replace(VIEW, icon=Icon(Shape.PAUSED), tooltip="9–10 Řeka 水…", menu=menu))
         until(lambda: picture(desktop) != before)
         assert title(desktop) == "9-10 Reka ?..."

@@ -18,12 +18,12 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.real_desktop.waiting import until
-from traynotify.desktop.protocols import SEPARATOR, Action, Icon, MenuItem, Shape, TrayView
+from traynotify.desktop.protocols import SEPARATOR, Icon, MenuItem, Shape, TrayView
 
-DONE = Action("done")
-SNOOZE = Action("snooze", {"duration": "5m"})
+DONE = Choice("done")
+SNOOZE = Choice("snooze", {"duration": "5m"})
 VIEW = TrayView(
     Icon(Shape.WAITING, 3),
     "Water at 14:45",
@@ -32,7 +32,7 @@ VIEW = TrayView(
         SEPARATOR,
         MenuItem("Done", DONE),
         MenuItem("Snooze", children=(MenuItem("5 minutes", SNOOZE),)),
-        MenuItem("Quiet mode", Action("quiet"), checked=False),
+        MenuItem("Quiet mode", Choice("quiet"), checked=False),
     ),
 )
 LABELS = ["Water at 14:45", "Done", "Snooze", "Quiet mode"]

@@ -46,10 +46,11 @@ def scratch_home():
 
 
 def import_commands():
-    for package in ("traynotify.cli", "traynotify.app"):
+    for package in ("traynotify.cli", "traynotify.app", "traynotify.features"):
         path = importlib.import_module(package).__path__
         for module in pkgutil.walk_packages(path, f"{package}."):
-            importlib.import_module(module.name)
+            if not module.name.endswith(("_windows", ".page")):
+                importlib.import_module(module.name)
 
 
 def warm_up():

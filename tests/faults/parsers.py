@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from tests.app import asking
 from traynotify.app import commands
 from traynotify.app.loop.server import CommandServer
 from traynotify.app.service import Service
@@ -143,13 +144,13 @@ def scenarios(data):
 
 def loose_json(data):
     """It agrees with the standard reader wherever that one has an answer."""
-    document = parse_object(data, "file.json")[0]
+    document = parse_object(decode(data).text, "file.json")
     with suppress(ValueError):
         assert document == json.loads(data.decode())
 
 
 def settings(data):
-    chosen = read_settings(parse_object(data, "settings.json")[0])[0]
+    chosen = read_settings(parse_object(decode(data).text, "settings.json"))[0]
     simulation = Simulation(chosen, new_state(), ZONE, NOW)
     simulation.send(events.Start())
     simulation.run_until(NOW + timedelta(seconds=20))
@@ -178,22 +179,21 @@ def state(data):
         service.engine.wake_at()
     Menu(service).view(AutostartState.ON)
     for name in ("status", "shift.status", "sleep.schedule", "done"):
-        commands.run(service, commands.Request(name))
+        asking.ask(service, name)
     service.save()
 
 
 def channel(data):
-    """The app's own desk, with a scheduler that runs each request at once."""
+    """The app's own server, with a scheduler that runs each request at once."""
 
-    def ask(request, respond):
-        inner = request.args.get("command")
-        if any(str(name).startswith(_REACH_OUTSIDE) for name in (request.command, inner)):
+    def ask(request, respond, _is_waiting):
+        if request.command.startswith(_REACH_OUTSIDE):
             return respond(commands.Reply())
         service = _service()
-        respond(commands.run(service, request))
+        respond(asking.ask(service, request.command, **request.args))
         return service.save()
 
-    reply = CommandServer(SimpleNamespace(ask=ask)).answer(data)
+    reply = CommandServer(SimpleNamespace(ask=ask)).answer(data, lambda: True)
     assert b"\n" not in reply
     json.loads(reply)
 
@@ -210,7 +210,7 @@ def _lived_in_state():
     for line in (*timeline, "21:31 skip", "21:32 quiet on", "21:40 idle", "22:00 end"):
         player.take(scenario.parse_step(line))
     saved = msgspec.to_builtins(player.engine.context.state)
-    return json.dumps({"version": 1, "saved_at": NOW.isoformat(), **saved}, separators=(",", ":"))
+    return json.dumps({"version": 2, "saved_at": NOW.isoformat(), **saved}, separators=(",", ":"))
 
 
 def _requests(*pairs):

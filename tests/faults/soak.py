@@ -18,9 +18,9 @@ from pathlib import Path
 
 from jeepney import DBusErrorResponse
 
+from tests.app.asking import call
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
-from traynotify.app.client import call
 from traynotify.store.files import write_file
 from traynotify.store.history import History
 from traynotify.store.paths import find_folders

@@ -14,11 +14,11 @@ import msgspec
 import pytest
 
 from tests.running import in_a_process
+from traynotify.app.inventory import own_files
 from traynotify.cli.main import traynotify
 from traynotify.features.checks.monitor import Monitor
 from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.tasks.memory import Memory
-from traynotify.store.inventory import own_files
 from traynotify.store.journal import Entries
 from traynotify.store.paths import find_folders
 from traynotify.store.versioned import VersionedFile

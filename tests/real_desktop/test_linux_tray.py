@@ -7,12 +7,12 @@ import pytest
 from msgspec.structs import replace
 
 from tests import needs
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.desktop.test_tray_contract import DONE, LABELS, VIEW, TrayContract, serving
 from tests.real_desktop.bench import WATCHER, stays
 from tests.real_desktop.waiting import until
 from traynotify.desktop import open_desktop
-from traynotify.desktop.protocols import Action, Icon, MenuItem, Shape
+from traynotify.desktop.protocols import Icon, MenuItem, Shape
 
 pytestmark = pytest.mark.desktop
 
@@ -90,7 +90,7 @@ class TestInAPanel(TrayContract):
 
     def test_a_click_on_a_stale_menu_never_does_something_else(self, shown, desktop, listener):
         stale = desktop.menu().find("Done").id
-        menu = (*VIEW.menu[:2], MenuItem("Done", Action("quit")), MenuItem("New"))
+        menu = (*VIEW.menu[:2], MenuItem("Done", Choice("quit")), MenuItem("New"))
         shown.show(replace(VIEW, menu=menu))
         until(lambda: desktop.menu().find("New"))
         desktop.click_id(stale)

@@ -25,7 +25,9 @@ def requests():
 
 @pytest.fixture
 def server(home, requests):
-    server = channel.Server(home, lambda request: requests.append(request) or request.upper())
+    server = channel.Server(
+        home, lambda request, _is_waiting: requests.append(request) or request.upper()
+    )
     yield server
     server.close()
 
@@ -88,7 +90,7 @@ def test_a_request_over_the_limit_is_not_carried_out(server, home, requests):
 
 def test_an_app_that_does_not_answer_is_given_up_on(home):
     answer_now = threading.Event()
-    server = channel.Server(home, lambda _request: answer_now.wait() and b"late")
+    server = channel.Server(home, lambda *_request: answer_now.wait() and b"late")
     with pytest.raises(TimeoutError):
         channel.ask(home, b"hello", 0.1)
     answer_now.set()
@@ -98,7 +100,7 @@ def test_an_app_that_does_not_answer_is_given_up_on(home):
 def test_a_new_app_listens_while_a_client_of_the_last_one_lingers(server, home):
     with raw_client(home):
         server.close()
-        successor = channel.Server(home, lambda _request: b"new")
+        successor = channel.Server(home, lambda *_request: b"new")
         assert channel.ask(home, b"hello", 30) == b"new"
         successor.close()
 
@@ -120,7 +122,7 @@ def test_neither_end_uses_a_pipe_that_another_user_owns(server, home, requests, 
     with pytest.raises(NotListeningError):
         channel.ask(home, b"private", 30)
     with pytest.raises(PermissionError):
-        channel.Server(home / "another", bytes.upper)
+        channel.Server(home / "another", lambda *_request: b"")
     assert requests == []
 
 

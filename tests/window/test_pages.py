@@ -5,8 +5,9 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from tests.app.asking import call
 from tests.window.visitor import ACCESS, choose
-from traynotify.app.client import call, open_files
+from traynotify.app.client import open_files
 from traynotify.core.events import Hold, HoldChanged
 from traynotify.core.localtime import HOUR, LONG_AGO
 from traynotify.store.history import Tally

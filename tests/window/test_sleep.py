@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.app.asking import call
 from tests.window.visitor import choose, setting
-from traynotify.app.client import call
 from traynotify.core.localtime import DAY
 
 NIGHT = datetime.now(UTC).date() - 3 * DAY

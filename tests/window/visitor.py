@@ -4,7 +4,7 @@ import html
 import re
 from html.parser import HTMLParser
 
-from traynotify.app.client import call
+from tests.app.asking import call
 from traynotify.window.access import Access
 
 ACCESS = Access(port=45678, key="a key for tests")

@@ -130,7 +130,9 @@ def read_archive(path: Path) -> Archive:
     if (content := read_file(path, LARGEST_EXPORT)) is None:
         raise UserError(_("There is no file {path}. Check the name.").format(path=path))
     try:
-        document = msgspec.json.decode(decode(content).text, type=dict[str, Any])
+        document = msgspec.json.decode(
+            decode(content).text.encode(errors="replace"), type=dict[str, Any]
+        )
     except (msgspec.MsgspecError, RecursionError, ValueError) as error:
         raise _not_an_export(path, error) from None
     check_version(document, path, VERSION)

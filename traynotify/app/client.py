@@ -2,23 +2,24 @@
 
 import json
 import time
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
-from traynotify.app import commands
-from traynotify.app.commands import Access, Reply, Request
+from traynotify.app import clock, commands
+from traynotify.app.commands import PROTOCOL, Command, Query, Reply, Request, no_answer
+from traynotify.app.service import Service
 from traynotify.core.errors import UserError
+from traynotify.core.events import Tick
 from traynotify.i18n import _
 from traynotify.store.channel import transport
 from traynotify.store.channel.limits import LARGEST_REQUEST, NotListeningError
 from traynotify.store.lock import Lock
 from traynotify.store.paths import Folders, find_folders
 
-if TYPE_CHECKING:
-    from traynotify.app.service import Service
+D = TypeVar("D")
 
-TIMEOUT = 20.0
+REPLY_TIMEOUT = 20.0
 
 
 class NotRunningError(UserError):
@@ -26,25 +27,12 @@ class NotRunningError(UserError):
         super().__init__(_("traynotify is not running. Start it with `traynotify`."))
 
 
-def call(command: str, /, **args: object) -> Reply:
+def call(command: Command[D]) -> Reply[D]:
     """Raises UserError. Once it returns, what the command changed is on disk."""
-    folders, request = find_folders(), Request(command, args)
-    access, lock = commands.access_of(command), Lock(folders.state)
-    deadline = time.monotonic() + TIMEOUT
-    while (reply := _ask_app(folders, request)) is None:
-        if access is Access.APP:
-            raise NotRunningError
-        if access is Access.READ:
-            reply = commands.run(open_files(folders), request)
-            break
-        if lock.acquire():
-            try:
-                reply = _run_on_files(folders, request, access)
-                break
-            finally:
-                lock.release()
+    folders, deadline = find_folders(), time.monotonic() + REPLY_TIMEOUT
+    while (reply := _ask_app(folders, command) or _run_here(folders, command)) is None:
         if time.monotonic() > deadline:
-            raise _no_answer()
+            raise UserError(no_answer())
         time.sleep(0.01)
     if reply.error:
         raise UserError(reply.error)
@@ -63,53 +51,68 @@ def wait_until_gone() -> None:
     lock.release()
 
 
-def open_files(folders: Folders | None = None, *, may_write: bool = False) -> "Service":
+def open_files(folders: Folders | None = None, *, may_write: bool = False) -> Service:
     """The files as they stand now. The app saves every change, so this is true while it runs too."""
-    from traynotify.app.clock import SystemZone, utc_now
-    from traynotify.app.service import Service
-    from traynotify.core.events import Tick
-
-    service = Service(
-        folders or find_folders(), utc_now(), SystemZone().current(), may_write=may_write
-    )
+    now, zone = clock.utc_now(), clock.SystemZone().current()
+    service = Service(folders or find_folders(), now, zone, may_write=may_write)
     service.send(Tick())
     return service
 
 
-def _ask_app(folders: Folders, request: Request) -> Reply | None:
+def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
+    if isinstance(command, commands.LocalCommand):
+        return None
     # Bytes that the terminal's encoding could not read become question marks.
-    message = json.dumps(msgspec.structs.asdict(request), ensure_ascii=False).encode(
-        errors="replace"
-    )
-    if len(message) >= LARGEST_REQUEST:
+    request = json.dumps(msgspec.structs.asdict(Request.of(command)), ensure_ascii=False)
+    if len(message := request.encode(errors="replace")) >= LARGEST_REQUEST:
         raise UserError(_("That is more than 1 MiB of text. Shorten it."))
     try:
-        reply = msgspec.json.decode(transport.ask(folders.state, message, TIMEOUT), type=Reply)
+        answer = transport.ask(folders.state, message, REPLY_TIMEOUT)
+        reply: Reply[Any] = msgspec.json.decode(answer, type=Reply)
     except NotListeningError:
         return None
     except (OSError, msgspec.MsgspecError) as error:
-        if commands.access_of(request.command) is Access.READ and not isinstance(
-            error, TimeoutError
-        ):
+        if isinstance(command, Query) and not isinstance(error, TimeoutError):
             return None
-        raise _no_answer() from error  # it may have been carried out, so it is not sent again
-    return None if reply.closed else reply
+        raise UserError(no_answer()) from error  # it may have begun, so it is not sent again
+    if reply.closed:
+        return None
+    if reply.protocol != PROTOCOL and (reply.error or not _is_as_promised(command, reply)):
+        advice = _("The running app is another version. Quit it and start it again.")
+        reply.error = f"{reply.error} {advice}".strip()
+    return reply
 
 
-def _run_on_files(folders: Folders, request: Request, access: Access) -> Reply:
-    service = open_files(folders, may_write=True)
-    reply = commands.run(service, request)
+def _is_as_promised(command: Command[D], reply: Reply[Any]) -> bool:
+    try:
+        msgspec.convert({"data": reply.data}, get_type_hints(command.run)["return"])
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _run_here(folders: Folders, command: Command[D]) -> Reply[D] | None:
+    """None while another process has the lock."""
+    if isinstance(command, commands.AppCommand):
+        raise NotRunningError
+    if isinstance(command, Query | commands.LocalCommand):
+        service = open_files(folders)
+        return service.jobs.finish(commands.reply_to(command, service))
+    if not (lock := Lock(folders.state)).acquire():
+        return None
+    try:
+        return _change_files(open_files(folders, may_write=True), command)
+    finally:
+        lock.release()
+
+
+def _change_files(service: Service, command: Command[D]) -> Reply[D]:
+    reply = service.jobs.finish(commands.reply_to(command, service))
     service.save()
-    if access is Access.STATE and not service.state_is_saved and not reply.error:
+    if isinstance(command, commands.StateChange) and not (service.state_is_saved or reply.error):
         return Reply(error=service.save_problem)
     if not reply.error:
         service.settings_file.thin_snapshots()
     news = [*service.problems(), *service.news()]
     reply.warnings += [each for each in news if each not in reply.warnings]
     return reply
-
-
-def _no_answer() -> UserError:
-    return UserError(
-        _("The app did not answer. See with `traynotify status` whether it took effect.")
-    )

@@ -34,11 +34,11 @@ class Diagnosis:
         self._ignore = ignore
         self._changed = threading.Event()
         self._ending = False
-        self.clicks: set[str] = set()
+        self.clicks: set[Action] = set()
         self.desktop = open_desktop(self, folders.cache)
 
     def clicked(self, action: Action) -> None:
-        self.clicks.add(action.command)
+        self.clicks.add(action)
 
     def menu_opening(self) -> None:
         pass

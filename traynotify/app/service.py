@@ -1,13 +1,15 @@
 """The engine together with its files. Its owner is the running app, or one command without it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, datetime, tzinfo
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
+from traynotify.app.feature import poster_of
+from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.watchers import Watchers
 from traynotify.core import events
 from traynotify.core.context import Context
@@ -17,16 +19,20 @@ from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Rec
 from traynotify.core.localtime import with_fixed_offset
 from traynotify.core.outlook import Outlook, outlook
 from traynotify.core.settings.reading import Path as KeyPath
-from traynotify.core.settings.schema import SLEEP_REMINDERS, TASK, Settings
+from traynotify.core.settings.schema import SLEEP_REMINDERS, Settings
 from traynotify.core.state import State
 from traynotify.core.water import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 from traynotify.i18n import _
+from traynotify.store.encoding import Encodings, detect
 from traynotify.store.history import Drink, History, Month, Tally
 from traynotify.store.journal import Journal
 from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SettingsFile
 from traynotify.store.state_file import StateFile
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 _TALLIED = (Outcome.SHOWN, Outcome.DONE, Outcome.SNOOZED)
 
@@ -49,24 +55,36 @@ class RunningApp(Protocol):
     def stop(self) -> None: ...
 
     def report_failure(self, reason: str) -> None:
-        """Tell the user that what they clicked did not work. Safe on any thread."""
+        """Tell the user that what they clicked did not work."""
 
 
 class Service:
-    def __init__(self, folders: Folders, now: datetime, zone: tzinfo, *, may_write: bool) -> None:
+    """Also the features' Host."""
+
+    def __init__(
+        self,
+        folders: Folders,
+        now: datetime,
+        zone: tzinfo,
+        *,
+        may_write: bool,
+        app: RunningApp | None = None,
+        jobs: Jobs | None = None,
+    ) -> None:
         """`may_write` is for the holder of the lock."""
         self.folders: Folders = folders
         self.now = now
-        self.app: RunningApp | None = None
-        self.watchers = Watchers()
+        self.app = app
+        self.jobs = jobs or Jobs()
+        self.watchers: Watchers = Watchers(self)
         self.for_desktop: list[Show | Withdraw] = []
-        self.for_watchers: list[Record] = []
         self.fault = ""
         """Set after a bug of ours, which the app survived."""
         self._open(zone, may_write)
 
     def _open(self, zone: tzinfo, may_write: bool) -> None:
-        self.settings_file = SettingsFile(self.folders, may_write=may_write)
+        self.encodings = Encodings(self.folders.state, lambda content: self.heavy(detect, content))
+        self.settings_file = SettingsFile(self.folders, self.encodings, may_write=may_write)
         self.journal = Journal(self.folders.state)
         self.history = History(self.folders.data, may_write=may_write)
         self._state_file = StateFile(self.folders.state)
@@ -78,12 +96,15 @@ class Service:
         self._was_night_when_saved = self.state.is_night
         self.count_drinks()
 
+    def stop_work(self) -> None:
+        self.watchers.close()
+        self.jobs.cancel()
+
     def start_over(self) -> None:
         """After `erase`: forget everything, so that none of it is written back."""
         signals = self.engine.holds.signals
-        self.watchers.close()
         self.send(events.Quit())  # withdraws the pop-ups
-        self.for_watchers.clear()
+        self.watchers.unobserved.clear()
         self._open(self.context.system_zone, may_write=True)
         if self.app:
             self.engine.handle(events.Start(signals), self.now)  # its effects would be written
@@ -115,6 +136,21 @@ class Service:
     @property
     def readings(self) -> Mapping[Sensor, Reading]:
         return self.app.readings if self.app else {}
+
+    @property
+    def is_app(self) -> bool:
+        return self.app is not None
+
+    def watcher(self, kind: type[T]) -> T | None:
+        return next((each for each in self.watchers if isinstance(each, kind)), None)
+
+    def heavy(self, function: Callable[[*Args], T], *args: *Args) -> T:
+        """For a job's work. Any process but the app's ends soon, and so needs no child."""
+        if not self.app:
+            return function(*args)
+        from traynotify.app.child import in_child
+
+        return in_child(function, *args)
 
     def outlook(self) -> Outlook:
         return outlook(self.engine)
@@ -150,9 +186,11 @@ class Service:
             about_sleep and not self.settings.sleep.diary
         )
         self.journal.add(replace(entry, private=private, subject=None))
-        self.for_watchers.append(entry)
+        self.watchers.unobserved.append(entry)
         if entry.event in _TALLIED and not about_sleep:
-            name = TASK if entry.reminder.startswith(TASK) else entry.reminder  # all as one
+            name, subject = entry.reminder, entry.subject
+            if subject and (poster := poster_of(subject)) and poster.counts_notices_as_one:
+                name = replace(subject, key="").name
             self._tallies.setdefault(self.today, Counter())[name, entry.event] += 1
 
     def _log_drink(self, drank: Drank) -> None:
@@ -163,12 +201,17 @@ class Service:
             self.count_drinks()
             raise NotLoggedError(_("The drink was not logged.") + f" {error}") from error
 
-    def follow_settings(self) -> bool:
-        """Give the engine what the settings file now says. True if that is news."""
+    async def read_settings(self) -> None:
+        """Take up a hand edit. It costs one `stat` when there is none."""
+        if self.settings_file.has_changed():
+            await on_drive(self.settings_file.path, self.settings_file.detect_encoding)
+        self.follow_settings()
+
+    def follow_settings(self) -> None:
+        """Give the engine what the settings file now says."""
         self.settings_file.refresh()
-        if is_news := self.settings_file.settings is not self.settings:
+        if self.settings_file.settings is not self.settings:
             self.send(events.SettingsChanged(self.settings_file.settings))
-        return is_news
 
     def change_settings(self, changes: Mapping[KeyPath, object]) -> None:
         self.settings_file.change(changes)
@@ -176,6 +219,7 @@ class Service:
 
     def save(self) -> None:
         """Write what has changed. A failure is kept in `save_problem`, and tried again next time."""
+        self.encodings.save()  # without it, a launch only takes longer
         problems = []
         for write in (self._save_state, self._save_journal, self._save_tallies):
             try:

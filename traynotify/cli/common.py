@@ -2,6 +2,7 @@
 
 import json
 import sys
+from typing import Any
 
 import click
 import msgspec
@@ -15,7 +16,7 @@ NOT_RUNNING = 3
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print JSON."))
 
 
-def show(reply: Reply, as_json: bool = False) -> None:
+def show(reply: Reply[Any], as_json: bool = False) -> None:
     for warning in reply.warnings:
         terminal.warn(warning)
     if as_json:

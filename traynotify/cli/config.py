@@ -4,6 +4,7 @@ import click
 
 from traynotify.app.client import call
 from traynotify.app.commands import Reply
+from traynotify.app.commands.config import CreateConfig, GetConfig, SetConfig, UndoConfig
 from traynotify.cli.common import json_option, show
 from traynotify.cli.editor import edit_file
 from traynotify.core.settings.schema import dotted_keys
@@ -24,7 +25,7 @@ def config() -> None:
 @click.argument("key", default="", shell_complete=_keys)
 @json_option
 def get(key: str, as_json: bool) -> None:
-    show(call("config.get", key=key), as_json)
+    show(call(GetConfig(key=key)), as_json)
 
 
 @config.command(
@@ -35,13 +36,13 @@ def get(key: str, as_json: bool) -> None:
 @click.argument("key", shell_complete=_keys)
 @click.argument("value", nargs=-1, required=True)
 def set_key(key: str, value: tuple[str, ...]) -> None:
-    show(call("config.set", changes={key: " ".join(value)}))
+    show(call(SetConfig(changes={key: " ".join(value)})))
 
 
 @config.command(help=_("Go back to a setting's default."))
 @click.argument("key", shell_complete=_keys)
 def unset(key: str) -> None:
-    show(call("config.set", changes={key: None}))
+    show(call(SetConfig(changes={key: None})))
 
 
 @config.command(help=_("Print where the settings file is."))
@@ -53,11 +54,11 @@ def path(as_json: bool) -> None:
 
 @config.command(help=_("Open the settings file in your editor, then check it."))
 def edit() -> None:
-    call("config.create")
+    call(CreateConfig())
     edit_file(find_folders().settings_file)
-    show(Reply(warnings=call("config.get").warnings))
+    show(Reply(warnings=call(GetConfig()).warnings))
 
 
 @config.command(help=_("Bring back the settings from before the last change."))
 def undo() -> None:
-    show(call("config.undo"))
+    show(call(UndoConfig()))

@@ -8,12 +8,13 @@ import click
 from traynotify.app import archive
 from traynotify.app.client import call, open_files
 from traynotify.app.commands import Reply
+from traynotify.app.commands.data import Erase, Import
+from traynotify.app.inventory import own_files
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import write_file
-from traynotify.store.inventory import own_files
 from traynotify.store.paths import find_folders
 
 
@@ -40,7 +41,7 @@ def export(form: str | None, output: Path | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @json_option
 def restore(file: Path, as_json: bool) -> None:
-    show(call("data.import", path=str(file.absolute())), as_json)
+    show(call(Import(path=str(file.absolute()))), as_json)
 
 
 @click.command(help=_("Remove your settings, history, backups and logs from this computer."))
@@ -54,4 +55,4 @@ def erase(yes: bool) -> None:
         if not confirm(_("Remove these files for good?")):
             terminal.say(_("Nothing was changed."))
             return
-    show(call("data.erase"))
+    show(call(Erase()))

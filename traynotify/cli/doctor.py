@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.config import GetConfig
+from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.diagnosis import Diagnosis, Finding
 from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, print_json
@@ -22,8 +24,8 @@ from traynotify.store.paths import find_folders
 def doctor(interactive: bool, as_json: bool) -> None:
     if interactive and not has_terminal():
         raise UserError(_("--interactive asks questions. Run it in a terminal."))
-    folders, status = find_folders(), call("status").data
-    diagnosis = Diagnosis(folders, call("config.get", key="hold.ignore").data)
+    folders, status = find_folders(), call(Status()).data
+    diagnosis = Diagnosis(folders, call(GetConfig(key="hold.ignore")).data)
     if interactive:
         findings = diagnosis.run(lambda: walk_through(diagnosis))
     else:
@@ -51,8 +53,8 @@ def doctor(interactive: bool, as_json: bool) -> None:
     terminal.say("\n".join(lines))
 
 
-def _about_the_app(status: dict[str, list[str]]) -> list[Finding]:
-    running = bool(status["running"])
+def _about_the_app(status: StatusData) -> list[Finding]:
+    running = status["running"]
     return [
         Finding(
             "app",

@@ -15,6 +15,7 @@ from traynotify.core import scenario, simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.simulation import Happening
 from traynotify.i18n import _
+from traynotify.store.encoding import decode, not_utf8
 from traynotify.store.files import read_file
 from traynotify.store.loose_json import parse_object
 
@@ -43,7 +44,8 @@ def preview(days: int, as_json: bool) -> None:
 def simulate(file: Path, as_json: bool) -> None:
     if (content := read_file(file)) is None:
         raise UserError(_("There is no file {path}. Check the name.").format(path=file))
-    document, warnings = parse_object(content, file)
+    decoded = decode(content)
+    document, warnings = parse_object(decoded.text, file), [not_utf8(file)] * decoded.guessed
     try:
         happenings, doubts = scenario.play(document, SystemZone().current(), utc_now())
     except UserError as error:

@@ -22,8 +22,9 @@ def launch(arguments: Sequence[str]) -> int:
             terminal.say(_("traynotify is already running."))
             if FROM_LAUNCHER in arguments:
                 from traynotify.app.client import call
+                from traynotify.app.commands.running import OpenWindow
 
-                call("app.open_window")
+                call(OpenWindow())
     except UserError as error:
         terminal.complain(str(error))
         return 1

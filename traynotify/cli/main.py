@@ -3,11 +3,14 @@
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import ModuleType
 
 import click
 
 from traynotify.app.client import NotRunningError
+from traynotify.app.feature import features
 from traynotify.cli import terminal
 from traynotify.cli.common import NOT_RUNNING
 from traynotify.core.errors import UserError
@@ -17,7 +20,7 @@ from traynotify.i18n import N_, _, ngettext
 
 # A command's file is imported only when the command is used. `--help` keeps this order.
 _FILES = {
-    "status": ("status", "why"),
+    "status": ("status", "why", "report"),
     "timers": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
     "reminders": ("reminder",),
     "water": ("drink",),
@@ -25,14 +28,15 @@ _FILES = {
     "config": ("config",),
     "forecast": ("preview", "simulate"),
     "window": ("open",),
-    "checks": ("check",),
-    "tasks": ("tasks", "report"),
-    "forwarding": ("forward",),
     "data": ("export", "import", "erase"),
     "startup": ("autostart", "launcher"),
     "doctor": ("doctor",),
 }
-_FILE_OF = {command: file for file, commands in _FILES.items() for command in commands}
+_FILE_OF: dict[str, Callable[[], ModuleType]] = {
+    command: partial(importlib.import_module, f"traynotify.cli.{file}")
+    for file, commands in _FILES.items()
+    for command in commands
+} | {each.command: partial(each.module, "cli") for each in features()}
 
 
 class _Commands(click.Group):
@@ -41,11 +45,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _FILE_OF:
-            module = importlib.import_module(
-                f"traynotify.features.{file}.cli"
-                if (file := _FILE_OF[cmd_name]) in ("checks", "tasks", "forwarding")
-                else f"traynotify.cli.{file}"
-            )
+            module = _FILE_OF[cmd_name]()
             found = (each for each in vars(module).values() if isinstance(each, click.Command))
             return _with_whole_summaries(next(each for each in found if each.name == cmd_name))
         if not ctx.resilient_parsing and (near := nearest(cmd_name, _FILE_OF)):

@@ -3,6 +3,12 @@
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.reminders import (
+    AddReminder,
+    ListReminders,
+    RemoveReminder,
+    SwitchReminder,
+)
 from traynotify.cli.common import json_option, show
 from traynotify.i18n import _
 
@@ -23,28 +29,28 @@ def reminder() -> None:
 @click.option("--message", help=_("The pop-up's text."))
 def add(name: str, **values: str | None) -> None:
     given = {key: value for key, value in values.items() if value is not None}
-    show(call("reminder.add", name=name, values=given))
+    show(call(AddReminder(name=name, values=given)))
 
 
 @reminder.command("list", help=_("List the reminders."))
 @json_option
 def list_all(as_json: bool) -> None:
-    show(call("reminder.list"), as_json)
+    show(call(ListReminders()), as_json)
 
 
 @reminder.command(help=_("Remove a reminder."))
 @click.argument("name")
 def remove(name: str) -> None:
-    show(call("reminder.remove", name=name))
+    show(call(RemoveReminder(name=name)))
 
 
 @reminder.command(help=_("Switch a reminder on."))
 @click.argument("name")
 def enable(name: str) -> None:
-    show(call("reminder.switch", name=name, on=True))
+    show(call(SwitchReminder(name=name, on=True)))
 
 
 @reminder.command(help=_("Switch a reminder off, and keep its settings."))
 @click.argument("name")
 def disable(name: str) -> None:
-    show(call("reminder.switch", name=name, on=False))
+    show(call(SwitchReminder(name=name, on=False)))

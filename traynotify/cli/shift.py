@@ -1,13 +1,14 @@
 """sleep shift: moving a bedtime gradually."""
 
 from collections.abc import Callable
-from typing import Any
 
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.shift import MoveShift, PreviewShift, ShiftStatus, StartShift
 from traynotify.cli.common import confirm, has_terminal, json_option, show
 from traynotify.core.errors import UserError
+from traynotify.core.sleep.shift import Move
 from traynotify.i18n import _
 
 
@@ -34,8 +35,8 @@ def shift() -> None:
 
 @shift.command(help=_("Show the stages. It changes nothing."))
 @_plan_options
-def preview(as_json: bool, **plan: Any) -> None:
-    show(call("shift.preview", **plan), as_json)
+def preview(as_json: bool, target: str, origin: str | None, step: int) -> None:
+    show(call(PreviewShift(target, origin, step)), as_json)
 
 
 @shift.command(help=_("Start a plan. The reminders then follow its current stage."))
@@ -43,25 +44,25 @@ def preview(as_json: bool, **plan: Any) -> None:
 @click.option(
     "--confirm", "confirmed", is_flag=True, help=_("Accept the times without being asked.")
 )
-def start(as_json: bool, confirmed: bool, **plan: Any) -> None:
+def start(as_json: bool, confirmed: bool, target: str, origin: str | None, step: int) -> None:
     if not confirmed:
-        show(call("shift.preview", **plan), as_json)
+        show(call(PreviewShift(target, origin, step)), as_json)
         if not (has_terminal() and confirm(_("Start this plan?"))):
             raise UserError(_("Nothing was changed. To start this plan, add --confirm."))
-    show(call("shift.start", **plan), as_json)
+    show(call(StartShift(target, origin, step)), as_json)
 
 
 @shift.command(help=_("Show the current stage, and the day of its review."))
 @json_option
 def status(as_json: bool) -> None:
-    show(call("shift.status"), as_json)
+    show(call(ShiftStatus()), as_json)
 
 
-def _add_move(move: str, help_text: str) -> None:
+def _add_move(move: Move, help_text: str) -> None:
     @shift.command(move, help=help_text)
     @json_option
     def command(as_json: bool) -> None:
-        show(call("shift.move", move=move), as_json)
+        show(call(MoveShift(move=move)), as_json)
 
 
 _add_move("advance", _("Go on to the next stage. After the last, its time becomes your bedtime."))

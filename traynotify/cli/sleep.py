@@ -1,11 +1,28 @@
 """sleep: the reminders, and the diary."""
 
 from collections.abc import Callable
-from typing import Any
 
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.diary import (
+    CancelGoodnight,
+    DeleteNight,
+    EditNight,
+    Goodnight,
+    Morning,
+    ShowNight,
+    ShowWeek,
+)
+from traynotify.app.commands.sleep import (
+    KeepBedtime,
+    RemindLess,
+    SkipNight,
+    SleepOff,
+    SleepSchedule,
+    SwitchDiary,
+)
+from traynotify.app.words.nights import NightData
 from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, show
 from traynotify.cli.shift import shift
@@ -37,66 +54,66 @@ def sleep() -> None:
 @sleep.command(help=_("Show the sleep reminders' exact times, days and zone."))
 @json_option
 def status(as_json: bool) -> None:
-    show(call("sleep.schedule"), as_json)
+    show(call(SleepSchedule()), as_json)
 
 
 @sleep.command(help=_("No sleep reminders tonight, or on NIGHT."))
 @click.argument("words", nargs=-1, metavar="[NIGHT]")
 def skip(words: tuple[str, ...]) -> None:
-    show(call("sleep.skip", words=words))
+    show(call(SkipNight(words=words)))
 
 
 @sleep.command(help=_("Keep the wind-down reminder alone."))
 def fewer() -> None:
-    show(call("sleep.fewer"))
+    show(call(RemindLess()))
 
 
 @sleep.command(help=_("Remind every night again, after a skip or after backing off."))
 def keep() -> None:
-    show(call("sleep.keep"))
+    show(call(KeepBedtime()))
 
 
 @sleep.command(help=_("Switch every sleep reminder off."))
 def off() -> None:
-    show(call("sleep.off"))
+    show(call(SleepOff()))
 
 
 @sleep.command(help=_("Keep goodnights and mornings on this computer, or stop keeping them."))
 @click.argument("switch", type=click.Choice(["on", "off"], case_sensitive=False))
 def diary(switch: str) -> None:
-    show(call("sleep.diary", on=switch == "on"))
+    show(call(SwitchDiary(on=switch == "on")))
 
 
 @sleep.command(help=_("Say that you are getting ready for bed. Quiet mode goes on."))
 @_at_option
 def goodnight(at: str | None) -> None:
-    show(call("sleep.goodnight", at=at))
+    show(call(Goodnight(at=at)))
 
 
 @sleep.command(help=_("Say that you are up. The night's quiet mode ends."))
 @_at_option
 @_answer_options
 def morning(**values: str | None) -> None:
-    reply = call("sleep.morning", **values)
+    reply = call(Morning(**values))
     show(reply)
     if reply.data and has_terminal():
         _ask_about(reply.data)
 
 
-def _ask_about(night: dict[str, Any]) -> None:
+def _ask_about(night: NightData) -> None:
     """Two questions at most. The morning is stored already, so leaving loses nothing."""
     questions = (
-        ("latency", "latency_minutes", _("About how many minutes until you fell asleep?")),
-        ("awake", "awake_minutes", _("About how many minutes were you awake in the night?")),
-        ("rested", "rested", _("How rested do you feel, from 1 to 5?")),
+        ("latency", night["latency_minutes"], _("About how many minutes until you fell asleep?")),
+        ("awake", night["awake_minutes"], _("About how many minutes were you awake in the night?")),
+        ("rested", night["rested"], _("How rested do you feel, from 1 to 5?")),
     )
-    for option, _key, question in [each for each in questions if night[each[1]] is None][:2]:
+    for option, _known, question in [each for each in questions if each[1] is None][:2]:
         prompt = question + " " + _("(Enter skips)")
         if answer := click.prompt(
             prompt, default="", show_default=False, prompt_suffix=" "
         ).strip():
             try:
-                call("sleep.edit", night=night["night"], **{option: answer})
+                call(EditNight(night=night["night"], **{option: answer}))
             except UserError as error:
                 terminal.warn(_("That answer was not kept.") + f" {error}")
 
@@ -105,13 +122,13 @@ def _ask_about(night: dict[str, Any]) -> None:
 @click.argument("night", default="last")
 @json_option
 def show_night(night: str, as_json: bool) -> None:
-    show(call("sleep.show", night=night), as_json)
+    show(call(ShowNight(night=night)), as_json)
 
 
 @sleep.command(help=_("Describe the last seven nights."))
 @json_option
 def week(as_json: bool) -> None:
-    show(call("sleep.week"), as_json)
+    show(call(ShowWeek()), as_json)
 
 
 @sleep.command(help=_('Correct a night, or add one. The value "none" clears a field.'))
@@ -119,16 +136,16 @@ def week(as_json: bool) -> None:
 @click.option("--goodnight", metavar="TIME", help=_("When you began to get ready for bed."))
 @click.option("--morning", metavar="TIME", help=_("When you woke."))
 @_answer_options
-def edit(**values: str | None) -> None:
-    show(call("sleep.edit", **values))
+def edit(night: str, **values: str | None) -> None:
+    show(call(EditNight(night, **values)))
 
 
 @sleep.command(help=_("Take back the last goodnight."))
 def cancel() -> None:
-    show(call("sleep.cancel"))
+    show(call(CancelGoodnight()))
 
 
 @sleep.command(help=_("Delete a night from the diary."))
 @click.argument("night")
 def delete(night: str) -> None:
-    show(call("sleep.delete", night=night))
+    show(call(DeleteNight(night=night)))

@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.config import GetConfig, SetConfig
+from traynotify.app.commands.sleep import SleepSchedule
 from traynotify.app.words.names import limits_of_the_coach
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, show
@@ -33,7 +35,7 @@ from traynotify.i18n import _
     "--yes", "--confirm", "yes", is_flag=True, help=_("Accept the times without being asked.")
 )
 def setup(yes: bool, diary: bool | None, **given: Any) -> None:
-    current, may_ask = call("config.get", key="sleep").data, has_terminal() and not yes
+    current, may_ask = call(GetConfig(key="sleep")).data, has_terminal() and not yes
     chosen = {key: value for key, value in given.items() if value is not None}
     if "bedtime" not in chosen and current["bedtime"] is None:
         if not has_terminal():
@@ -43,7 +45,7 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
             question = _("And on Friday and Saturday nights? (Enter for the same)")
             chosen["weekend_bedtime"] = _ask_time(question, required=False)
     changes = {f"sleep.{key}": value for key, value in chosen.items()}
-    show(call("sleep.schedule", changes=changes))
+    show(call(SleepSchedule(changes=changes)))
     terminal.say(f"\n{limits_of_the_coach()}\n")
     if changes and not yes and not _agrees():
         terminal.say(_("Nothing was changed."))
@@ -54,7 +56,7 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
     if diary is not None:
         changes["sleep.diary"] = diary
     if changes:
-        call("config.set", changes=changes)
+        call(SetConfig(changes=changes))
         terminal.say(_("Saved."))
 
 

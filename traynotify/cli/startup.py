@@ -4,10 +4,11 @@ import sys
 
 import click
 
+from traynotify.app.client import call
+from traynotify.app.commands.running import StartAtLogin
 from traynotify.cli import terminal
-from traynotify.cli.common import json_option, print_json
+from traynotify.cli.common import json_option, show
 from traynotify.core.errors import UserError
-from traynotify.desktop.autostart import AutostartState, system_autostart
 from traynotify.i18n import _
 
 
@@ -17,19 +18,7 @@ from traynotify.i18n import _
 )
 @json_option
 def autostart(switch: str, as_json: bool) -> None:
-    entry = system_autostart()
-    if switch == "on":
-        entry.enable()
-    elif switch == "off":
-        entry.disable()
-    status = entry.status()
-    if as_json:
-        print_json(status)
-    elif status.state is AutostartState.OFF:
-        terminal.say(_("Start at login is off."))
-    else:
-        terminal.say(status.problem or _("Start at login is on."))
-        terminal.say(_("Entry: {location}").format(location=status.location))
+    show(call(StartAtLogin({"on": True, "off": False}.get(switch))), as_json)
 
 
 @click.command(help=_("Add the app to a Linux desktop's list of applications, or take it out."))

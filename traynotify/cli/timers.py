@@ -3,6 +3,8 @@
 import click
 
 from traynotify.app.client import NotRunningError, call, wait_until_gone
+from traynotify.app.commands.running import Quit
+from traynotify.app.commands.timers import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.cli import terminal
 from traynotify.cli.common import show
 from traynotify.core import wording
@@ -14,35 +16,35 @@ Words = tuple[str, ...]
 @click.command(help=_("Answer a reminder. With no NAME: the latest pop-up, or else the next."))
 @click.argument("words", nargs=-1, metavar="[NAME]")
 def done(words: Words) -> None:
-    show(call("done", words=words, or_latest=True))
+    show(call(Done(words=words, or_latest=True)))
 
 
 @click.command(help=_("Put a reminder off, by 10 minutes unless you say otherwise."))
 @click.argument("words", nargs=-1, metavar="[NAME] [DURATION]")
 def snooze(words: Words) -> None:
-    show(call("snooze", words=words, or_latest=True))
+    show(call(Snooze(words=words, or_latest=True)))
 
 
 @click.command(help=_("Start every interval afresh."))
 def reset() -> None:
-    show(call("reset"))
+    show(call(Reset()))
 
 
 @click.command(help=_("Show a reminder now. With no NAME: water."))
 @click.argument("words", nargs=-1, metavar="[NAME]")
 def remind(words: Words) -> None:
-    show(call("remind", words=words))
+    show(call(Remind(words=words)))
 
 
 @click.command(help=_("Hold everything: for a while, until tomorrow, or until you resume."))
 @click.argument("words", nargs=-1, metavar="[DURATION|until TIME|tomorrow]")
 def pause(words: Words) -> None:
-    show(call("pause", words=words))
+    show(call(Pause(words=words)))
 
 
 @click.command(help=_("End a pause."))
 def resume() -> None:
-    show(call("resume"))
+    show(call(Resume()))
 
 
 @click.command(
@@ -50,13 +52,13 @@ def resume() -> None:
 )
 @click.argument("switch", type=click.Choice(["on", "off"], case_sensitive=False))
 def quiet(switch: str) -> None:
-    show(call("quiet", words=[switch]))
+    show(call(Quiet(words=[switch])))
 
 
 @click.command("quit", help=_("End the app."))
 def quit_app() -> None:
     try:
-        call("quit")
+        call(Quit())
     except NotRunningError:
         terminal.say(wording.sentence(_("traynotify is not running")))
     else:

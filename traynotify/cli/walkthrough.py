@@ -20,7 +20,7 @@ from traynotify.desktop.protocols import (
 )
 from traynotify.i18n import N_, _
 
-TIMEOUT = 20.0
+SECONDS_TO_TRY = 20.0
 _TASKS = {
     Sensor.IDLE: N_("Leave the keyboard and mouse alone for three seconds."),
     Sensor.DND: N_("Switch Do Not Disturb on. You can switch it off again afterwards."),
@@ -29,6 +29,10 @@ _TASKS = {
     Sensor.LOCK: N_("Lock the screen, wait three seconds, and unlock it."),
     Sensor.SLEEP: N_("Put the computer to sleep, and wake it."),
 }
+
+
+class _Click(Action, frozen=True):
+    on: str
 
 
 def walk_through(diagnosis: Diagnosis) -> list[Finding]:
@@ -40,7 +44,7 @@ def walk_through(diagnosis: Diagnosis) -> list[Finding]:
 
 
 def _notifications(diagnosis: Diagnosis) -> list[Finding]:
-    buttons = (Button(_("Done"), Action("done")), Button(_("Snooze"), Action("snooze")))
+    buttons = (Button(_("Done"), _Click("done")), Button(_("Snooze"), _Click("snooze")))
     sent = diagnosis.send(
         Notification("doctor", _("A test from traynotify"), _("Press Snooze."), buttons)
     )
@@ -50,18 +54,20 @@ def _notifications(diagnosis: Diagnosis) -> list[Finding]:
     findings = [replace(sent, works=seen, reading=_("seen") if seen else _("sent, but not seen"))]
     pressed = diagnosis.buttons()
     if seen and pressed.works:
-        pressed = _try(pressed, _("Press its Snooze button."), lambda: "snooze" in diagnosis.clicks)
+        pressed = _try(
+            pressed, _("Press its Snooze button."), lambda: _Click("snooze") in diagnosis.clicks
+        )
     diagnosis.desktop.notifier.withdraw("doctor")
     return [*findings, pressed]
 
 
 def _menu(diagnosis: Diagnosis) -> Finding:
-    entry = MenuItem(_("Choose me"), Action("menu"))
+    entry = MenuItem(_("Choose me"), _Click("menu"))
     diagnosis.desktop.tray.show(TrayView(Icon(Shape.DUE), _("A test from traynotify"), (entry,)))
     if not (tray := diagnosis.tray()).works:
         return tray
     task = _("A new drop is in the tray. Open its menu, and choose the entry.")
-    return _try(tray, task, lambda: "menu" in diagnosis.clicks)
+    return _try(tray, task, lambda: _Click("menu") in diagnosis.clicks)
 
 
 def _sensor(diagnosis: Diagnosis, finding: Finding) -> Finding:
@@ -74,7 +80,7 @@ def _sensor(diagnosis: Diagnosis, finding: Finding) -> Finding:
 def _try(finding: Finding, task: str, has_happened: Callable[[], bool]) -> Finding:
     if not confirm(task, default=True, err=True):
         return replace(finding, works=None, reading=_("skipped"))
-    deadline = time.monotonic() + TIMEOUT
+    deadline = time.monotonic() + SECONDS_TO_TRY
     while not (happened := has_happened()) and time.monotonic() < deadline:
         time.sleep(0.02)
     outcome = _("confirmed") if happened else _("not noticed")

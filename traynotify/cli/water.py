@@ -3,6 +3,7 @@
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands.water import Drink, UndoDrink
 from traynotify.cli.common import json_option, show
 from traynotify.i18n import _
 
@@ -19,4 +20,4 @@ from traynotify.i18n import _
 def drink(words: tuple[str, ...], undo: bool, as_json: bool) -> None:
     if undo and words:
         raise click.UsageError(_("--undo takes back the last drink, so it takes no amount."))
-    show(call("drink.undo") if undo else call("drink", words=words), as_json)
+    show(call(UndoDrink()) if undo else call(Drink(words=words)), as_json)

@@ -43,6 +43,10 @@ def with_fixed_offset(local: datetime) -> datetime:
     return local.replace(fold=0, tzinfo=timezone(local.utcoffset() or ZERO))
 
 
+def iso(at: datetime | None, zone: tzinfo) -> str | None:
+    return at.astimezone(zone).isoformat(timespec="seconds") if at else None
+
+
 def day_of(at: datetime, zone: tzinfo) -> date:
     return at.astimezone(zone).date()
 

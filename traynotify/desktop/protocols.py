@@ -20,8 +20,9 @@ class Health(Struct, frozen=True):
 class Action(Struct, frozen=True):
     """What a click asks the app to do. Backends hand it back without looking inside."""
 
-    command: str
-    args: Mapping[str, object] = {}
+
+class Reopen(Action, frozen=True):
+    """The user has opened the app while it runs, on a system that starts no second copy."""
 
 
 class Listener(Protocol):

@@ -1,4 +1,4 @@
-"""Reads JSON as people save it: any Unicode encoding, comments, trailing commas."""
+"""Reads JSON as people save it: comments, trailing commas, odd spaces."""
 
 import json
 import re
@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import quoted
 from traynotify.i18n import N_, _
-from traynotify.store.encoding import decode
 
 DEEPEST = 32
 MAX_PARTS = 200_000
@@ -32,10 +31,9 @@ _HINTS = (
 )
 
 
-def parse_object(content: bytes, path: Path | str) -> tuple[dict[str, Any], list[str]]:
-    """Return the object and the warnings about its file. An empty file is an empty object."""
-    decoded = decode(content)
-    text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+def parse_object(text: str, path: Path | str) -> dict[str, Any]:
+    """An empty file is an empty object."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
@@ -49,8 +47,7 @@ def parse_object(content: bytes, path: Path | str) -> tuple[dict[str, Any], list
         raise UserError(f"{path}: {error}") from None
     if not isinstance(document, dict):
         raise UserError(f"{path}: " + _("It must hold one object, inside curly brackets."))
-    guess = _("{path} is not UTF-8, so accented letters may be wrong. Save it as UTF-8.")
-    return document, [guess.format(path=path)] if decoded.guessed else []
+    return document
 
 
 def _parse(text: str) -> object:

@@ -23,14 +23,6 @@ class Folders(Struct, frozen=True):
     def settings_file(self) -> Path:
         return self.config / "settings.json"
 
-    @property
-    def trust_file(self) -> Path:
-        return self.state / "trust.json"
-
-    @property
-    def routes_file(self) -> Path:
-        return self.config / "routes.json"
-
 
 def find_folders() -> Folders:
     if chosen := os.environ.get("TRAYNOTIFY_HOME"):

@@ -1,4 +1,4 @@
-"""A watcher's own small state file. Losing one repeats a message at worst."""
+"""A small state file that can be spared: losing one repeats a message, or some work."""
 
 from pathlib import Path
 from typing import Generic, TypeVar

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from traynotify.core.errors import UserError
@@ -11,7 +12,15 @@ from traynotify.core.settings.editing import edited
 from traynotify.core.settings.reading import Document, SettingError, read_settings
 from traynotify.core.settings.schema import Settings
 from traynotify.i18n import _, use_language
-from traynotify.store.files import MIB, read_file, remove_file, stamp_of, write_file
+from traynotify.store.encoding import Encodings, not_utf8
+from traynotify.store.files import (
+    MIB,
+    CannotReadError,
+    read_file,
+    remove_file,
+    stamp_of,
+    write_file,
+)
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import Folders
 from traynotify.store.versioned import NewerVersionError, check_version
@@ -30,7 +39,9 @@ def speak(document: Mapping[str, object]) -> None:
 def speak_as_chosen(folders: Folders) -> None:
     """Set the language from the file alone, for a process that needs no other setting yet."""
     try:
-        speak(parse_object(read_file(folders.settings_file) or b"", folders.settings_file)[0])
+        path = folders.settings_file
+        decoded = Encodings(folders.state).decode(path, read_file(path) or b"")
+        speak(parse_object(decoded.text, path))
     except UserError:
         speak({})  # whoever loads the settings reports what is wrong with them
 
@@ -38,7 +49,8 @@ def speak_as_chosen(folders: Folders) -> None:
 class SettingsFile:
     """Holds the settings in force: the file's, or while it is bad, the last good ones."""
 
-    def __init__(self, folders: Folders, *, may_write: bool) -> None:
+    def __init__(self, folders: Folders, encodings: Encodings, *, may_write: bool) -> None:
+        self._encodings = encodings
         self.path = folders.settings_file
         self._snapshots = folders.state / "snapshots"
         self._last_good = self._snapshots / "last-good.json"
@@ -53,6 +65,14 @@ class SettingsFile:
         if self.problem:
             self._fall_back()
 
+    def has_changed(self) -> bool:
+        return stamp_of(self.path) != self._seen
+
+    def detect_encoding(self) -> None:
+        """The slow part of `refresh`, for a job. `refresh` reports what goes wrong."""
+        with suppress(UserError):
+            self._encodings.decode(self.path, read_file(self.path) or b"")
+
     def refresh(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
         if (stamp := stamp_of(self.path)) == self._seen:
@@ -63,6 +83,7 @@ class SettingsFile:
             self._adopt(content)
         except UserError as error:
             self.problem, self.warnings = str(error), []
+            self._seen = None if isinstance(error, CannotReadError) else stamp
             return
         if self._may_write:
             try:
@@ -73,18 +94,19 @@ class SettingsFile:
     def _fall_back(self) -> None:
         problem = self.problem
         try:
-            self._adopt(read_file(self._last_good) or b"")
+            self._adopt(read_file(self._last_good) or b"", self._last_good)
         except UserError as error:
             log.warning("The last good settings are of no use: %s", error)
         self.problem, self.warnings = problem, []
 
-    def _parse(self, content: bytes) -> tuple[Document, list[str]]:
-        document, warnings = parse_object(content, self.path)
+    def _parse(self, content: bytes, path: Path | None = None) -> tuple[Document, list[str]]:
+        decoded = self._encodings.decode(path or self.path, content)
+        document = parse_object(decoded.text, self.path)
         check_version(document, self.path, VERSION)
-        return document, warnings
+        return document, [not_utf8(self.path)] if decoded.guessed else []
 
-    def _adopt(self, content: bytes) -> None:
-        document, warnings = self._parse(content)
+    def _adopt(self, content: bytes, path: Path | None = None) -> None:
+        document, warnings = self._parse(content, path)
         speak(document)  # first, so that what is wrong with the rest is said in that language
         try:
             self.settings, doubts = read_settings(document)
@@ -99,6 +121,7 @@ class SettingsFile:
             if previous is not None:
                 self._push(previous)
             write_file(self._last_good, content)
+        self._encodings.decode(self._last_good, content)  # known by now, and so noted at no cost
 
     def change(self, changes: Mapping[reading.Path, object]) -> None:
         """Check the result first, then write it. A change may mend a bad value."""
@@ -124,6 +147,7 @@ class SettingsFile:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))
         self._push(old)
         write_file(self.path, content)
+        self._encodings.note(self.path, content, "utf-8")
         self.refresh()
 
     def undo(self) -> Path:
@@ -150,7 +174,6 @@ class SettingsFile:
             write_file(self._last_good, wanted)
         except UserError as error:  # the undo has happened, and must not be tried again
             log.warning("The snapshots were not brought up to date: %s", error)
-        self.refresh()
         return undone
 
     def _push(self, content: bytes) -> None:

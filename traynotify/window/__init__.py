@@ -4,4 +4,14 @@
 Each page has a file and a template. Pages read the files, and change them only through commands.
 """
 
-PAGES = ("today", "history", "sleep", "checks", "settings", "welcome")
+from traynotify.app.feature import features
+from traynotify.i18n import N_
+
+NAVIGATION = dict(
+    [
+        *(("today", N_("Today")), ("history", N_("History")), ("sleep", N_("Sleep"))),
+        *(each.page for each in features() if each.page),
+        ("settings", N_("Settings")),
+    ]
+)
+PAGES = (*NAVIGATION, "welcome")

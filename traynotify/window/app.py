@@ -7,11 +7,11 @@ from flask import Flask, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from traynotify.app.feature import features
 from traynotify.core import wording
 from traynotify.core.errors import UserError
-from traynotify.features.checks import page as checks
 from traynotify.i18n import _, language, ngettext
-from traynotify.window import history, night, settings, shift, sleep, today, welcome
+from traynotify.window import NAVIGATION, history, night, settings, shift, sleep, today, welcome
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
 
@@ -27,7 +27,9 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
     app.extensions["notices"] = []
     Guard(app, access, on_visit)
-    for page in (today, history, sleep, night, shift, checks, settings, welcome):
+    app.jinja_env.globals["navigation"] = NAVIGATION
+    of_features = (each.module("page") for each in features() if each.page)
+    for page in (today, history, sleep, night, shift, settings, welcome, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
     app.add_url_rule("/alive", "alive", lambda: ("", 204))

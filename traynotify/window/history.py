@@ -10,13 +10,14 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from traynotify.app import archive
+from traynotify.app.commands.data import Erase
+from traynotify.app.inventory import own_files
 from traynotify.core import wording
 from traynotify.core.amounts import ML_PER_OUNCE, show_amount
 from traynotify.core.localtime import DAY
 from traynotify.core.settings.schema import WaterSettings
 from traynotify.i18n import _, conventions
 from traynotify.store.history import Tally
-from traynotify.store.inventory import own_files
 from traynotify.window import charts, dates
 from traynotify.window.charts import PLOT_HEIGHT, Chart, Tick
 from traynotify.window.pages import attempt, files, go_to, name_of, page, periods_back, tell
@@ -170,5 +171,5 @@ def ask_to_erase() -> ResponseReturnValue:
 
 @routes.post("/erase")
 def erase() -> ResponseReturnValue:
-    attempt("data.erase")
+    attempt(Erase())
     return go_to(".show")

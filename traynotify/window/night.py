@@ -5,6 +5,7 @@ from datetime import date, datetime
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+from traynotify.app.commands.diary import DeleteNight, EditNight
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of, night_of
 from traynotify.core.parsing import parse_date, parse_duration, parse_moment
@@ -42,7 +43,7 @@ def correct(night: str) -> ResponseReturnValue:
 
 @routes.post("/<night>/delete")
 def delete(night: str) -> ResponseReturnValue:
-    attempt("sleep.delete", night=night)
+    attempt(DeleteNight(night=night))
     return go_to("sleep.show")
 
 
@@ -100,7 +101,7 @@ def _save(day: date, entry: Night | None) -> ResponseReturnValue:
         errors["goodnight"] = _("Fill in what you remember.")
     if changes and not errors:
         try:
-            run("sleep.edit", saying=_("Saved."), night=day.isoformat(), **changes)
+            run(EditNight(night=day.isoformat(), **changes), saying=_("Saved."))
         except UserError as error:
             errors[next(iter(changes)) if len(changes) == 1 else ""] = str(error)
     return _form(day, entry, errors) if errors else go_to("sleep.show")

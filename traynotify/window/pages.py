@@ -9,6 +9,8 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from traynotify.app.client import call, open_files
+from traynotify.app.commands import Command
+from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
@@ -31,10 +33,10 @@ def files() -> Service:
     return service
 
 
-def status() -> dict[str, Any]:
+def status() -> StatusData:
     if "status" not in g:
-        g.status = call("status").data
-    data: dict[str, Any] = g.status
+        g.status = call(Status()).data
+    data: StatusData = g.status
     return data
 
 
@@ -52,9 +54,9 @@ def tell(text: str, tone: Literal["good", "warning", "bad"] = "good") -> None:
         current_app.extensions["notices"].append(Notice(text, tone))
 
 
-def run(command: str, /, *, saying: str | None = None, **args: object) -> None:
+def run(command: Command[Any], *, saying: str | None = None) -> None:
     """Run a command, and pass on its reply or `saying`. Raises UserError."""
-    reply = call(command, **args)
+    reply = call(command)
     tell(reply.text if saying is None else saying)
     standing = [*status()["problems"], *status()["warnings"]]  # these head every page
     for warning in reply.warnings:
@@ -62,10 +64,10 @@ def run(command: str, /, *, saying: str | None = None, **args: object) -> None:
             tell(warning, "warning")
 
 
-def attempt(command: str, /, *, saying: str | None = None, **args: object) -> None:
+def attempt(command: Command[Any], *, saying: str | None = None) -> None:
     """For a button, which has no field for an error to stand beside."""
     try:
-        run(command, saying=saying, **args)
+        run(command, saying=saying)
     except UserError as error:
         tell(str(error), "bad")
 

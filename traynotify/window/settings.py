@@ -6,12 +6,15 @@ from zoneinfo import available_timezones
 from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import is_running
+from traynotify.app.client import call, is_running
+from traynotify.app.commands.config import SetConfig, UndoConfig
+from traynotify.app.commands.reminders import RemoveReminder
+from traynotify.app.commands.running import StartAtLogin
 from traynotify.app.words import names
 from traynotify.core import events, simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.settings.schema import PRESETS, ReminderSettings
-from traynotify.desktop.autostart import AutostartState, system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import _
 from traynotify.window import dates, hours_grid
 from traynotify.window.draft import Draft
@@ -36,9 +39,9 @@ def save() -> ResponseReturnValue:
     try:
         if draft.changes:
             changes = {".".join(path): value for path, value in draft.changes.items()}
-            run("config.set", saying="", changes=changes)
+            run(SetConfig(changes=changes), saying="")
         if "remove" in form:
-            run("reminder.remove", saying="", name=form["remove"])
+            run(RemoveReminder(name=form["remove"]), saying="")
     except UserError as error:
         draft.errors[""] = str(error)
         return _form(draft)
@@ -55,7 +58,7 @@ def save() -> ResponseReturnValue:
 @routes.post("/undo")
 def undo() -> ResponseReturnValue:
     try:
-        run("config.undo", saying="")
+        run(UndoConfig(), saying="")
     except UserError as error:
         tell(str(error), "bad")
     else:
@@ -78,12 +81,11 @@ def read_hours() -> ResponseReturnValue:
 def _switch_autostart() -> None:
     wanted = "on" if request.form.get("autostart") else "off"
     if wanted != request.form.get("was:autostart", wanted):
-        entry = system_autostart()
-        (entry.enable if wanted == "on" else entry.disable)()
+        call(StartAtLogin(wanted == "on"))
 
 
 def _form(draft: Draft) -> ResponseReturnValue:
-    settings, login = files().settings, system_autostart().status()
+    settings, login = files().settings, call(StartAtLogin()).data
     starts_at_login = login.state is AutostartState.ON
     own = (field for field in draft.fields if field.section == "reminders")
     reminders = [

@@ -3,13 +3,17 @@
 import math
 from collections.abc import Iterator
 from datetime import date, datetime, time
+from typing import Any
 
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from traynotify.app.client import call
-from traynotify.app.commands import Reply
+from traynotify.app.commands import Command
+from traynotify.app.commands.diary import Goodnight, Morning
+from traynotify.app.commands.shift import PlanData, ShiftStatus, terms
+from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary, schedule_lines
 from traynotify.app.words import headlines, names, nights
 from traynotify.core import wording
 from traynotify.core.localtime import DAY, HOUR, MINUTE
@@ -24,7 +28,12 @@ routes = Blueprint("sleep", __name__, url_prefix="/sleep")
 
 NIGHTS_SHOWN = 14
 ROW = 26
-_BUTTONS = ("goodnight", "morning", "skip", "keep")
+_BUTTONS: dict[str, Command[Any]] = {
+    "goodnight": Goodnight(),
+    "morning": Morning(),
+    "skip": SkipNight(),
+    "keep": KeepBedtime(),
+}
 
 
 class Figure(Struct, frozen=True):
@@ -35,14 +44,14 @@ class Figure(Struct, frozen=True):
 
 
 @routes.get("")
-def show(errors: Errors | None = None, proposal: Reply | None = None) -> ResponseReturnValue:
+def show(errors: Errors | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
     service, back = files(), periods_back()
     week_days, week = nights.last_week(service)
     last = week_days[-1] - back * NIGHTS_SHOWN * DAY
     days = dates.days_from(last - (NIGHTS_SHOWN - 1) * DAY, last)
     entries = service.history.nights(days[0], last)
-    schedule, plan = call("sleep.schedule"), call("shift.status")
-    outline = plan.data if plan.data["state"] != "none" else proposal and proposal.data
+    plan = call(ShiftStatus())
+    outline = plan.data if plan.data["state"] != "none" else proposal
     bedtime = service.settings.sleep.bedtime
     return page(
         "sleep.html",
@@ -55,12 +64,12 @@ def show(errors: Errors | None = None, proposal: Reply | None = None) -> Respons
         links=[url_for("night.correct", night=day) for day in reversed(entries)],
         nights_with_data=len(week),
         figures=list(_figures(diary.describe(list(week.values())))),
-        schedule=schedule.text.splitlines()[:-1] if schedule.data["reminders"] else [],
+        schedule=schedule_lines(service),
         has_backed_off=bool(headlines.rate_line(service.engine.coach.rate)),
         plan=plan,
         outline=outline,
         staircase=staircase.chart(outline) if outline else None,
-        terms=proposal and proposal.text.splitlines()[-1],
+        terms=proposal and terms(proposal, service),
         bedtime=dates.typed_time(bedtime) if bedtime else "",
         example=dates.typed_time(time(23)),
         limits=names.limits_of_the_coach(),
@@ -69,15 +78,13 @@ def show(errors: Errors | None = None, proposal: Reply | None = None) -> Respons
 
 @routes.post("/answer")
 def answer() -> ResponseReturnValue:
-    if request.form["do"] not in _BUTTONS:
-        abort(400)
-    attempt(f"sleep.{request.form['do']}")
+    attempt(_BUTTONS.get(request.form["do"]) or abort(400))
     return go_to(".show")
 
 
 @routes.post("/diary")
 def start_diary() -> ResponseReturnValue:
-    attempt("sleep.diary", on=True)
+    attempt(SwitchDiary(on=True))
     return go_to(".show")
 
 

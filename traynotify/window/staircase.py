@@ -1,9 +1,8 @@
 """A shift plan as a staircase: one step for each stage, as high as its bedtime is late."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
+from traynotify.app.commands.shift import PlanData
 from traynotify.core import wording
 from traynotify.core.localtime import DAY, HOUR, since_midnight, time_at
 from traynotify.core.parsing import parse_time
@@ -14,8 +13,7 @@ from traynotify.window.charts import PLOT_HEIGHT, Bar, Chart, Tick
 MAX_LABELS = 8
 
 
-def chart(outline: Mapping[str, Any]) -> Chart:
-    """`outline` is the data of `shift.preview` or `shift.status`."""
+def chart(outline: PlanData) -> Chart:
     origin, stages = since_midnight(parse_time(outline["from"])), outline["stages"]
     bedtimes = [parse_time(stage["bedtime"]) for stage in stages]
     # Unrolled around the origin, so that the stairs do not jump at midnight.

@@ -6,7 +6,7 @@ from datetime import datetime, time
 from msgspec import Struct
 
 from traynotify.app.client import call
-from traynotify.app.commands.why import describe
+from traynotify.app.commands.why import Why, describe
 from traynotify.core import simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Outcome
@@ -29,7 +29,7 @@ _HOLD_NAMES = {
     Hold.FULLSCREEN: N_("Fullscreen"),
     Hold.NOT_RUNNING: N_("traynotify is not running"),
 }
-_DOTS = {Outcome.SHOWN: "shown", Outcome.DONE: "done"}
+_DOTS: dict[str, str] = {Outcome.SHOWN: "shown", Outcome.DONE: "done"}
 
 
 class Entry(Struct, frozen=True):
@@ -90,7 +90,7 @@ def stretches(
 def _holds(dawn: datetime) -> Iterator[Entry]:
     # Opened afresh, since files() adds what it assumes to its own copy.
     changes = Journal(files().folders.state).entries.holds
-    in_force = status()["holds"] + ([] if status()["running"] else [Hold.NOT_RUNNING])
+    in_force = [*status()["holds"], *([] if status()["running"] else [Hold.NOT_RUNNING])]
     for hold, start, end in stretches(changes, in_force, files().now):
         if end > dawn:
             style = "break" if hold is Hold.AWAY else "hold"
@@ -98,7 +98,7 @@ def _holds(dawn: datetime) -> Iterator[Entry]:
 
 
 def _past() -> Iterator[Entry]:
-    for each in call("why").data:
+    for each in call(Why()).data:
         outcome = describe(each["event"], each.get("reason", ""))
         text = f"{name_of(each['reminder'])} · {outcome}"
         yield Entry(_DOTS.get(each["event"], ""), text, datetime.fromisoformat(each["at"]))

@@ -1,26 +1,43 @@
 """Today: what comes next, the answers to it, and the water so far."""
 
-from datetime import datetime
-from typing import Any
+from collections.abc import Callable
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
+from traynotify.app.client import call
+from traynotify.app.commands import Command, timers
+from traynotify.app.commands.status import Overview, OverviewData
+from traynotify.app.commands.water import Drink, UndoDrink
 from traynotify.app.view.menu import PAUSES
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import write_duration
+from traynotify.desktop.protocols import Shape
 from traynotify.i18n import _
 from traynotify.window import dates
-from traynotify.window.pages import Errors, attempt, files, go_to, moment, page, run, status
+from traynotify.window.pages import Errors, attempt, files, go_to, page, run, status
 from traynotify.window.timeline import timeline
 
 routes = Blueprint("today", __name__, url_prefix="/today")
 
-_ANSWERS = ("done", "snooze", "pause", "resume", "quiet")
-MAX_COMING = 4
+_ANSWERS: dict[str, Callable[[list[str]], Command[None]]] = {
+    "done": timers.Done,
+    "snooze": timers.Snooze,
+    "pause": timers.Pause,
+    "resume": timers.Resume,
+    "quiet": timers.Quiet,
+}
+_DIAL_ICONS: dict[str, str] = {
+    Shape.WAITING: "drop",
+    Shape.DUE: "bell",
+    Shape.PAUSED: "pause",
+    Shape.QUIET: "quiet",
+    Shape.OUTSIDE_HOURS: "sleep",
+}
+MAX_LINES = 5
 MAX_GLASSES = 24
 
 
@@ -32,21 +49,14 @@ class Dial(Struct, frozen=True):
 
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
-    service = files()
-    coming = [each for each in status()["reminders"].items() if each[1]["next"]]
-    coming.sort(key=lambda each: datetime.fromisoformat(each[1]["next"]))
-    lines = [reason["text"] for reason in status()["reasons"]]
-    lines += (
-        _("{name} at {time}").format(name=each["title"], time=moment(each["next"]))
-        for _name, each in coming[:MAX_COMING]
-    )
+    service, overview = files(), call(Overview()).data
     return page(
         "today.html",
         errors,
         date=dates.named_day(service.now.astimezone(service.zone).date()),
         is_new=not service.settings_file.document.keys() - {"version", "language", "clock"},
-        dial=_dial(coming),
-        lines=[line for line in lines if line != status()["summary"]],
+        dial=_dial(overview),
+        lines=[line for line in overview["lines"] if line != status()["summary"]][:MAX_LINES],
         pauses=_pauses(),
         water=_water() if service.settings.water.log else None,
         timeline=timeline(),
@@ -56,16 +66,14 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
 @routes.post("/answer")
 def answer() -> ResponseReturnValue:
     command, *words = request.form["do"].split() or [""]
-    if command not in _ANSWERS:
-        abort(400)
-    attempt(command, words=words)
+    attempt((_ANSWERS.get(command) or abort(400))(words))
     return go_to(".show")
 
 
 @routes.post("/drink")
 def drink() -> ResponseReturnValue:
     try:
-        run("drink", words=request.form.get("amount", "").split())
+        run(Drink(words=request.form.get("amount", "").split()))
     except UserError as error:
         return show({"amount": str(error)})
     return go_to(".show")
@@ -73,25 +81,15 @@ def drink() -> ResponseReturnValue:
 
 @routes.post("/drink/undo")
 def undo_drink() -> ResponseReturnValue:
-    attempt("drink.undo")
+    attempt(UndoDrink())
     return go_to(".show")
 
 
-def _dial(coming: list[tuple[str, Any]]) -> Dial:
-    holds = status()["holds"]
+def _dial(overview: OverviewData) -> Dial:
     if not status()["running"]:
         return Dial("power")
-    if holds:
-        return Dial("quiet" if holds[0] == "quiet" else "pause")
-    if any(each["due"] for each in status()["reminders"].values()):
-        return Dial("bell", 100)
-    if status()["outside_hours"] or not coming:
-        return Dial("sleep")
-    name, soonest = coming[0]
-    own = files().settings.reminders.get(name)
-    left = datetime.fromisoformat(soonest["next"]) - files().now
-    percent = round(100 * (1 - left / own.every)) if own and own.every else 0
-    return Dial("drop", min(max(percent, 1), 100))
+    percents: dict[str, int] = {Shape.WAITING: max(overview["percent"], 1), Shape.DUE: 100}
+    return Dial(_DIAL_ICONS[overview["shape"]], percents.get(overview["shape"], 0))
 
 
 def _pauses() -> dict[str, str]:

@@ -4,6 +4,8 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.client import call
+from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.sleep import SleepSchedule, SwitchDiary
 from traynotify.app.view.welcome import OFFERED_BEDTIME
 from traynotify.app.words import names
 from traynotify.core.errors import UserError
@@ -25,7 +27,7 @@ def save_hours() -> ResponseReturnValue:
     if errors := hours_grid.errors(request.form):
         return show(errors)
     try:
-        run("config.set", saying="", changes={"hours": hours_grid.as_setting(request.form)})
+        run(SetConfig(changes={"hours": hours_grid.as_setting(request.form)}), saying="")
     except UserError as error:
         return show({"": str(error)})
     return go_to(".bedtime")
@@ -58,7 +60,7 @@ def accept_bedtime() -> ResponseReturnValue:
         parse_time(typed)
         if typed != request.form.get("seen"):
             return bedtime()  # a yes counts only for times that the user has seen
-        run("config.set", saying="", changes={"sleep.bedtime": typed})
+        run(SetConfig(changes={"sleep.bedtime": typed}), saying="")
     except UserError as error:
         return bedtime({"bedtime": str(error)})
     return go_to(".diary")
@@ -67,7 +69,7 @@ def accept_bedtime() -> ResponseReturnValue:
 def _offer(typed: str) -> dict[str, object]:
     try:
         parse_time(typed)
-        reply = call("sleep.schedule", changes={"sleep.bedtime": typed})
+        reply = call(SleepSchedule(changes={"sleep.bedtime": typed}))
     except UserError as error:
         return {"problems": [str(error)]}
     return {"seen": typed, "lines": reply.text.splitlines(), "problems": reply.warnings}
@@ -80,5 +82,5 @@ def diary() -> ResponseReturnValue:
 
 @routes.post("/diary")
 def accept_diary() -> ResponseReturnValue:
-    attempt("sleep.diary", on=True)
+    attempt(SwitchDiary(on=True))
     return go_to("today.show")

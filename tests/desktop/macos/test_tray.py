@@ -6,11 +6,12 @@ import threading
 import pytest
 from msgspec.structs import replace
 
+from tests.desktop.listening import Choice
 from tests.desktop.macos.fake_appkit import NSApplication
 from tests.desktop.macos.fake_runtime import send
 from tests.desktop.test_tray_contract import DONE, LABELS, VIEW, TrayContract, serving
 from tests.real_desktop.waiting import until
-from traynotify.desktop.protocols import Action, MenuItem
+from traynotify.desktop.protocols import MenuItem, Reopen
 
 
 class MenuBar:
@@ -89,7 +90,7 @@ class TestMacTray(TrayContract):
     def test_a_click_means_what_the_user_read(self, shown, panel, listener):
         panel.open()
         assert listener.events == ["menu_opening"]
-        shown.show(replace(VIEW, tooltip="new", menu=(MenuItem("Quit", Action("quit")),) * 5))
+        shown.show(replace(VIEW, tooltip="new", menu=(MenuItem("Quit", Choice("quit")),) * 5))
         until(lambda: panel.tooltip() == "new")
         assert panel.labels() == LABELS
         gc.collect()
@@ -112,7 +113,7 @@ class TestMacTray(TrayContract):
 
     def test_opening_the_running_app_again_opens_the_window(self, shown, mac, listener):
         assert mac.on_main(lambda: mac.the(NSApplication)._reopen("Finder")) is False
-        assert listener.actions == [Action("app.open_window")]
+        assert listener.actions == [Reopen()]
 
     @pytest.mark.parametrize("event", [("NotificationCenter", None), ("Dock", False)])
     def test_a_notification_or_waking_opens_no_window(self, shown, mac, listener, event):

@@ -9,11 +9,11 @@ from ctypes.wintypes import BOOL, HMENU, HWND, LPARAM, LPWSTR, UINT, WPARAM
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.desktop.test_tray_contract import DONE, LABELS, VIEW, TrayContract, serving
 from tests.desktop.windows.marks import windows_only
 from tests.real_desktop.waiting import until
-from traynotify.desktop.protocols import Action, MenuItem
+from traynotify.desktop.protocols import MenuItem
 from traynotify.desktop.windows import events, win32
 from traynotify.desktop.windows import tray as module
 from traynotify.desktop.windows.win32 import Function
@@ -152,7 +152,7 @@ class TestWindowsTray(TrayContract):
 
     def test_an_open_menu_stays_open_and_does_what_it_says(self, shown, panel, listener):
         panel.open_menu()
-        others = tuple(MenuItem("Quit", Action("quit")) for _ in range(4))
+        others = tuple(MenuItem("Quit", Choice("quit")) for _ in range(4))
         shown.show(replace(VIEW, tooltip="changed", menu=others))
         until(lambda: panel.tooltip() == "changed")
         assert (panel.menu_is_open(), panel.labels()) == (True, LABELS)

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from traynotify.app.client import call
+from tests.app.asking import call
 from traynotify.core.errors import UserError
 from traynotify.features.checks import cli_review as checks_review
 from traynotify.features.checks.lint import has_secret

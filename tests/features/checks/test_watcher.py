@@ -1,15 +1,18 @@
 """The tray's watcher, with real commands and files, on a clock that the test sets."""
 
 import json
+import threading
 from datetime import UTC, datetime, timedelta
-from queue import SimpleQueue
 
 import pytest
 
+from tests.app.asking import ask, finish_jobs, watch
 from tests.features.tasks.drives import hanging
-from traynotify.app import commands
+from tests.real_desktop.waiting import until
+from traynotify.app.commands import Request
 from traynotify.app.service import Service
 from traynotify.core import events
+from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.store.files import CannotReadError
 from traynotify.store.paths import find_folders
 
@@ -22,23 +25,17 @@ class App:
 
     def __init__(self, now):
         self.readings = {}
-        self.service = Service(find_folders(), now, UTC, may_write=True)
-        self.service.app = self
+        self.service = Service(find_folders(), now, UTC, may_write=True, app=self)
         self.service.send(events.Start())
-        self.jobs, self.shown = SimpleQueue(), []
+        self.shown = []
 
     @property
     def watcher(self):
-        return self.service.watchers.checks
+        return self.service.watcher(CheckWatcher)
 
-    def turn(self):
+    def turn(self, look=True):
         service = self.service
-        service.watchers.follow_configuration(service, self.jobs.put)
-        records, service.for_watchers = service.for_watchers, []
-        for watcher in filter(None, [self.watcher]):
-            for record in records:
-                watcher.observe(record)
-            watcher.turn()
+        watch(service, look=look)
         service.send(events.Tick())
         effects, service.for_desktop = service.for_desktop, []
         for show in (each for each in effects if isinstance(each, events.Show)):
@@ -48,10 +45,9 @@ class App:
 
     def settle(self):
         self.turn()
-        while self.watcher and (self.watcher._running or self.watcher._writer):
-            self.jobs.get(timeout=60)()
-            self.turn()
-        self.turn()
+        while finish_jobs(self.service):
+            self.turn(look=False)
+        self.turn(look=False)
 
     def wait(self, minutes):
         for _ in range(round(minutes * 2)):
@@ -64,7 +60,7 @@ class App:
         self.service.save()
 
     def ask(self, command, **args):
-        reply = commands.run(self.service, commands.Request(command, args))
+        reply = ask(self.service, command, **args)
         assert not reply.error
         return reply
 
@@ -81,6 +77,8 @@ class App:
 def launch(user, monkeypatch):
     """Trusts the file if it is new, and starts the app in another folder."""
     apps = []
+    monkeypatch.setattr("traynotify.app.watchers.USUAL_LOOK", 60)  # however busy the machine
+    monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
 
     def launch(now=START):
         if not apps:
@@ -110,7 +108,7 @@ def test_an_alert_is_in_the_menu_until_it_is_answered(user, launch):
     assert app.shown == ["09:00 disk: warning | 85%"]
     assert (app.menu, app.watcher.needs_attention()) == (["⚠ disk: 85%", "Check now"], True)
     assert "**disk**: 85%" in (user.folder / "research/latest.md").read_text()
-    done = app.watcher.menu()[0].children[0].action
+    done = Request.of(app.watcher.menu()[0].children[0].action)
     app.ask(done.command, **done.args)
     app.settle()
     assert (app.menu, app.watcher.needs_attention()) == (["Check now"], False)
@@ -224,7 +222,7 @@ def test_a_slow_command_keeps_nothing_waiting(user, launch):
     app.turn()
     assert app.watcher.wake_at() > app.service.now
     app.watcher.close()
-    app.jobs.get(timeout=60)  # its thread is done, so the command has ended
+    until(lambda: not any(each.name == "job" for each in threading.enumerate()), timeout=60)
 
 
 def test_a_drive_that_hangs_stalls_nothing_and_the_checks_go_on_after_it(user, launch):
@@ -272,9 +270,11 @@ def test_a_route_is_offered_only_while_its_destination_is_the_trusted_one(user, 
     lead_to("one")
     user.write(counter(route="phone", escalate_after="10m"))
     app = launch()
-    assert app.watcher.route_of("check:count") == ("phone", 10 * MINUTE)
+    assert app.watcher.route_of(events.Subject("check", "count")) == ("phone", 10 * MINUTE)
     lead_to("another")
-    assert app.watcher.route_of("check:count") is None
+    assert app.watcher.route_of(events.Subject("check", "count")) is None
+    app.settle()
+    assert app.watcher.route_of(events.Subject("check", "count")) is None
     assert "check trust" in app.watcher.problems()[0]
 
 

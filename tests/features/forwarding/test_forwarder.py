@@ -2,16 +2,13 @@
 
 import logging
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 
 from tests.features.forwarding import SECRET
 from tests.real_desktop.waiting import until
-from traynotify.app.watchers import Watchers
 from traynotify.core import events
-from traynotify.features.forwarding import services
-from traynotify.features.forwarding.sender import Sender
+from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.features.forwarding.watcher import Forwarder
 
 ALERT = events.Post(events.Subject("check", "disk"), "disk", "91%")
@@ -25,7 +22,6 @@ def forwarder(rig):
 @pytest.fixture
 def route(rig, web, monkeypatch):
     """Adds a route to the real server. To be quick, Apprise runs on the sending thread."""
-    monkeypatch.setattr(Sender, "send", lambda _self, message: services.deliver(message))
     rig.trust_checks("disk", "mail", "site")
 
     def add(name="phone", **options):
@@ -103,10 +99,10 @@ def test_an_unanswered_alert_escalates_and_a_snooze_is_an_answer(rig, route, web
     assert texts(web) == ["91%", "snoozed"]
 
 
-def test_a_check_can_name_its_own_route_and_patience(rig, route, web, monkeypatch):
+def test_a_check_can_name_its_own_route_and_delay(rig, route, web, monkeypatch):
     route(send=["routed"])
     own = {"check:disk": ("phone", timedelta(minutes=5)), "check:site": ("phone", None)}
-    monkeypatch.setattr(Watchers, "checks", SimpleNamespace(route_of=own.get))
+    monkeypatch.setattr(CheckWatcher, "route_of", lambda _self, subject: own.get(subject.name))
     for name in ("disk", "site", "mail"):
         rig.send(events.Post(events.Subject("check", name), name, ""))
     assert titles(web) == ["site"]

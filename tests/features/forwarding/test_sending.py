@@ -3,22 +3,23 @@
 import re
 import subprocess
 import sys
-import threading
 
+import psutil
 import pytest
 
 from tests.features.forwarding import SECRET
 from tests.real_desktop.waiting import until
+from traynotify.app.jobs import Jobs
 from traynotify.core.errors import UserError
 from traynotify.features.forwarding import services
 from traynotify.features.forwarding.message import Message, Receipt
-from traynotify.features.forwarding.sender import Sender
+from traynotify.features.forwarding.outbox import send
 
 
 def test_mail_arrives_through_the_child_and_text_adds_no_header(inbox):
     title = "Größe\r\nBcc: other@example.org\nX-Added: 1"
     body = "<b>91%</b>\r\n.\r\nRCPT TO:<other@example.org>\x1b[31m"
-    assert Sender().send(Message(inbox.address, title, body)) == Receipt()
+    assert Jobs().finish(send(Message(inbox.address, title, body))) == Receipt()
     (mail,) = inbox.mails
     assert inbox.recipients == ["me@example.org"]
     assert (mail["Bcc"], mail["X-Added"]) == (None, None)
@@ -69,24 +70,23 @@ def test_a_refusal_is_told_without_the_address(web):
     assert receipt == Receipt("The server answered with the status 403.")
 
 
-def test_a_server_that_hangs_is_given_up(web):
+def test_a_server_that_hangs_is_given_up(web, monkeypatch):
+    monkeypatch.setattr("traynotify.features.forwarding.outbox.SEND_TIMEOUT", 0.5)
     web.may_answer.clear()
-    receipt = Sender(timeout=0.5).send(Message(f"{web.address}?rto=600", "disk", "91%"))
+    receipt = Jobs().finish(send(Message(f"{web.address}?rto=600", "disk", "91%")))
     assert receipt == Receipt("The server did not answer in time.")
 
 
 def test_closing_ends_a_send_and_no_command_line_has_the_address(web):
     web.may_answer.clear()
-    sender, receipts = Sender(), []
-    message = Message(f"{web.address}?rto=600", "disk", "91%")
-    thread = threading.Thread(target=lambda: receipts.append(sender.send(message)))
-    thread.start()
+    jobs, message = Jobs(), Message(f"{web.address}?rto=600", "disk", "91%")
+    jobs.start(send(message))
     until(lambda: web.requests, timeout=60)
-    (child,) = sender._children
-    assert SECRET not in f"{child.args} {message!r}"
-    sender.close()
-    thread.join()
-    assert receipts == [Receipt("The sending process ended early.")]
+    children = [each for each in psutil.Process().children(True) if "--child" in each.cmdline()]
+    assert children
+    assert SECRET not in f"{[each.cmdline() for each in children]} {message!r}"
+    jobs.cancel()
+    until(lambda: not any(each.is_running() for each in children), timeout=60)
 
 
 @pytest.mark.parametrize(

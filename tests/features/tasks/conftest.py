@@ -8,6 +8,7 @@ def rig(home, monkeypatch):
     monkeypatch.setattr(
         "traynotify.features.tasks.watcher.USUAL_LOOK", 60
     )  # however busy the machine
+    monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
     rig = Rig(home)
     yield rig
     rig.stop()

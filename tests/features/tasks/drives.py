@@ -20,12 +20,12 @@ def hanging(folder):
         return stat(path, **options)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("traynotify.app.drive.TIMEOUT", 0.01)
+        patch.setattr("traynotify.app.jobs.DRIVE_TIMEOUT", 0.05)
         patch.setattr(Path, "stat", wait_for_the_drive)
         try:
             yield
         finally:
             is_back.set()
     for thread in threading.enumerate():
-        if thread.name in ("drive", "tasks"):
+        if thread.name == "job":
             thread.join()

@@ -2,12 +2,10 @@
 
 import json
 import os
-import threading
 from datetime import UTC, datetime, timedelta
-from queue import SimpleQueue
 from types import SimpleNamespace
 
-from traynotify.app import commands
+from tests.app.asking import ask, finish_jobs, watch
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import UserError
@@ -27,7 +25,7 @@ class Rig:
         self.home, self.folder, self.now = home, home.parent / "my tasks", MONDAY
         self.folder.mkdir()
         home.mkdir(exist_ok=True)
-        self.popups, self.service, self._jobs = [], None, SimpleQueue()
+        self.popups, self.service = [], None
         self.settings = {
             "zone": "UTC",
             "hours": "00:00-24:00",
@@ -54,7 +52,7 @@ class Rig:
     def call(self, command, **arguments):
         service = self.service or Service(find_folders(), self.now, UTC, may_write=True)
         before = {path: path.read_bytes() for path in self.folder.glob("*.*")}
-        reply = commands.run(service, commands.Request(command, arguments))
+        reply = ask(service, command, **arguments)
         service.save()
         for path in self.folder.glob("*.*"):
             if before.get(path) != path.read_bytes():
@@ -79,14 +77,13 @@ class Rig:
 
     def start(self):
         self.stop()
-        self.service = Service(find_folders(), self.now, UTC, may_write=True)
-        self.service.app = APP
+        self.service = Service(find_folders(), self.now, UTC, may_write=True, app=APP)
         self.service.send(events.Start())
         self.turn()
 
     def stop(self):
         if self.service:
-            self.service.watchers.close()
+            self.service.stop_work()
             self.service.send(events.Quit())
             self.service.save()
             self.service = None
@@ -101,29 +98,21 @@ class Rig:
             self.turn()
 
     def turn(self):
-        """Wake until the watchers' threads have nothing more, and all that is ready is shown."""
+        """Wake until the jobs have nothing more, and all that is ready is shown."""
+        look = True
         while True:
-            shown = self.wake()
-            for thread in threading.enumerate():
-                if thread.name in ("tasks", "forward"):
-                    thread.join()
+            shown = self.wake(look=look)
+            look = not finish_jobs(self.service)
             if shown:
                 self.now += timedelta(seconds=1)
-            elif self._jobs.empty():
+            elif look:
                 return
 
-    def wake(self):
+    def wake(self, look=True):
         service = self.service
         service.now = self.now
         service.follow_settings()
-        while not self._jobs.empty():
-            self._jobs.get()()
-        records, service.for_watchers = service.for_watchers, []
-        service.watchers.follow_configuration(service, self._jobs.put)
-        for watcher in service.watchers:
-            for record in records:
-                watcher.observe(record)
-            watcher.turn()
+        watch(service, look=look)
         service.send(events.Tick())
         effects, service.for_desktop = service.for_desktop, []
         shows = [effect for effect in effects if isinstance(effect, events.Show)]

@@ -1,20 +1,22 @@
 """Tasks in the running app."""
 
 import threading
+from functools import partial
 
 import pytest
 
+from tests.app import asking
 from tests.features.tasks.drives import hanging
-from traynotify.app import commands
 from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.features.tasks.folder import TaskFolder
+from traynotify.features.tasks.watcher import TaskWatcher
 
 DAILY = "# 2026-03-02\r\nMy [x] notes\r\n- [x] Walk @done:08:15\r\n  * [X] Pills\r\n- [ ] Read\r\n"
 
 
 def menu(rig):
-    return rig.service.watchers.tasks.menu()
+    return rig.service.watcher(TaskWatcher).menu()
 
 
 def test_each_change_of_state_is_told_once_across_edits_and_restarts(rig):
@@ -30,7 +32,7 @@ def test_each_change_of_state_is_told_once_across_edits_and_restarts(rig):
 def test_the_app_wakes_for_a_due_time(rig):
     rig.write("todo.md", "- [ ] Call @due:10:30\n")
     rig.start()
-    rig.now = rig.service.watchers.tasks.wake_at()
+    rig.now = rig.service.watcher(TaskWatcher).wake_at()
     assert f"{rig.now:%d %H:%M}" == "02 10:30"
     rig.turn()
     assert rig.popups == ["Due: Call", "Overdue: Call"]
@@ -175,7 +177,7 @@ def test_a_broken_file_is_a_problem_until_it_is_mended(rig):
 
 def test_a_folder_that_hangs_delays_no_reminder(rig, monkeypatch):
     read, drive_is_back = TaskFolder.read, threading.Event()
-    monkeypatch.setattr("traynotify.features.tasks.watcher.USUAL_LOOK", 0)
+    monkeypatch.setattr("traynotify.app.watchers.USUAL_LOOK", 0)
     rig.trust_checks("disk")
     rig.start()
     rig.write("todo.md", "- [ ] Call @due:9:00\n")
@@ -189,11 +191,9 @@ def test_a_folder_that_hangs_delays_no_reminder(rig, monkeypatch):
 
 
 def test_no_command_takes_the_app_into_a_folder_that_hangs(rig):
-    def ask(command, **arguments):
-        return commands.run(rig.service, commands.Request(command, arguments))
-
     rig.write("todo.md", "- [ ] Call\n")
     rig.start()
+    ask = partial(asking.ask, rig.service)
     with hanging(rig.folder):
         for reply in (ask("tasks.list"), ask("report"), ask("tasks.archive")):
             assert "does not answer" in reply.warnings[0]

@@ -1,110 +1,34 @@
 """Everything that the menu, a button, the command line and the window can ask for.
 
-A command is a function that takes the Service and typed arguments, and returns a Reply. It gets a
-line in `_COMMANDS`, and its module is imported only when it is first used.
+A command is a frozen Struct. Its base says what it needs and what its reply holds, its fields are
+its arguments, and its tag is its name on the control channel. Tags and fields stay as they are,
+since a command and the running app may be of different releases.
 """
 
-import importlib
-from collections.abc import Callable
-from enum import Enum, auto
-from functools import cache
-from typing import TYPE_CHECKING, Any, get_type_hints
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
 
+from traynotify.app.feature import features
+from traynotify.app.service import Service
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import quoted
+from traynotify.desktop.protocols import Action
 from traynotify.i18n import _
 
-if TYPE_CHECKING:
-    from traynotify.app.service import Service
+D = TypeVar("D")
+
+PROTOCOL = 2
+"""Goes up when a command gains an argument, so that an older app's refusal can be explained."""
+_MODULES = "status timers water config reminders sleep diary shift why report data running"
 
 
-class Access(Enum):
-    """What a command needs when the app is not running."""
-
-    READ = auto()
-    FILES = auto()
-    """The lock. It writes its own files, and raises if it cannot."""
-    STATE = auto()
-    """The lock, and it has failed unless the state can be saved."""
-    APP = auto()
-    """It cannot run without the app."""
-
-
-_COMMANDS = {
-    "status": ("status.status", Access.READ),
-    "why": ("why.why", Access.READ),
-    "done": ("timers.done", Access.STATE),
-    "snooze": ("timers.snooze", Access.STATE),
-    "reset": ("timers.reset", Access.STATE),
-    "pause": ("timers.pause", Access.STATE),
-    "resume": ("timers.resume", Access.STATE),
-    "quiet": ("timers.quiet", Access.STATE),
-    "remind": ("timers.remind", Access.APP),
-    "button": ("timers.button", Access.APP),
-    "button.once": ("timers.button_once", Access.APP),
-    "drink": ("water.drink", Access.FILES),
-    "drink.undo": ("water.undo", Access.FILES),
-    "sleep.schedule": ("sleep.schedule", Access.READ),
-    "sleep.skip": ("sleep.skip", Access.STATE),
-    "sleep.keep": ("sleep.keep", Access.STATE),
-    "sleep.fewer": ("sleep.fewer", Access.FILES),
-    "sleep.off": ("sleep.switch_off", Access.STATE),
-    "sleep.diary": ("sleep.switch_diary", Access.FILES),
-    "sleep.goodnight": ("diary.goodnight", Access.STATE),
-    "sleep.morning": ("diary.morning", Access.STATE),
-    "sleep.check_in": ("diary.check_in", Access.FILES),
-    "sleep.show": ("diary.show", Access.READ),
-    "sleep.week": ("diary.week", Access.READ),
-    "sleep.edit": ("diary.edit", Access.FILES),
-    "sleep.cancel": ("diary.cancel", Access.STATE),
-    "sleep.delete": ("diary.delete", Access.FILES),
-    "shift.preview": ("shift.preview", Access.READ),
-    "shift.status": ("shift.status", Access.READ),
-    "shift.start": ("shift.start", Access.STATE),
-    "shift.move": ("shift.move", Access.STATE),
-    "check.status": ("checks.status", Access.READ),
-    "check.now": ("checks.run_now", Access.APP),
-    "check.trust": ("checks.trust", Access.FILES),
-    "check.untrust": ("checks.untrust", Access.FILES),
-    "check.rollback": ("checks.rollback", Access.FILES),
-    "tasks.list": ("tasks.list_all", Access.READ),
-    "tasks.add": ("tasks.add", Access.FILES),
-    "tasks.done": ("tasks.done", Access.FILES),
-    "tasks.archive": ("tasks.archive", Access.FILES),
-    "report": ("report.report", Access.READ),
-    "forward.list": ("forward.list_all", Access.READ),
-    "forward.add": ("forward.add", Access.FILES),
-    "forward.remove": ("forward.remove", Access.FILES),
-    "data.import": ("data.restore", Access.STATE),
-    "data.erase": ("data.erase", Access.FILES),
-    "config.get": ("config.get", Access.READ),
-    "config.set": ("config.change", Access.FILES),
-    "config.create": ("config.create", Access.FILES),
-    "config.undo": ("config.undo", Access.FILES),
-    "reminder.list": ("reminders.list_all", Access.READ),
-    "reminder.add": ("reminders.add", Access.FILES),
-    "reminder.remove": ("reminders.remove", Access.FILES),
-    "reminder.switch": ("reminders.switch", Access.FILES),
-    "quit": ("running.quit_app", Access.APP),
-    "app.autostart": ("running.autostart", Access.APP),
-    "app.open_window": ("running.open_window", Access.APP),
-    "app.open_settings": ("running.open_settings", Access.APP),
-}
-
-
-class Request(Struct, frozen=True):
-    command: str
-    args: dict[str, Any] = {}
-    bare: bool = False
-    """Send back the reply's data alone, ready to print."""
-
-
-class Reply(Struct, omit_defaults=True):
+class Reply(Struct, Generic[D], omit_defaults=True):
     text: str = ""
-    data: Any = None
+    data: D = cast(Any, None)
     """What `--json` prints."""
     warnings: list[str] = []
     confirmation: list[str] = []
@@ -112,53 +36,78 @@ class Reply(Struct, omit_defaults=True):
     error: str = ""
     closed: bool = False
     """The app was quitting, and did not carry the request out."""
-
-    def encode(self) -> bytes:
-        try:
-            return msgspec.json.encode(self)
-        except UnicodeEncodeError:  # a file name that is not valid text
-            import json
-
-            return json.dumps(msgspec.to_builtins(self), ensure_ascii=False).encode(
-                errors="replace"
-            )
+    protocol: int = 1
 
 
-def access_of(command: str) -> Access:
-    return _COMMANDS[command][1]
+class Command(Action, Generic[D], frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    async def run(self, service: Service, /) -> Reply[D]:
+        """Raises UserError. It runs on the scheduler's thread, and awaits a Job for what is slow."""
+        raise NotImplementedError
 
 
-def run(service: "Service", request: Request) -> Reply:
+class Query(Command[D], frozen=True):
+    """It only reads, so without the app it needs no lock."""
+
+
+class FileChange(Command[D], frozen=True):
+    """It writes its own files, and raises if it cannot."""
+
+
+class StateChange(Command[D], frozen=True):
+    """Without the app, it has failed unless the state can be saved."""
+
+
+class AppCommand(Command[D], frozen=True):
+    """It cannot run without the app."""
+
+
+class LocalCommand(Command[D], frozen=True):
+    """It is about this copy of the program, so it runs in the process that asks."""
+
+
+class Request(Struct, frozen=True):
+    """A command on the control channel."""
+
+    command: str
+    args: dict[str, Any] = {}
+    bare: bool = False
+    """Send back the reply's data alone, ready to print."""
+
+    @classmethod
+    def of(cls, command: Command[Any]) -> "Request":
+        args = msgspec.to_builtins(command)
+        return cls(args.pop("type"), args)
+
+    def as_command(self) -> Command[Any]:
+        for kind in _kinds(self.command.partition(".")[0]):
+            if kind.__struct_config__.tag == self.command:
+                try:
+                    return cast(Command[Any], msgspec.convert(self.args, kind))
+                except (msgspec.ValidationError, ValueError) as error:
+                    raise not_a_request(error) from None
+        message = _("The running app has no command {name}. Quit it and start it again.")
+        raise UserError(message.format(name=quoted(self.command)))
+
+
+def _kinds(group: str) -> Iterator[type[Command[Any]]]:
+    """Imports no more than it must."""
+    owners = [each.module("commands") for each in features() if each.command == group]
+    for module in owners or (import_module(f"{__name__}.{name}") for name in _MODULES.split()):
+        members = vars(module).values()
+        yield from (each for each in members if isinstance(each, type) and Command in each.__mro__)
+
+
+def not_a_request(cause: Exception) -> UserError:
+    return UserError(_("That is not a request: {reason}").format(reason=cause))
+
+
+def no_answer() -> str:
+    return _("The app did not answer. See with `traynotify status` whether it took effect.")
+
+
+async def reply_to(command: Command[D], service: Service) -> Reply[D]:
     try:
-        if request.command not in _COMMANDS:
-            message = _("The running app has no command {name}. Quit it and start it again.")
-            raise UserError(message.format(name=quoted(request.command)))
-        handler = _handler(request.command)
-        return handler(service, **_checked(handler, request.args))
+        await service.read_settings()
+        return await command.run(service)
     except UserError as error:
         return Reply(error=str(error))
-
-
-@cache
-def _handler(command: str) -> Callable[..., Reply]:
-    module, function = _COMMANDS[command][0].split(".")
-    handler: Callable[..., Reply] = getattr(
-        importlib.import_module(
-            f"traynotify.features.{module.replace('forward', 'forwarding')}.commands"
-            if module in ("checks", "tasks", "forward")
-            else f"{__name__}.{module}"
-        ),
-        function,
-    )
-    return handler
-
-
-def _checked(handler: Callable[..., Reply], args: dict[str, Any]) -> dict[str, Any]:
-    import inspect  # slow to load, and an app that is left alone runs no command
-
-    try:
-        inspect.signature(handler).bind(None, **args)
-        hints = get_type_hints(handler)
-        return {name: msgspec.convert(value, hints[name]) for name, value in args.items()}
-    except (TypeError, ValueError, msgspec.ValidationError) as error:
-        raise UserError(_("That is not a request: {reason}").format(reason=error)) from None

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from traynotify.app.commands import Reply
+from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.service import Service
 from traynotify.core.errors import UserError
 from traynotify.core.settings.editing import effective, member_at, split_key
@@ -13,44 +13,58 @@ from traynotify.core.settings.schema import Setting
 from traynotify.i18n import _
 
 
-def get(service: Service, key: str = "") -> Reply:
-    path = split_key(key) if key else ()
-    value = effective(service.settings_file.document, path)
-    is_single = isinstance(member_at(path), Setting)
-    text = _shown(value) if is_single else "\n".join(_lines(path, value))
-    return Reply(text, value, _troubles(service))
+class GetConfig(Query[Any], frozen=True, tag="config.get"):
+    key: str = ""
+
+    async def run(self, service: Service) -> Reply[Any]:
+        path = split_key(self.key) if self.key else ()
+        value = effective(service.settings_file.document, path)
+        is_single = isinstance(member_at(path), Setting)
+        text = _shown(value) if is_single else "\n".join(_lines(path, value))
+        return Reply(text, value, _troubles(service))
 
 
-def change(service: Service, changes: dict[str, Any]) -> Reply:
+class SetConfig(FileChange[None], frozen=True, tag="config.set"):
     """Set several keys at once, or none of them. A value of None unsets its key."""
-    paths = {split_key(key): value for key, value in changes.items()}
-    service.change_settings(paths)
-    lines: list[str] = []
-    for path in paths:
-        try:
-            lines += _lines(path, effective(service.settings_file.document, path))
-        except UserError:  # a misspelt key or a reminder, which has no default to go back to
-            lines.append(_("Removed {key}.").format(key=".".join(path)))
-    warnings = _troubles(service)
-    if ("sleep", "bedtime") in paths and service.state.shift:
-        warnings.append(
-            _("The reminders follow your plan until it ends. See `traynotify sleep shift status`.")
-        )
-    return Reply("\n".join(lines), warnings=warnings)
+
+    changes: dict[str, Any]
+
+    async def run(self, service: Service) -> Reply[None]:
+        paths = {split_key(key): value for key, value in self.changes.items()}
+        service.change_settings(paths)
+        lines: list[str] = []
+        for path in paths:
+            try:
+                lines += _lines(path, effective(service.settings_file.document, path))
+            except UserError:  # a misspelt key or a reminder, which has no default to go back to
+                lines.append(_("Removed {key}.").format(key=".".join(path)))
+        warnings = _troubles(service)
+        if ("sleep", "bedtime") in paths and service.state.shift:
+            warnings.append(
+                _(
+                    "The reminders follow your plan until it ends. See `traynotify sleep shift status`."
+                )
+            )
+        return Reply("\n".join(lines), warnings=warnings)
 
 
-def create(service: Service) -> Reply:
+class CreateConfig(FileChange[None], frozen=True, tag="config.create"):
     """Make sure that there is a file to edit."""
-    if not service.settings_file.path.exists():
-        service.change_settings({})
-    return Reply()
+
+    async def run(self, service: Service) -> Reply[None]:
+        if not service.settings_file.path.exists():
+            service.change_settings({})
+        return Reply()
 
 
-def undo(service: Service) -> Reply:
-    kept = service.settings_file.undo()
-    service.follow_settings()
-    text = _("The previous settings are back. Those they replace are in {path}.").format(path=kept)
-    return Reply(text, warnings=_troubles(service))
+class UndoConfig(FileChange[None], frozen=True, tag="config.undo"):
+    async def run(self, service: Service) -> Reply[None]:
+        kept = service.settings_file.undo()
+        await service.read_settings()
+        text = _("The previous settings are back. Those they replace are in {path}.").format(
+            path=kept
+        )
+        return Reply(text, warnings=_troubles(service))
 
 
 def _troubles(service: Service) -> list[str]:

@@ -1,14 +1,15 @@
 """Goodnight and morning, and the diary that keeps them if the user wants one."""
 
 from datetime import date, datetime
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from msgspec.structs import replace
 
-from traynotify.app.commands import Reply
+from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, nights
+from traynotify.app.words.nights import NightData
 from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold
@@ -30,157 +31,194 @@ Typed = str | int | None
 """A value as typed. None leaves it as it is, and "none" clears it."""
 
 
-def goodnight(service: Service, at: str | None = None) -> Reply:
-    moment = _moment(service, at)
-    day, lines = night_of(moment, moment.tzinfo or service.zone), [_("Goodnight.")]
-    known = service.history.month(day).nights.get(day, Night())
-    night = replace(known, goodnight=moment) if at or not known.goodnight else known
-    if at and service.settings.sleep.diary:
-        diary.checked(night)
-    service.send(events.Goodnight(moment))  # first, so that no fault in the diary leaves pop-ups on
-    if service.settings.sleep.diary and night.goodnight:
-        _store(service, day, diary.checked(night))
-        lines.append(
-            _("Noted for {time}.").format(
-                time=wording.moment(night.goodnight, service.now, service.zone)
+class WeekData(TypedDict):
+    """And the week's figures."""
+
+    first: str
+    last: str
+    nights: list[NightData]
+
+
+class Goodnight(StateChange[None], frozen=True, tag="sleep.goodnight"):
+    at: str | None = None
+
+    async def run(self, service: Service) -> Reply[None]:
+        moment = _moment(service, self.at)
+        day, lines = night_of(moment, moment.tzinfo or service.zone), [_("Goodnight.")]
+        known = service.history.month(day).nights.get(day, Night())
+        night = replace(known, goodnight=moment) if self.at or not known.goodnight else known
+        if self.at and service.settings.sleep.diary:
+            diary.checked(night)
+        service.send(
+            events.Goodnight(moment)
+        )  # first, so that no fault in the diary leaves pop-ups on
+        if service.settings.sleep.diary and night.goodnight:
+            _store(service, day, diary.checked(night))
+            lines.append(
+                _("Noted for {time}.").format(
+                    time=wording.moment(night.goodnight, service.now, service.zone)
+                )
+            )
+        if Hold.QUIET in service.engine.holds.active:
+            lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
+        return Reply(" ".join(lines), confirmation=lines)
+
+
+class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
+    at: str | None = None
+    latency: Typed = None
+    awake: Typed = None
+    rested: Typed = None
+
+    async def run(self, service: Service) -> Reply[NightData | None]:
+        moment = _moment(service, self.at)
+        answers = _answers(self.latency, self.awake, self.rested)
+        rising = events.Morning(moment, checked_in="rested" in answers)
+        if not service.settings.sleep.diary:
+            diary.checked(Night(**answers))
+            service.send(rising)
+            unkept = [
+                _(
+                    "The diary is off, so your answers were not kept. See `traynotify sleep diary on`."
+                )
+            ]
+            return Reply(_("Good morning."), warnings=unkept if answers else [])
+        today = day_of(moment, service.zone)
+        around = service.history.nights(today - 2 * DAY, today + DAY)
+        day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
+        known = around.get(day, Night())
+        night = replace(known, morning=moment if self.at else known.morning or moment, **answers)
+        try:
+            _store(service, day, diary.checked(night))
+        except UserError:
+            if not self.at:  # the user is up, whatever is wrong with the entry
+                service.send(rising)
+            raise
+        service.send(rising)
+        text = _("Good morning. Noted for the night of {night}.").format(
+            night=wording.calendar_day(day)
+        )
+        kept = _("The morning stays at {time}. Change it with --at.")
+        warnings = (
+            [kept.format(time=wording.clock(known.morning))]
+            if known.morning and not self.at
+            else []
+        )
+        return Reply(text, nights.as_json(day, night), warnings)
+
+
+class CheckIn(FileChange[NightData], frozen=True, tag="sleep.check_in"):
+    """The check-in's button. When it was pressed says nothing of when the user woke."""
+
+    rested: int
+
+    async def run(self, service: Service) -> Reply[NightData]:
+        reminder = service.engine.reminders.get(CHECK_IN)
+        if reminder and reminder.is_open():
+            service.send(events.Done((CHECK_IN,)))
+        return await EditNight("yesterday", rested=self.rested).run(service)
+
+
+class ShowNight(Query[NightData], frozen=True, tag="sleep.show"):
+    night: str = "last"
+
+    async def run(self, service: Service) -> Reply[NightData]:
+        day = _night(service, self.night)
+        entry = _existing(service, day)
+        return Reply(nights.night_text(day, entry), nights.as_json(day, entry), service.news())
+
+
+class ShowWeek(Query[WeekData], frozen=True, tag="sleep.week"):
+    async def run(self, service: Service) -> Reply[WeekData]:
+        days, entries = nights.last_week(service)
+        summary = diary.describe(list(entries.values()))
+        data: Any = {
+            "first": days[0].isoformat(),
+            "last": days[-1].isoformat(),
+            **nights.week_json(summary),
+            "nights": [nights.as_json(day, night) for day, night in entries.items()],
+        }
+        lines = nights.week_lines(summary)
+        if not service.settings.sleep.diary:
+            lines.append(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
+        return Reply("\n".join(lines), data, service.news())
+
+
+class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
+    """Correct a night, or add one."""
+
+    night: str
+    goodnight: str | None = None
+    morning: str | None = None
+    latency: Typed = None
+    awake: Typed = None
+    rested: Typed = None
+
+    async def run(self, service: Service) -> Reply[NightData]:
+        if not service.settings.sleep.diary:
+            raise UserError(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
+        day = _night(service, self.night)
+        if day > night_of(service.now, service.zone):
+            raise UserError(
+                _("{time} is in the future. Give a time that has passed.").format(time=day)
+            )
+        changes = _answers(self.latency, self.awake, self.rested)
+        for key, text in (("goodnight", self.goodnight), ("morning", self.morning)):
+            if text is not None:
+                changes[key] = None if _clears(text) else _moment_in(service, day, text, key)
+        if not changes:
+            raise UserError(_("Say what to change, such as --goodnight 23:10 or --rested 4."))
+        entry = diary.checked(
+            replace(service.history.month(day).nights.get(day, Night()), **changes)
+        )
+        _store(service, day, entry)
+        return Reply(nights.night_text(day, entry), nights.as_json(day, entry))
+
+
+class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
+    """Take back the last goodnight: its entry, its quiet mode, and its skipping of the reminders."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        tonight = night_of(service.now, service.zone)
+        is_night, latest = service.state.is_night, None
+        if is_night or service.settings.sleep.diary:
+            months = (month.nights.items() for month in service.history.latest_first())
+            begun = ([pair for pair in pairs if pair[1].goodnight] for pairs in months)
+            latest = next((max(pairs, key=lambda pair: pair[0]) for pairs in begun if pairs), None)
+        if (
+            is_night
+            and latest
+            and (latest[0] < tonight - DAY or (latest[0] < tonight and latest[1].morning))
+        ):
+            latest = None  # the goodnight in force was never written down
+        if not (is_night or latest):
+            raise UserError(_("There is no goodnight to take back."))
+        day, night = latest or (tonight, Night())
+        if latest:
+            _store(service, day, replace(night, goodnight=None))
+        service.send(events.Unskip(day))
+        # The time is named, so that `sleep edit` can put it back.
+        what = wording.calendar_day(day) + (
+            f" ({wording.clock(night.goodnight)})" if night.goodnight else ""
+        )
+        text = _("Took back the goodnight of {night}.").format(night=what)
+        return Reply(text, confirmation=[_("Sleep"), text])
+
+
+class DeleteNight(FileChange[None], frozen=True, tag="sleep.delete"):
+    night: str
+
+    async def run(self, service: Service) -> Reply[None]:
+        day = _night(service, self.night)
+        _existing(service, day)
+        _store(service, day, Night())
+        service.journal.remove(
+            lambda record: (
+                record.reminder in SLEEP_REMINDERS and night_of(record.at, service.zone) == day
             )
         )
-    if Hold.QUIET in service.engine.holds.active:
-        lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
-    return Reply(" ".join(lines), confirmation=lines)
-
-
-def morning(
-    service: Service,
-    at: str | None = None,
-    latency: Typed = None,
-    awake: Typed = None,
-    rested: Typed = None,
-) -> Reply:
-    moment = _moment(service, at)
-    answers = _answers(latency, awake, rested)
-    rising = events.Morning(moment, checked_in="rested" in answers)
-    if not service.settings.sleep.diary:
-        diary.checked(Night(**answers))
-        service.send(rising)
-        unkept = [
-            _("The diary is off, so your answers were not kept. See `traynotify sleep diary on`.")
-        ]
-        return Reply(_("Good morning."), warnings=unkept if answers else [])
-    today = day_of(moment, service.zone)
-    around = service.history.nights(today - 2 * DAY, today + DAY)
-    day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
-    known = around.get(day, Night())
-    night = replace(known, morning=moment if at else known.morning or moment, **answers)
-    try:
-        _store(service, day, diary.checked(night))
-    except UserError:
-        if not at:  # the user is up, whatever is wrong with the entry
-            service.send(rising)
-        raise
-    service.send(rising)
-    text = _("Good morning. Noted for the night of {night}.").format(
-        night=wording.calendar_day(day)
-    )
-    kept = _("The morning stays at {time}. Change it with --at.")
-    warnings = [kept.format(time=wording.clock(known.morning))] if known.morning and not at else []
-    return Reply(text, nights.as_json(day, night), warnings)
-
-
-def check_in(service: Service, rested: int) -> Reply:
-    """The check-in's button. When it was pressed says nothing of when the user woke."""
-    reminder = service.engine.reminders.get(CHECK_IN)
-    if reminder and reminder.is_open():
-        service.send(events.Done((CHECK_IN,)))
-    return edit(service, "yesterday", rested=rested)
-
-
-def show(service: Service, night: str = "last") -> Reply:
-    day = _night(service, night)
-    entry = _existing(service, day)
-    return Reply(nights.night_text(day, entry), nights.as_json(day, entry), service.news())
-
-
-def week(service: Service) -> Reply:
-    days, entries = nights.last_week(service)
-    summary = diary.describe(list(entries.values()))
-    data = {
-        "first": days[0].isoformat(),
-        "last": days[-1].isoformat(),
-        **nights.week_json(summary),
-        "nights": [nights.as_json(day, night) for day, night in entries.items()],
-    }
-    lines = nights.week_lines(summary)
-    if not service.settings.sleep.diary:
-        lines.append(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
-    return Reply("\n".join(lines), data, service.news())
-
-
-def edit(
-    service: Service,
-    night: str,
-    goodnight: str | None = None,
-    morning: str | None = None,
-    latency: Typed = None,
-    awake: Typed = None,
-    rested: Typed = None,
-) -> Reply:
-    """Correct a night, or add one."""
-    if not service.settings.sleep.diary:
-        raise UserError(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
-    day = _night(service, night)
-    if day > night_of(service.now, service.zone):
-        raise UserError(_("{time} is in the future. Give a time that has passed.").format(time=day))
-    changes = _answers(latency, awake, rested)
-    for key, text in (("goodnight", goodnight), ("morning", morning)):
-        if text is not None:
-            changes[key] = None if _clears(text) else _moment_in(service, day, text, key)
-    if not changes:
-        raise UserError(_("Say what to change, such as --goodnight 23:10 or --rested 4."))
-    entry = diary.checked(replace(service.history.month(day).nights.get(day, Night()), **changes))
-    _store(service, day, entry)
-    return Reply(nights.night_text(day, entry), nights.as_json(day, entry))
-
-
-def cancel(service: Service) -> Reply:
-    """Take back the last goodnight: its entry, its quiet mode, and its skipping of the reminders."""
-    tonight = night_of(service.now, service.zone)
-    is_night, latest = service.state.is_night, None
-    if is_night or service.settings.sleep.diary:
-        months = (month.nights.items() for month in service.history.latest_first())
-        begun = ([pair for pair in pairs if pair[1].goodnight] for pairs in months)
-        latest = next((max(pairs, key=lambda pair: pair[0]) for pairs in begun if pairs), None)
-    if (
-        is_night
-        and latest
-        and (latest[0] < tonight - DAY or (latest[0] < tonight and latest[1].morning))
-    ):
-        latest = None  # the goodnight in force was never written down
-    if not (is_night or latest):
-        raise UserError(_("There is no goodnight to take back."))
-    day, night = latest or (tonight, Night())
-    if latest:
-        _store(service, day, replace(night, goodnight=None))
-    service.send(events.Unskip(day))
-    # The time is named, so that `sleep edit` can put it back.
-    what = wording.calendar_day(day) + (
-        f" ({wording.clock(night.goodnight)})" if night.goodnight else ""
-    )
-    text = _("Took back the goodnight of {night}.").format(night=what)
-    return Reply(text, confirmation=[_("Sleep"), text])
-
-
-def delete(service: Service, night: str) -> Reply:
-    day = _night(service, night)
-    _existing(service, day)
-    _store(service, day, Night())
-    service.journal.remove(
-        lambda record: (
-            record.reminder in SLEEP_REMINDERS and night_of(record.at, service.zone) == day
-        )
-    )
-    text = _("Deleted the night of {night}.").format(night=wording.calendar_day(day))
-    return Reply(text, warnings=service.history.scrub_set_aside(day))
+        text = _("Deleted the night of {night}.").format(night=wording.calendar_day(day))
+        return Reply(text, warnings=service.history.scrub_set_aside(day))
 
 
 def _store(service: Service, day: date, night: Night) -> None:

@@ -1,34 +1,73 @@
-"""Commands about the running app itself."""
+"""Commands about the running app itself, and about starting it."""
 
-from traynotify.app.commands import Reply, config
-from traynotify.app.service import Service
-from traynotify.desktop.autostart import system_autostart
+import subprocess
+from functools import partial
 
+from traynotify.app.commands import AppCommand, LocalCommand, Reply
+from traynotify.app.commands.config import CreateConfig
+from traynotify.app.jobs import Job
+from traynotify.app.service import RunningApp, Service
+from traynotify.core.errors import UserError
+from traynotify.desktop.autostart import AutostartState, AutostartStatus, system_autostart
+from traynotify.desktop.launch import own_command
+from traynotify.i18n import _
 
-def quit_app(service: Service) -> Reply:
-    assert service.app
-    service.app.stop()
-    return Reply()
-
-
-def autostart(service: Service, on: bool) -> Reply:
-    if on:
-        system_autostart().enable()
-    else:
-        system_autostart().disable()
-    return Reply()
+OPENING_TIMEOUT = 60
 
 
-def open_settings(service: Service) -> Reply:
-    assert service.app
-    config.create(service)
-    service.app.desktop.open_path(str(service.settings_file.path))
-    return Reply()
+class Quit(AppCommand[None], frozen=True, tag="quit"):
+    async def run(self, service: Service) -> Reply[None]:
+        assert service.app
+        service.app.stop()
+        return Reply()
 
 
-def open_window(service: Service, page: str | None = None) -> Reply:
-    from traynotify.app import opener
+class StartAtLogin(LocalCommand[AutostartStatus], frozen=True, tag="app.autostart"):
+    on: bool | None = None
+    """None only asks."""
 
-    assert service.app
-    opener.open_window(page, on_failure=service.app.report_failure)
-    return Reply()
+    async def run(self, service: Service) -> Reply[AutostartStatus]:
+        entry = system_autostart()
+        if self.on is not None:
+            (entry.enable if self.on else entry.disable)()
+        if (status := entry.status()).state is AutostartState.OFF:
+            return Reply(_("Start at login is off."), status)
+        where = _("Entry: {location}").format(location=status.location)
+        return Reply("\n".join([status.problem or _("Start at login is on."), where]), status)
+
+
+class OpenSettings(AppCommand[None], frozen=True, tag="app.open_settings"):
+    async def run(self, service: Service) -> Reply[None]:
+        assert service.app
+        await CreateConfig().run(service)
+        service.app.desktop.open_path(str(service.settings_file.path))
+        return Reply()
+
+
+class OpenWindow(AppCommand[None], frozen=True, tag="app.open_window"):
+    """The window gets a process of its own, so Flask never loads in the tray."""
+
+    page: str | None = None
+
+    async def run(self, service: Service) -> Reply[None]:
+        assert service.app
+        service.jobs.start(self._open(service.app))  # a browser may take longer than a client waits
+        return Reply()
+
+    async def _open(self, app: RunningApp) -> None:
+        advice = _("Try `traynotify open` in a terminal.")
+        opening = partial(
+            subprocess.run,
+            [*own_command(), "open", *(["--page", self.page] if self.page else [])],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            timeout=OPENING_TIMEOUT,
+            encoding="locale",
+            errors="replace",
+        )
+        try:
+            if (ended := await Job(opening, OPENING_TIMEOUT, advice)).returncode:
+                app.report_failure(ended.stderr.strip().rpartition("\n")[2] or advice)
+        except (OSError, UserError, subprocess.TimeoutExpired) as error:
+            app.report_failure(str(error))

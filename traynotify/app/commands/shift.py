@@ -1,9 +1,9 @@
 """Moving a bedtime gradually."""
 
 from datetime import date, time
-from typing import Any
+from typing import TypedDict
 
-from traynotify.app.commands import Reply
+from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import plan_line
 from traynotify.core import events, wording
@@ -13,6 +13,34 @@ from traynotify.core.parsing import parse_time, write_time
 from traynotify.core.sleep.coach import coming_night
 from traynotify.core.sleep.shift import NIGHTS_PER_STAGE, Move, Plan, new_bedtime
 from traynotify.i18n import _
+
+
+class StageData(TypedDict):
+    bedtime: str
+    wind_down: str
+
+
+_Ends = TypedDict("_Ends", {"from": str, "to": str}, total=False)
+
+
+class PlanData(_Ends, total=False):
+    """A preview has no state, and with the state "none" there is nothing else."""
+
+    state: str
+    stage: int
+    bedtime: str
+    wind_down: str
+    review_on: str | None
+    step_minutes: int
+    stages: list[StageData]
+    minimum_days: int
+
+
+def terms(plan: PlanData, service: Service) -> str:
+    return _(
+        "Each stage lasts two nights or more, weekends too, so this takes at least {days} days. "
+        "You decide when to move on. Times are in {zone}."
+    ).format(days=plan["minimum_days"], zone=service.zone)
 
 
 def _plan(service: Service, origin: str | None, target: str, step: int) -> Plan:
@@ -26,7 +54,7 @@ def _wind_down(service: Service, bedtime: time) -> time:
     return time_at(since_midnight(bedtime) - service.settings.sleep.wind_down)
 
 
-def _outline(service: Service, plan: Plan) -> dict[str, Any]:
+def _outline(service: Service, plan: Plan) -> PlanData:
     return {
         "from": write_time(plan.origin),
         "to": write_time(plan.target),
@@ -39,76 +67,87 @@ def _outline(service: Service, plan: Plan) -> dict[str, Any]:
     }
 
 
-def preview(service: Service, target: str, origin: str | None = None, step: int = 15) -> Reply:
-    plan = _plan(service, origin, target, step)
-    data = _outline(service, plan)
-    stage = _("{number:>2}. Wind down at {wind_down}, bed at {bedtime}")
-    lines = [
-        stage.format(
-            number=number,
-            wind_down=wording.clock(_wind_down(service, each)),
-            bedtime=wording.clock(each),
+class PreviewShift(Query[PlanData], frozen=True, tag="shift.preview"):
+    target: str
+    origin: str | None = None
+    step: int = 15
+
+    async def run(self, service: Service) -> Reply[PlanData]:
+        plan = _plan(service, self.origin, self.target, self.step)
+        data = _outline(service, plan)
+        stage = _("{number:>2}. Wind down at {wind_down}, bed at {bedtime}")
+        lines = [
+            stage.format(
+                number=number,
+                wind_down=wording.clock(_wind_down(service, each)),
+                bedtime=wording.clock(each),
+            )
+            for number, each in enumerate(plan.stages, start=1)
+        ]
+        return Reply("\n".join([*lines, terms(data, service)]), data)
+
+
+class StartShift(StateChange[PlanData], frozen=True, tag="shift.start"):
+    target: str
+    origin: str | None = None
+    step: int = 15
+
+    async def run(self, service: Service) -> Reply[PlanData]:
+        if service.state.shift:
+            raise UserError(
+                _("There is a plan already. End it with `traynotify sleep shift cancel`.")
+            )
+        service.send(events.StartShift(_plan(service, self.origin, self.target, self.step)))
+        return await ShiftStatus().run(service)
+
+
+class ShiftStatus(Query[PlanData], frozen=True, tag="shift.status"):
+    async def run(self, service: Service) -> Reply[PlanData]:
+        if not (plan := service.state.shift):
+            return Reply(
+                _("There is no plan. See one with `traynotify sleep shift preview`."),
+                {"state": "none"},
+            )
+        review = plan.review_on
+        if review is None:
+            outlook = _("The plan is paused, and the reminders stay at this stage.")
+        elif review > day_of(service.now, service.zone):
+            outlook = _("The review is on {day}.").format(day=wording.calendar_day(review))
+        else:
+            outlook = _("It holds here until you advance, hold or go back.")
+        data: PlanData = {
+            "state": "paused" if plan.paused else "active",
+            "stage": plan.stage + 1,
+            "bedtime": write_time(plan.bedtime),
+            "wind_down": write_time(_wind_down(service, plan.bedtime)),
+            "review_on": review.isoformat() if review else None,
+            **_outline(service, plan),
+        }
+        return Reply(f"{wording.sentence(plan_line(plan))} {outlook}", data)
+
+
+class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
+    move: Move
+
+    async def run(self, service: Service) -> Reply[PlanData]:
+        plan = service.engine.shift_plan()
+        reached = new_bedtime(plan, self.move)
+        is_early = self.move == "advance" and day_of(service.now, service.zone) < (
+            plan.review_on or date.min
         )
-        for number, each in enumerate(plan.stages, start=1)
-    ]
-    closing = _(
-        "Each stage lasts two nights or more, weekends too, so this takes at least {days} days. "
-        "You decide when to move on. Times are in {zone}."
-    )
-    return Reply(
-        "\n".join([*lines, closing.format(days=data["minimum_days"], zone=service.zone)]), data
-    )
-
-
-def start(service: Service, target: str, origin: str | None = None, step: int = 15) -> Reply:
-    if service.state.shift:
-        raise UserError(_("There is a plan already. End it with `traynotify sleep shift cancel`."))
-    service.send(events.StartShift(_plan(service, origin, target, step)))
-    return status(service)
-
-
-def status(service: Service) -> Reply:
-    if not (plan := service.state.shift):
-        return Reply(
-            _("There is no plan. See one with `traynotify sleep shift preview`."), {"state": "none"}
-        )
-    review = plan.review_on
-    if review is None:
-        outlook = _("The plan is paused, and the reminders stay at this stage.")
-    elif review > day_of(service.now, service.zone):
-        outlook = _("The review is on {day}.").format(day=wording.calendar_day(review))
-    else:
-        outlook = _("It holds here until you advance, hold or go back.")
-    data = {
-        "state": "paused" if plan.paused else "active",
-        "stage": plan.stage + 1,
-        "bedtime": write_time(plan.bedtime),
-        "wind_down": write_time(_wind_down(service, plan.bedtime)),
-        "review_on": review and review.isoformat(),
-        **_outline(service, plan),
-    }
-    return Reply(f"{wording.sentence(plan_line(plan))} {outlook}", data)
-
-
-def move(service: Service, move: Move) -> Reply:
-    plan = service.engine.shift_plan()
-    reached = new_bedtime(plan, move)
-    is_early = move == "advance" and day_of(service.now, service.zone) < (
-        plan.review_on or date.min
-    )
-    if reached:
-        service.change_settings({("sleep", "bedtime"): write_time(reached)})
-    service.send(events.MoveShift(move))
-    reply, bedtime = status(service), service.settings.sleep.bedtime
-    if not service.state.shift:
-        ending = _("The plan is complete.") if reached else _("The plan is cancelled.")
-        usual = (
-            _("Your bedtime is {time}.").format(time=wording.clock(bedtime))
-            if bedtime
-            else _("No bedtime is set.")
-        )
-        reply.text = f"{ending} {usual}"
-    if is_early:
-        reply.warnings.append(_("That stage had not had its two nights."))
-    reply.confirmation = [_("Bedtime plan"), reply.text]
-    return reply
+        if reached:
+            service.change_settings({("sleep", "bedtime"): write_time(reached)})
+        service.send(events.MoveShift(self.move))
+        reply, bedtime = await ShiftStatus().run(service), service.settings.sleep.bedtime
+        if not service.state.shift:
+            ending = _("The plan is complete.") if reached else _("The plan is cancelled.")
+            usual = (
+                _("Your bedtime is {time}.").format(time=wording.clock(bedtime))
+                if bedtime
+                else _("No bedtime is set.")
+            )
+            reply.text = f"{ending} {usual}"
+        if is_early:
+            reply.warnings.append(_("That stage had not had its two nights."))
+        reply.confirmation = [_("Bedtime plan"), reply.text]
+        return reply

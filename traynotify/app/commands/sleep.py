@@ -1,9 +1,9 @@
 """The sleep reminders: their times, and asking for fewer of them."""
 
 from datetime import date, time
-from typing import Any
+from typing import Any, TypedDict
 
-from traynotify.app.commands import Reply
+from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.app.words.headlines import rate_line
@@ -32,40 +32,65 @@ _SWITCHED_OFF = (
 Entry = tuple[str, time | None, frozenset[int]]
 
 
-def schedule(service: Service, changes: dict[str, Any] | None = None) -> Reply:
+class EntryData(TypedDict):
+    name: str
+    at: str | None
+    days: list[str]
+
+
+class ScheduleData(TypedDict):
+    reminders: list[EntryData]
+    zone: str
+    rate: str
+    diary: bool
+
+
+class SleepSchedule(Query[ScheduleData], frozen=True, tag="sleep.schedule"):
     """The exact times, days and zone: as they are, or as they would be after `changes`."""
-    paths = {split_key(key): value for key, value in (changes or {}).items()}
-    settings, warnings = read_settings(edited(service.settings_file.document, paths))
-    plan = service.state.shift
-    entries = _entries(settings.sleep, plan.bedtime if plan else None)
-    zone = str(settings.zone or service.zone)
-    lines = [_line(entry, settings) for entry in entries]
-    lines.append(
-        _("Times are in {zone}.").format(zone=zone)
-        if entries
-        else _("No sleep reminder is on. Start with `traynotify sleep setup`.")
-    )
-    if not changes:
-        lines += filter(None, [rate_line(service.engine.coach.rate)])
-        lines += map(_skipped_line, service.state.coaching.skipped)
-        lines.append(_("The diary is on.") if settings.sleep.diary else _("The diary is off."))
-    data = {
-        "reminders": [
-            {
-                "name": name,
-                "at": at and write_time(at),
-                "days": [DAY_NAMES[day][:3] for day in sorted(days)],
-            }
-            for name, at, days in entries
-        ],
-        "zone": zone,
-        "rate": service.engine.coach.rate,
-        "diary": settings.sleep.diary,
-    }
-    return Reply("\n".join(lines), data, warnings)
+
+    changes: dict[str, Any] | None = None
+
+    async def run(self, service: Service) -> Reply[ScheduleData]:
+        paths = {split_key(key): value for key, value in (self.changes or {}).items()}
+        settings, warnings = read_settings(edited(service.settings_file.document, paths))
+        entries, zone = _entries(settings.sleep, service), str(settings.zone or service.zone)
+        lines = schedule_lines(service, settings if self.changes else None) or [
+            _("No sleep reminder is on. Start with `traynotify sleep setup`."),
+            *([] if self.changes else _exceptions(service)),
+        ]
+        if not self.changes:
+            lines.append(_("The diary is on.") if settings.sleep.diary else _("The diary is off."))
+        data: ScheduleData = {
+            "reminders": [
+                {
+                    "name": name,
+                    "at": write_time(at) if at else None,
+                    "days": [DAY_NAMES[day][:3] for day in sorted(days)],
+                }
+                for name, at, days in entries
+            ],
+            "zone": zone,
+            "rate": service.engine.coach.rate,
+            "diary": settings.sleep.diary,
+        }
+        return Reply("\n".join(lines), data, warnings)
 
 
-def _entries(sleep: SleepSettings, stage: time | None) -> list[Entry]:
+def schedule_lines(service: Service, proposed: schema.Settings | None = None) -> list[str]:
+    """Empty if no sleep reminder is on."""
+    settings = proposed or service.settings
+    lines = [_line(entry, settings) for entry in _entries(settings.sleep, service)]
+    zone = _("Times are in {zone}.").format(zone=settings.zone or service.zone)
+    return lines and [*lines, zone, *([] if proposed else _exceptions(service))]
+
+
+def _exceptions(service: Service) -> list[str]:
+    skips = map(_skipped_line, service.state.coaching.skipped)
+    return [*filter(None, [rate_line(service.engine.coach.rate)]), *skips]
+
+
+def _entries(sleep: SleepSettings, service: Service) -> list[Entry]:
+    stage = service.state.shift.bedtime if service.state.shift else None
     entries: list[Entry] = []
     weekend = None if stage else sleep.weekend_bedtime
     for bedtime, nights in (
@@ -109,12 +134,15 @@ def _line(entry: Entry, settings: schema.Settings) -> str:
     )
 
 
-def skip(service: Service, words: list[str] | None = None) -> Reply:
-    event = event_for("skip", words or (), service.context)
-    assert isinstance(event, events.Skip)
-    night = event.night or coming_night(service.context)
-    service.send(events.Skip(night))
-    return Reply(_skipped_line(night))
+class SkipNight(StateChange[None], frozen=True, tag="sleep.skip"):
+    words: tuple[str, ...] = ()
+
+    async def run(self, service: Service) -> Reply[None]:
+        event = event_for("skip", self.words, service.context)
+        assert isinstance(event, events.Skip)
+        night = event.night or coming_night(service.context)
+        service.send(events.Skip(night))
+        return Reply(_skipped_line(night))
 
 
 def _skipped_line(night: date) -> str:
@@ -123,37 +151,48 @@ def _skipped_line(night: date) -> str:
     )
 
 
-def keep(service: Service) -> Reply:
-    service.send(events.KeepBedtime())
-    return Reply(_("Sleep reminders come every night."))
+class KeepBedtime(StateChange[None], frozen=True, tag="sleep.keep"):
+    async def run(self, service: Service) -> Reply[None]:
+        service.send(events.KeepBedtime())
+        return Reply(_("Sleep reminders come every night."))
 
 
-def fewer(service: Service) -> Reply:
+class RemindLess(FileChange[None], frozen=True, tag="sleep.fewer"):
     """One reminder a night: wind-down, which is the one that helps most."""
-    keys = (
-        ("bedtime_reminder", "last_glass") if service.settings.sleep.wind_down else ("last_glass",)
-    )
-    service.change_settings({("sleep", key): False for key in keys})
-    hint = _("For fewer nights: traynotify config set sleep.nights sun-thu")
-    return Reply(f"{schedule(service).text}\n{hint}")
+
+    async def run(self, service: Service) -> Reply[None]:
+        keys = (
+            ("bedtime_reminder", "last_glass")
+            if service.settings.sleep.wind_down
+            else ("last_glass",)
+        )
+        service.change_settings({("sleep", key): False for key in keys})
+        hint = _("For fewer nights: traynotify config set sleep.nights sun-thu")
+        return Reply(f"{(await SleepSchedule().run(service)).text}\n{hint}")
 
 
-def switch_off(service: Service) -> Reply:
-    service.change_settings({("sleep", key): None for key in _SWITCHED_OFF})
-    if service.state.shift:
-        service.send(events.MoveShift("cancel"))
-    return Reply(_("Sleep reminders are off. `traynotify config undo` brings their times back."))
-
-
-def switch_diary(service: Service, on: bool) -> Reply:
-    service.change_settings({("sleep", "diary"): on})
-    if on:
+class SleepOff(StateChange[None], frozen=True, tag="sleep.off"):
+    async def run(self, service: Service) -> Reply[None]:
+        service.change_settings({("sleep", key): None for key in _SWITCHED_OFF})
+        if service.state.shift:
+            service.send(events.MoveShift("cancel"))
         return Reply(
-            _("The diary is on. It keeps your goodnights and mornings, on this computer only.")
+            _("Sleep reminders are off. `traynotify config undo` brings their times back.")
         )
-    return Reply(
-        _(
-            "The diary is off. What it holds stays until you use "
-            " `traynotify sleep delete` or `traynotify erase`."
+
+
+class SwitchDiary(FileChange[None], frozen=True, tag="sleep.diary"):
+    on: bool
+
+    async def run(self, service: Service) -> Reply[None]:
+        service.change_settings({("sleep", "diary"): self.on})
+        if self.on:
+            return Reply(
+                _("The diary is on. It keeps your goodnights and mornings, on this computer only.")
+            )
+        return Reply(
+            _(
+                "The diary is off. What it holds stays until you use "
+                " `traynotify sleep delete` or `traynotify erase`."
+            )
         )
-    )

@@ -1,73 +1,112 @@
 """What comes next, and why there is silence."""
 
-from datetime import datetime, tzinfo
+from collections.abc import Sequence
+from typing import TypedDict
 
-from traynotify.app.commands import Reply, water
+from traynotify.app.commands import Query, Reply, water
+from traynotify.app.feature import features, with_sections
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
 from traynotify.core.events import Hold
+from traynotify.core.localtime import iso
 from traynotify.core.outlook import Outlook
-from traynotify.core.settings.schema import CHECK
-from traynotify.core.text import plain
 from traynotify.i18n import _
 
 
-def iso(at: datetime | None, zone: tzinfo) -> str | None:
-    return at.astimezone(zone).isoformat(timespec="seconds") if at else None
+class ReasonData(TypedDict):
+    hold: str
+    until: str | None
+    text: str
 
 
-def status(service: Service) -> Reply:
-    if service.app:
-        service.app.read_sensors()
-    outlook, settings = service.outlook(), service.settings
-    lines = headlines.headlines(outlook, settings, service.readings)
-    if not service.app:
-        stopped = headlines.hold_line(Hold.NOT_RUNNING, outlook, {})
-        lines = [stopped, *(headlines.hold_line(hold, outlook, {}) for hold in _holds(outlook))]
-    problems, warnings = service.problems(with_desktop=True), service.warnings()
-    notices = service.state.notices if service.app else {}
-    alerts = [
-        {"name": name.removeprefix(CHECK), "text": each.title}  # the rest may quote a secret
-        for name, each in notices.items()
-        if name.startswith(CHECK)
-    ]
-    data = {
-        "running": service.app is not None,
-        "summary": lines[0],
-        "holds": _holds(outlook),
-        "reasons": [
-            {
-                "hold": hold,
-                "until": iso(outlook.holds[hold], outlook.zone),
-                "text": headlines.hold_line(hold, outlook, service.readings),
-            }
-            for hold in _holds(outlook)
-        ],
-        "outside_hours": outlook.outside_hours,
-        "hours_start": iso(outlook.hours_start, outlook.zone),
-        "reminders": _reminders(service, outlook),
-        "water": water.describe(service),
-        "sleep": {"rate": outlook.sleep_rate},
-        "alerts": alerts,
-        "problems": problems,
-        "warnings": warnings,
-    }
-    if service.app:
-        lines += headlines.coming_lines(outlook, settings)
-    lines += headlines.side_lines(service, outlook)
-    lines += (plain(each["text"]) for each in alerts)
-    lines += (_("Problem: {text}").format(text=each) for each in problems)
-    lines += (_("Warning: {text}").format(text=each) for each in warnings)
-    return Reply("\n".join(dict.fromkeys(lines)), data)
+class ComingData(TypedDict):
+    title: str
+    enabled: bool
+    next: str | None
+    due: bool
+
+
+class StatusData(TypedDict):
+    """Features add keys of their own."""
+
+    running: bool
+    summary: str
+    holds: Sequence[str]
+    reasons: list[ReasonData]
+    outside_hours: bool
+    hours_start: str | None
+    reminders: dict[str, ComingData]
+    water: water.WaterData
+    sleep: dict[str, str]
+    problems: list[str]
+    warnings: list[str]
+
+
+class Status(Query[StatusData], frozen=True, tag="status"):
+    async def run(self, service: Service) -> Reply[StatusData]:
+        if service.app:
+            service.app.read_sensors()
+        outlook, settings = service.outlook(), service.settings
+        lines = headlines.headlines(outlook, settings, service.readings)
+        if not service.app:
+            stopped = headlines.hold_line(Hold.NOT_RUNNING, outlook, {})
+            lines = [stopped, *(headlines.hold_line(hold, outlook, {}) for hold in _holds(outlook))]
+        problems, warnings = service.problems(with_desktop=True), service.warnings()
+        parts = {key: part for each in features() for key, part in each.status(service).items()}
+        data: StatusData = {
+            "running": service.app is not None,
+            "summary": lines[0],
+            "holds": _holds(outlook),
+            "reasons": [
+                {
+                    "hold": hold,
+                    "until": iso(outlook.holds[hold], outlook.zone),
+                    "text": headlines.hold_line(hold, outlook, service.readings),
+                }
+                for hold in _holds(outlook)
+            ],
+            "outside_hours": outlook.outside_hours,
+            "hours_start": iso(outlook.hours_start, outlook.zone),
+            "reminders": _reminders(service, outlook),
+            "water": water.describe(service),
+            "sleep": {"rate": outlook.sleep_rate},
+            "problems": problems,
+            "warnings": warnings,
+        }
+        if service.app:
+            lines += headlines.coming_lines(outlook, settings)
+        lines += headlines.side_lines(service, outlook)
+        lines += (line for part in parts.values() for line in part.lines)
+        lines += (_("Problem: {text}").format(text=each) for each in problems)
+        lines += (_("Warning: {text}").format(text=each) for each in warnings)
+        return Reply("\n".join(dict.fromkeys(lines)), with_sections(data, parts))
+
+
+class OverviewData(TypedDict):
+    shape: str
+    percent: int
+    """Of the interval that runs out next."""
+    lines: list[str]
+
+
+class Overview(Query[OverviewData], frozen=True, tag="overview"):
+    """What the tray shows, for the window to draw."""
+
+    async def run(self, service: Service) -> Reply[OverviewData]:
+        outlook, settings = service.outlook(), service.settings
+        lines = [headlines.hold_line(each, outlook, service.readings) for each in _holds(outlook)]
+        lines += headlines.coming_lines(outlook, settings) if service.app else []
+        shape, percent = headlines.shape(outlook), round(100 * outlook.progress)
+        return Reply(data={"shape": shape, "percent": percent, "lines": lines})
 
 
 def _holds(outlook: Outlook) -> list[Hold]:
     return [hold for hold in outlook.holds if hold is not Hold.NOT_RUNNING]
 
 
-def _reminders(service: Service, outlook: Outlook) -> dict[str, object]:
+def _reminders(service: Service, outlook: Outlook) -> dict[str, ComingData]:
     coming = {each.name: each for each in outlook.reminders}
-    described: dict[str, object] = {}
+    described: dict[str, ComingData] = {}
     for name in {**coming, **service.settings.reminders}:
         each = coming.get(name) if service.app else None
         described[name] = {

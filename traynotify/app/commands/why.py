@@ -1,12 +1,14 @@
 """What happened to each of today's reminders."""
 
-from traynotify.app.commands import Reply
-from traynotify.app.commands.status import iso
+from typing import NotRequired, TypedDict
+
+from traynotify.app.commands import Query, Reply
 from traynotify.app.commands.timers import summary
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import full_label
 from traynotify.core import wording
 from traynotify.core.events import Outcome, Record
+from traynotify.core.localtime import iso
 from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.water import lived_day
 from traynotify.i18n import N_, _
@@ -41,6 +43,13 @@ _REASONS = {
 }
 
 
+class RecordData(TypedDict):
+    at: str
+    event: str
+    reminder: str
+    reason: NotRequired[str]
+
+
 def describe(event: str, reason: str) -> str:
     outcome = _(_OUTCOMES[Outcome(event)]) if event in _OUTCOMES else event
     return (
@@ -55,18 +64,27 @@ def todays_records(service: Service) -> list[Record]:
     return sorted(records, key=lambda each: each.at)
 
 
-def why(service: Service) -> Reply:
-    records, zone = todays_records(service), service.zone
-    lines = [
-        f"{wording.clock(each.at.astimezone(zone))}  "
-        f"{full_label(each.reminder, service)}  {describe(each.event, each.reason)}"
-        for each in records
-    ] or [_("Nothing is on record for today.")]
-    if not service.settings.sleep.diary and service.engine.reminders.keys() & set(SLEEP_REMINDERS):
-        lines.append(_("With the diary off, sleep reminders are listed only until the app quits."))
-    data = [
-        {"at": iso(each.at, zone), "event": each.event, "reminder": each.reminder}
-        | ({"reason": each.reason} if each.reason else {})
-        for each in records
-    ]
-    return Reply("\n".join([*lines, _("Now: {summary}").format(summary=summary(service))]), data)
+class Why(Query[list[RecordData]], frozen=True, tag="why"):
+    async def run(self, service: Service) -> Reply[list[RecordData]]:
+        records, zone = todays_records(service), service.zone
+        lines = [
+            f"{wording.clock(each.at.astimezone(zone))}  "
+            f"{full_label(each.reminder, service)}  {describe(each.event, each.reason)}"
+            for each in records
+        ] or [_("Nothing is on record for today.")]
+        if not service.settings.sleep.diary and service.engine.reminders.keys() & set(
+            SLEEP_REMINDERS
+        ):
+            lines.append(
+                _("With the diary off, sleep reminders are listed only until the app quits.")
+            )
+        data: list[RecordData] = []
+        for each in records:
+            data.append(
+                {"at": str(iso(each.at, zone)), "event": each.event, "reminder": each.reminder}
+            )
+            if each.reason:
+                data[-1]["reason"] = each.reason
+        return Reply(
+            "\n".join([*lines, _("Now: {summary}").format(summary=summary(service))]), data
+        )

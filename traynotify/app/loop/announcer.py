@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from traynotify.app.loop.inbox import Job
+from traynotify.app.loop.inbox import Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.core.localtime import LONG_AGO, NEVER, SECOND
 from traynotify.core.text import plain
@@ -18,12 +18,12 @@ RETRY_AFTER = 30 * SECOND
 
 
 class Announcer:
-    """Lives on the scheduler's thread; `post` brings the courier's answers back to it."""
+    """Lives on the scheduler's thread; `post` brings the notifier's answers back to it."""
 
-    def __init__(self, courier: NotifierThread, post: Callable[[Job], None]) -> None:
-        self._notifier = courier
+    def __init__(self, notifier: NotifierThread, post: Callable[[Step], None]) -> None:
+        self._notifier = notifier
         self._post = post
-        self._welcome: tuple[Callable[[], Notification], Job] | None = None
+        self._welcome: tuple[Callable[[], Notification], Step] | None = None
         self._told: set[str] = set()
         self._untold: list[str] = []
         self._is_sending = False
@@ -35,7 +35,7 @@ class Announcer:
             lambda: Notification("reply", title, plain(body, 600)), lambda _taken: None
         )
 
-    def welcome(self, compose: Callable[[], Notification], then: Job) -> None:
+    def welcome(self, compose: Callable[[], Notification], then: Step) -> None:
         self._welcome = compose, then
 
     def report(self, troubles: list[str]) -> None:
@@ -65,13 +65,13 @@ class Announcer:
         self._is_sending, answered = True, partial(self._answered, now, then)
         self._notifier.show(compose, lambda taken: self._post(partial(answered, taken)))
 
-    def _about(self, troubles: list[str]) -> tuple[Callable[[], Notification], Job]:
+    def _about(self, troubles: list[str]) -> tuple[Callable[[], Notification], Step]:
         popup = Notification(
             "problem", _("traynotify needs a look"), plain(" ".join(troubles), 600)
         )
         return (lambda: popup), partial(self.take_as_told, troubles)
 
-    def _answered(self, sent_at: datetime, then: Job, taken: bool) -> None:
+    def _answered(self, sent_at: datetime, then: Step, taken: bool) -> None:
         self._is_sending, self._next_try = False, LONG_AGO if taken else sent_at + RETRY_AFTER
         if taken:
             self._welcome = None

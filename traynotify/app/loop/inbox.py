@@ -7,16 +7,17 @@ from queue import Empty, SimpleQueue
 
 from traynotify.desktop.protocols import Action
 
-Job = Callable[[], object]
+Step = Callable[[], object]
 
 
 class News(Enum):
     MENU_OPENING = auto()
     PRESENCE_CHANGED = auto()
     DESKTOP_CHANGED = auto()
+    JOB_FINISHED = auto()
 
 
-Message = Job | Action | News
+Message = Step | Action | News
 
 
 class Inbox:

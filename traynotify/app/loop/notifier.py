@@ -13,15 +13,15 @@ log = logging.getLogger(__name__)
 class NotifierThread:
     def __init__(self, notifier: Notifier) -> None:
         self._notifier = notifier
-        self._errands: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._calls: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._last_failure = ""
-        self._thread = threading.Thread(target=self._run, name="courier", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="notifier", daemon=True)
         self._thread.start()
 
     def show(self, compose: Callable[[], Notification], report: Callable[[bool], None]) -> None:
-        """`report` is told, on the courier's thread, whether a backend took the pop-up."""
+        """`report` is told, on the notifier's thread, whether a backend took the pop-up."""
 
-        def errand() -> None:
+        def call() -> None:
             taken = False
             try:
                 self._notifier.show(compose())
@@ -33,18 +33,18 @@ class NotifierThread:
             finally:
                 report(taken)
 
-        self._errands.put(errand)
+        self._calls.put(call)
 
     def withdraw(self, key: str) -> None:
-        self._errands.put(lambda: self._notifier.withdraw(key))
+        self._calls.put(lambda: self._notifier.withdraw(key))
 
     def finish(self, timeout: float) -> None:
-        self._errands.put(None)
+        self._calls.put(None)
         self._thread.join(timeout)
 
     def _run(self) -> None:
-        while errand := self._errands.get():
+        while call := self._calls.get():
             try:
-                errand()
+                call()
             except Exception:
                 log.exception("The notification backend failed")

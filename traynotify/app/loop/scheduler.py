@@ -3,14 +3,16 @@
 import logging
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from traynotify.app import commands
 from traynotify.app.clock import Clock, SystemZone
+from traynotify.app.commands import Command, Reply, Request, StateChange, no_answer, reply_to
+from traynotify.app.commands.running import OpenWindow
+from traynotify.app.jobs import Jobs
 from traynotify.app.loop.announcer import Announcer
-from traynotify.app.loop.inbox import Inbox, Job, Message, News
+from traynotify.app.loop.inbox import Inbox, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service
@@ -51,9 +53,16 @@ class Scheduler:
         self._faulted_at = self._clock.now
         self.failure = ""
         """Set if it ended by a bug, and not because it was asked to."""
-        self._after_turn: list[Job] = []
-        self.service = Service(folders, self._clock.now, self._zone.current(), may_write=True)
-        self.service.app = self
+        self._after_turn: list[Step] = []
+        self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
+        self.service = Service(
+            folders,
+            self._clock.now,
+            self._zone.current(),
+            may_write=True,
+            app=self,
+            jobs=self._jobs,
+        )
         self._sensors = SensorReader(self.service, self.desktop)
         self._notifier = NotifierThread(self.desktop.notifier)
         self._menu = Menu(self.service)
@@ -66,19 +75,14 @@ class Scheduler:
     def stop(self) -> None:
         self._inbox.stop()
 
-    def report_failure(self, reason: str) -> None:
-        self._inbox.post(partial(self._announcer.reply, _("That did not work"), reason))
-
-    def ask(self, request: commands.Request, respond: Callable[[commands.Reply], None]) -> None:
+    def ask(
+        self,
+        request: Request,
+        respond: Callable[[Reply[Any]], None],
+        is_waiting: Callable[[], bool],
+    ) -> None:
         """Run a command, and respond once what it changed is on disk."""
-
-        def job() -> None:
-            reply = commands.Reply(error=self._bug_report())
-            self._after_turn.append(lambda: respond(self._with_save_problem(request, reply)))
-            reply = commands.run(self.service, request)
-            self._announcer.take_as_told(reply.warnings)
-
-        self._inbox.post(job)
+        self._inbox.post(lambda: self._jobs.start(self._answer(request, respond), self, is_waiting))
 
     # The rest runs on the scheduler's thread.
 
@@ -86,15 +90,19 @@ class Scheduler:
     def readings(self) -> Mapping[Sensor, Reading]:
         return self._sensors.readings
 
+    def report_failure(self, reason: str) -> None:
+        self._announcer.reply(_("That did not work"), reason)
+
     def read_sensors(self) -> None:
         self._sensors.read_all_unless_fresh()
 
-    def run(self, at_each_wake: Job) -> None:
+    def run(self, at_each_wake: Step) -> None:
         try:
             self.begin()
             wait = 0.0
             while not self._inbox.stopping:
-                wait = self.take_turn([*self._inbox.take(wait), at_each_wake], wait)
+                wait = self.take_turn(self._inbox.take(wait), wait)
+                self._guarded(at_each_wake)
         except Exception:
             log.exception("The scheduler failed")
             self.failure = self._bug_report()
@@ -104,10 +112,12 @@ class Scheduler:
 
     def take_turn(self, messages: list[Message], waited: float) -> float:
         """Everything that one wake does. Returns the seconds until the next."""
-        jobs = map(self._job_for, messages)
-        steps: list[Job] = [partial(self._catch_up, waited), *jobs, self._watch, self._act]
-        for job in steps:
-            self._guarded(job)
+        self._guarded(partial(self._catch_up, waited))
+        for message in messages:
+            self._guarded(self._step_for(message))
+        look = not messages or any(each is not News.JOB_FINISHED for each in messages)
+        self._guarded(partial(self.service.watchers.turn, self._guarded, look=look))
+        self._guarded(self._act)
         self._respond()
         return self._guarded(self._next_wait) or LONGEST_WAIT
 
@@ -124,10 +134,14 @@ class Scheduler:
             self._announcer.wait_until(self._settled_at)
         self._inbox.post(self._sensors.read_all)
 
-    def _job_for(self, message: Message) -> Job:
+    def _step_for(self, message: Message) -> Step:
         match message:
-            case Action():
-                return partial(self._carry_out_click, message)
+            case Command():
+                return lambda: self._jobs.start(self._carry_out_click(message), self)
+            case Action():  # Reopen is the one action that is no command
+                return self._step_for(OpenWindow())
+            case News.JOB_FINISHED:
+                return self._jobs.resume
             case News.MENU_OPENING:
                 return self._look_around
             case News.PRESENCE_CHANGED:
@@ -149,19 +163,16 @@ class Scheduler:
             service.send(events.Sense(dozing), at=fell_asleep)
         if passage.jumped or zone != service.context.system_zone:
             service.send(events.ClockChanged(passage.jumped, zone))
-        if service.follow_settings() or passage.slept:
+        if service.settings_file.has_changed() and not self._jobs.is_running(service):
+            self._jobs.start(self._follow_hand_edit(), service)
+        if passage.slept:
             self._sensors.read_all()
         else:
             self._sensors.read_routinely()
 
-    def _watch(self) -> None:
-        service = self.service
-        records, service.for_watchers = service.for_watchers, []
-        service.watchers.follow_configuration(service, self._inbox.post)
-        for watcher in service.watchers:
-            for record in records:
-                self._guarded(partial(watcher.observe, record))
-            self._guarded(watcher.turn)
+    async def _follow_hand_edit(self) -> None:
+        await self.service.read_settings()
+        self._sensors.read_all()
 
     def _act(self) -> None:
         service = self.service
@@ -204,15 +215,23 @@ class Scheduler:
     def _draw(self) -> None:
         self.desktop.tray.show(self._menu.view(self._autostart))
 
-    def _with_save_problem(
-        self, request: commands.Request, reply: commands.Reply
-    ) -> commands.Reply:
+    async def _answer(self, request: Request, respond: Callable[[Reply[Any]], None]) -> None:
+        command, reply = None, Reply[Any](error=no_answer())  # unless it gets to its end
+        try:
+            command = request.as_command()
+            reply = await reply_to(command, self.service)
+            self._announcer.take_as_told(reply.warnings)
+        except UserError as error:
+            reply.error = str(error)
+        except Exception:
+            reply.error = self._bug_report()
+            raise
+        finally:
+            self._after_turn.append(lambda: respond(self._with_save_problem(command, reply)))
+
+    def _with_save_problem(self, command: object, reply: Reply[Any]) -> Reply[Any]:
         problem = "" if self.service.state_is_saved else self.service.save_problem
-        if (
-            problem
-            and not reply.error
-            and commands.access_of(request.command) is commands.Access.STATE
-        ):
+        if problem and not reply.error and isinstance(command, StateChange):
             reply.warnings.append(_("This lasts only until the app quits.") + f" {problem}")
         return reply
 
@@ -227,17 +246,18 @@ class Scheduler:
             service.engine.wake_at(),
             service.engine.redraw_at(),
             self._announcer.wake_at() if self._may_announce() else NEVER,
-            *(watcher.wake_at() for watcher in service.watchers),
+            service.watchers.wake_at(),
         )
-        until_due = (wake_at - service.now) / SECOND
+        until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())
         shortest = 1.0 if service.fault else 0.001  # a bug must not spin the processor
         return max(shortest, min(until_due, self._sensors.longest_wait(), LONGEST_WAIT))
 
     def _end(self) -> None:
         self.service.now = self._clock.look(0).now
-        self.service.watchers.close()
+        self.service.stop_work()
         self.service.send(events.Quit())
         self.service.save()
+        self._respond()
         self._deliver()
         self._notifier.finish(timeout=0.5)
 
@@ -247,8 +267,8 @@ class Scheduler:
 
         return Chores(self.service)
 
-    def _carry_out_click(self, action: Action) -> None:
-        reply = commands.run(self.service, commands.Request(action.command, dict(action.args)))
+    async def _carry_out_click(self, command: Command[Any]) -> None:
+        reply = await reply_to(command, self.service)
         if reply.error:
             self.report_failure(reply.error)
         elif reply.confirmation:
@@ -264,12 +284,12 @@ class Scheduler:
         self.service.send(events.DesktopChanged())
         self._announcer.wait_until(self._settled_at)
 
-    def _guarded(self, job: Callable[[], T]) -> T | None:
+    def _guarded(self, step: Callable[[], T]) -> T | None:
         """One failure must not end the reminders."""
         try:
-            return job()
+            return step()
         except Exception as error:
-            log.exception("A job failed")
+            log.exception("A step failed")
             self.service.fault = str(error) if isinstance(error, UserError) else self._bug_report()
             self._faulted_at = self.service.now
             return None

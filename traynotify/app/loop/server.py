@@ -1,26 +1,28 @@
 """Takes requests on the control channel's threads, and waits for the scheduler's replies."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import Any
 
 import msgspec
 
-from traynotify.app.commands import Reply, Request
+from traynotify.app.commands import PROTOCOL, Reply, Request, not_a_request
 from traynotify.app.loop.scheduler import Scheduler
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.channel import transport
 
-REPLY_TIMEOUT = 30.0
+POLL_SECONDS = 5.0
+"""How soon the thread of a client that has left is free again."""
 
 
 class CommandServer:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
-        self._waiting: set[SimpleQueue[Reply]] = set()
+        self._waiting: set[SimpleQueue[Reply[Any]]] = set()
         self._closed = False
 
     @contextmanager
@@ -38,19 +40,23 @@ class CommandServer:
             self._turn_away()
             server.close()
 
-    def answer(self, message: bytes) -> bytes:
+    def answer(self, message: bytes, is_waiting: Callable[[], bool]) -> bytes:
+        """Once `is_waiting` says that the client has given up, its command goes no further."""
         try:
             request = msgspec.json.decode(message, type=Request)
         except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-            return Reply(error=_("That is not a request: {reason}").format(reason=error)).encode()
-        replies: SimpleQueue[Reply] = SimpleQueue()
+            return _encoded(Reply(error=str(not_a_request(error))))
+        replies: SimpleQueue[Reply[Any]] = SimpleQueue()
         self._waiting.add(replies)
         try:
-            self._scheduler.ask(request, replies.put)
-            reply = Reply(closed=True) if self._closed else replies.get(timeout=REPLY_TIMEOUT)
-            return json.dumps(reply.data).encode() if request.bare else reply.encode()
-        except Empty:
-            return Reply(error=_("The app is busy. Try again in a moment.")).encode()
+            self._scheduler.ask(request, replies.put, is_waiting)
+            if self._closed:
+                replies.put(Reply(closed=True))
+            while is_waiting():
+                with suppress(Empty):
+                    reply = replies.get(timeout=POLL_SECONDS)
+                    return json.dumps(reply.data).encode() if request.bare else _encoded(reply)
+            return b""
         finally:
             self._waiting.discard(replies)
 
@@ -59,3 +65,9 @@ class CommandServer:
         self._closed = True
         for replies in list(self._waiting):
             replies.put(Reply(closed=True))
+
+
+def _encoded(reply: Reply[Any]) -> bytes:
+    reply.protocol = PROTOCOL
+    # A file's name need not be valid text.
+    return json.dumps(msgspec.to_builtins(reply), ensure_ascii=False).encode(errors="replace")

@@ -2,7 +2,13 @@
 
 from datetime import time, timedelta
 
-from traynotify.app.actions import command, set_key, shift_move
+from traynotify.app.commands import running, timers
+from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.diary import CancelGoodnight, Goodnight, Morning
+from traynotify.app.commands.reminders import SwitchReminder
+from traynotify.app.commands.shift import MoveShift
+from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff, SwitchDiary
+from traynotify.app.commands.water import Drink, UndoDrink
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
@@ -91,17 +97,9 @@ def _coming(lines: list[str]) -> tuple[MenuItem, ...]:
 
 
 def _icon(outlook: Outlook, attention: bool) -> Icon:
-    if Hold.PAUSED in outlook.holds:
-        shape = Shape.PAUSED
-    elif outlook.due:  # rule 13: also in quiet mode
-        shape = Shape.DUE
-    elif Hold.QUIET in outlook.holds:
-        shape = Shape.QUIET
-    elif outlook.outside_hours:
-        shape = Shape.OUTSIDE_HOURS
-    else:
-        return Icon(Shape.WAITING, round(outlook.progress * ICON_LEVELS), attention)
-    return Icon(shape, attention=attention)
+    shape = headlines.shape(outlook)
+    level = round(outlook.progress * ICON_LEVELS) if shape is Shape.WAITING else 0
+    return Icon(shape, level, attention)
 
 
 def _troubles(messages: list[str]) -> list[MenuItem]:
@@ -121,19 +119,14 @@ def _troubles(messages: list[str]) -> list[MenuItem]:
 
 def _mend_settings(service: Service) -> list[MenuItem]:
     needs_mending = service.settings_file.problem or service.settings_file.warnings
-    return (
-        [MenuItem(_("Edit the settings file"), Action("app.open_settings"))]
-        if needs_mending
-        else []
-    )
+    return [MenuItem(_("Edit the settings file"), running.OpenSettings())] if needs_mending else []
 
 
 def _answers(service: Service, outlook: Outlook) -> list[MenuItem]:
     if not outlook.due and not any(each.every for each in outlook.reminders):
         return []
     snoozes = (
-        MenuItem(wording.duration(each), command("snooze", write_duration(each)))
-        for each in SNOOZES
+        MenuItem(wording.duration(each), timers.Snooze([write_duration(each)])) for each in SNOOZES
     )
     meant = [each.name for each in service.engine.targets(())]
     others = [each.name for each in outlook.due if each.name not in meant][:MAX_ANSWERS]
@@ -143,32 +136,30 @@ def _answers(service: Service, outlook: Outlook) -> list[MenuItem]:
         return plain(_("Done: {title}").format(title=labels), LINE_WIDTH)
 
     return [
-        MenuItem(_("Done") if meant == [WATER] and not others else done(meant), command("done")),
-        *(MenuItem(done([name]), command("done", name)) for name in others),
+        MenuItem(_("Done") if meant == [WATER] and not others else done(meant), timers.Done()),
+        *(MenuItem(done([name]), timers.Done([name])) for name in others),
         MenuItem(_("Snooze"), children=tuple(snoozes)),
-        MenuItem(_("Reset timer"), command("reset")),
+        MenuItem(_("Reset timer"), timers.Reset()),
     ]
 
 
 def _silence(outlook: Outlook, settings: Settings) -> list[MenuItem]:
     is_quiet = Hold.QUIET in outlook.holds
-    quiet = MenuItem(
-        _("Quiet mode"), command("quiet", "off" if is_quiet else "on"), checked=is_quiet
-    )
+    quiet = MenuItem(_("Quiet mode"), timers.Quiet(["off" if is_quiet else "on"]), checked=is_quiet)
     if Hold.PAUSED in outlook.holds:
-        return [quiet, MenuItem(_("Resume"), command("resume"))]
+        return [quiet, MenuItem(_("Resume"), timers.Resume())]
 
     def for_a_while(length: timedelta) -> MenuItem:
         end = wording.clock((outlook.now + length).astimezone(outlook.zone))
         text = _("{duration} (until {time})").format(duration=wording.duration(length), time=end)
-        return MenuItem(text, command("pause", write_duration(length)))
+        return MenuItem(text, timers.Pause([write_duration(length)]))
 
     day = settings.hours.next_morning(outlook.now, outlook.zone)
     morning = wording.clock(settings.hours.morning(day, outlook.zone).astimezone(outlook.zone))
     pauses = (
         *map(for_a_while, PAUSES),
-        MenuItem(_("Until tomorrow ({time})").format(time=morning), command("pause", "tomorrow")),
-        MenuItem(_("Until resumed"), command("pause")),
+        MenuItem(_("Until tomorrow ({time})").format(time=morning), timers.Pause(["tomorrow"])),
+        MenuItem(_("Until resumed"), timers.Pause()),
     )
     return [quiet, MenuItem(_("Pause"), children=pauses)]
 
@@ -180,10 +171,10 @@ def _water(settings: Settings) -> list[MenuItem]:
     glass = _("A glass ({amount})").format(amount=show_amount(water.glass, water.unit))
     amounts = (f"{size} {water.unit}" for size in DRINKS[water.unit])
     drinks = (
-        MenuItem(glass, command("drink")),
-        *(MenuItem(amount, command("drink", amount)) for amount in amounts),
+        MenuItem(glass, Drink()),
+        *(MenuItem(amount, Drink([amount])) for amount in amounts),
         SEPARATOR,
-        MenuItem(_("Take the last one back"), Action("drink.undo")),
+        MenuItem(_("Take the last one back"), UndoDrink()),
     )
     return [MenuItem(_("Log a drink"), children=drinks)]
 
@@ -192,21 +183,19 @@ def _sleep(service: Service) -> list[MenuItem]:
     state, sleep = service.state, service.settings.sleep
     if state.is_night:
         return [
-            MenuItem(_("Good morning"), Action("sleep.morning")),
-            MenuItem(_("Take goodnight back"), Action("sleep.cancel")),
+            MenuItem(_("Good morning"), Morning()),
+            MenuItem(_("Take goodnight back"), CancelGoodnight()),
         ]
     if not (sleep.bedtime or sleep.diary or state.shift):
         return []
     entries = [
-        MenuItem(_("Goodnight"), Action("sleep.goodnight")),
-        MenuItem(_("Good morning"), Action("sleep.morning")),
-        MenuItem(_("Skip tonight"), command("sleep.skip")),
+        MenuItem(_("Goodnight"), Goodnight()),
+        MenuItem(_("Good morning"), Morning()),
+        MenuItem(_("Skip tonight"), SkipNight()),
     ]
     if service.engine.coach.rate is not Rate.FULL or state.coaching.skipped:
-        entries.append(MenuItem(_("Remind me every night"), Action("sleep.keep")))
-    diary = MenuItem(
-        _("Keep a diary"), Action("sleep.diary", {"on": not sleep.diary}), checked=sleep.diary
-    )
+        entries.append(MenuItem(_("Remind me every night"), KeepBedtime()))
+    diary = MenuItem(_("Keep a diary"), SwitchDiary(not sleep.diary), checked=sleep.diary)
     return [MenuItem(_("Sleep"), children=(*entries, SEPARATOR, diary))]
 
 
@@ -225,7 +214,7 @@ def _plan_moves(plan: Plan) -> tuple[MenuItem, ...]:
         moves |= {"back": _("Go back")} if plan.stage else {}
         moves["pause"] = _("Pause the plan")
     moves["cancel"] = _("Cancel the plan")
-    return tuple(MenuItem(text, shift_move(move)) for move, text in moves.items())
+    return tuple(MenuItem(text, MoveShift(move)) for move, text in moves.items())
 
 
 def _option(text: str, action: Action, chosen: bool) -> MenuItem:
@@ -237,7 +226,7 @@ def _intervals(settings: Settings) -> tuple[MenuItem, ...]:
     return tuple(
         _option(
             wording.duration(each),
-            set_key("reminders.water.every", write_duration(each)),
+            SetConfig({"reminders.water.every": write_duration(each)}),
             each == current,
         )
         for each in sorted({*INTERVALS, current or INTERVALS[0]})
@@ -247,7 +236,7 @@ def _intervals(settings: Settings) -> tuple[MenuItem, ...]:
 def _bedtimes(settings: Settings) -> tuple[MenuItem, ...]:
     """Each choice shows its reminder's time, since choosing one is the user's yes to that."""
     sleep = settings.sleep
-    options = [_option(_("Off"), Action("sleep.off"), sleep.bedtime is None)]
+    options = [_option(_("Off"), SleepOff(), sleep.bedtime is None)]
     for each in sorted(
         {*BEDTIMES, sleep.bedtime or BEDTIMES[0]}, key=lambda at: (at.hour < 12, at)
     ):
@@ -256,7 +245,7 @@ def _bedtimes(settings: Settings) -> tuple[MenuItem, ...]:
             earlier = wording.clock(time_at(since_midnight(each) - sleep.wind_down))
             text = _("{bedtime} (wind down at {time})").format(bedtime=text, time=earlier)
         options.append(
-            _option(text, set_key("sleep.bedtime", write_time(each)), each == sleep.bedtime)
+            _option(text, SetConfig({"sleep.bedtime": write_time(each)}), each == sleep.bedtime)
         )
     return tuple(options)
 
@@ -266,7 +255,7 @@ def _reminders(settings: Settings) -> tuple[MenuItem, ...]:
     for name in dict.fromkeys([*PRESETS, *settings.reminders]):
         is_on = name in settings.reminders and settings.reminders[name].enabled
         text = plain(names.label(name, settings), LINE_WIDTH)
-        switch = Action("reminder.switch", {"name": name, "on": not is_on})
+        switch = SwitchReminder(name, not is_on)
         items.append(MenuItem(text, switch, checked=is_on))
     return tuple(items)
 
@@ -274,10 +263,8 @@ def _reminders(settings: Settings) -> tuple[MenuItem, ...]:
 def _housekeeping(autostart: AutostartState) -> list[MenuItem]:
     at_login = autostart is AutostartState.ON
     return [
-        MenuItem(_("Open"), Action("app.open_window")),
-        MenuItem(_("Settings"), Action("app.open_window", {"page": "settings"})),
-        MenuItem(
-            _("Start at login"), Action("app.autostart", {"on": not at_login}), checked=at_login
-        ),
-        MenuItem(_("Quit"), Action("quit")),
+        MenuItem(_("Open"), running.OpenWindow()),
+        MenuItem(_("Settings"), running.OpenWindow("settings")),
+        MenuItem(_("Start at login"), running.StartAtLogin(not at_login), checked=at_login),
+        MenuItem(_("Quit"), running.Quit()),
     ]

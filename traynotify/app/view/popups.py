@@ -2,10 +2,16 @@
 
 import os
 from collections import Counter
+from typing import Any
 
-from traynotify.app.actions import command, set_key, shift_move
+from traynotify.app.commands import Command
+from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.diary import CheckIn, Goodnight, Morning
+from traynotify.app.commands.shift import MoveShift
+from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
+from traynotify.app.commands.timers import Press, WhileOpen
 from traynotify.app.service import Service
-from traynotify.app.words import names
+from traynotify.app.words import names, nights
 from traynotify.app.words.headlines import plan_line, rate_line
 from traynotify.core import wording
 from traynotify.core.events import Show, Withdraw
@@ -15,7 +21,7 @@ from traynotify.core.settings import schema
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.coach import bedtime_on, coming_night
 from traynotify.core.text import plain
-from traynotify.desktop.protocols import Action, Button, Notification
+from traynotify.desktop.protocols import Button, Notification
 from traynotify.i18n import _
 
 OFFERED_MOVE = 30 * MINUTE
@@ -63,8 +69,6 @@ class Composer:
                 time_text = wording.clock(bedtime.astimezone(service.zone))
                 return text + " " + _("Bed is at {time}.").format(time=time_text)
             case schema.WEEKLY_SUMMARY:
-                from traynotify.app.words import nights
-
                 week = diary.describe(list(nights.last_week(service)[1].values()))
                 first, *figures = nights.week_lines(week)
                 return " ".join([first, *map(wording.sentence, figures[:3])])
@@ -75,54 +79,43 @@ class Composer:
         return text
 
     def _buttons(self, shown: tuple[str, ...]) -> tuple[Button, ...]:
-        def answer(label: str, how: str) -> Button:
-            return Button(label, Action("button", {"names": list(shown), "answer": how}))
-
-        def once(label: str, action: Action) -> Button:
-            """A second click on a pop-up that was answered does nothing."""
-            return Button(
-                label,
-                Action(
-                    "button.once",
-                    {"name": shown[0], "command": action.command, "args": action.args},
-                ),
-            )
-
-        snooze = answer(_("Snooze"), "snooze")
+        snooze = Button(_("Snooze"), Press(shown, "snooze"))
         special = self._special_buttons(shown[0])
         if not special:
-            return answer(_("Done"), "done"), snooze
-        buttons = tuple(once(label, action) for label, action in special.items())
+            return Button(_("Done"), Press(shown, "done")), snooze
+        buttons = tuple(
+            Button(label, WhileOpen(shown[0], action)) for label, action in special.items()
+        )
         return (
             buttons
             if len(buttons) == 3 or shown[0] in (schema.BACK_OFF, schema.SHIFT_REVIEW)
             else (snooze, *buttons)
         )
 
-    def _special_buttons(self, name: str) -> dict[str, Action]:
+    def _special_buttons(self, name: str) -> dict[str, Command[Any]]:
         sleep, plan = self._service.settings.sleep, self._service.state.shift
         match name:
             case schema.WIND_DOWN | schema.BEDTIME:
                 return {
-                    _("Skip tonight"): command("sleep.skip"),
-                    _("Goodnight"): Action("sleep.goodnight"),
+                    _("Skip tonight"): SkipNight(),
+                    _("Goodnight"): Goodnight(),
                 }
             case schema.WAKE:
-                return {_("I am up"): Action("sleep.morning")}
+                return {_("I am up"): Morning()}
             case schema.CHECK_IN if sleep.diary:
                 labels = {1: _("Tired"), 3: _("So-so"), 5: _("Well rested")}
-                return {
-                    f"{text} ({n})": Action("sleep.check_in", {"rested": n})
-                    for n, text in labels.items()
-                }
+                return {f"{text} ({n})": CheckIn(n) for n, text in labels.items()}
             case schema.BACK_OFF:
-                choices = {_("Keep it"): Action("sleep.keep"), _("Stop"): Action("sleep.off")}
+                choices: dict[str, Command[Any]] = {
+                    _("Keep it"): KeepBedtime(),
+                    _("Stop"): SleepOff(),
+                }
                 if plan or not sleep.bedtime:
                     return choices
                 later = time_at(since_midnight(sleep.bedtime) + OFFERED_MOVE)
                 move = _("Move to {time}").format(time=wording.clock(later))
-                return {move: set_key("sleep.bedtime", write_time(later)), **choices}
+                return {move: SetConfig({"sleep.bedtime": write_time(later)}), **choices}
             case schema.SHIFT_REVIEW if plan:
-                back = {_("Go back"): shift_move("back")} if plan.stage else {}
-                return {_("Continue"): shift_move("advance"), _("Hold"): shift_move("hold"), **back}
+                back = {_("Go back"): MoveShift("back")} if plan.stage else {}
+                return {_("Continue"): MoveShift("advance"), _("Hold"): MoveShift("hold"), **back}
         return {}

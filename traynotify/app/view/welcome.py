@@ -2,7 +2,7 @@
 
 from datetime import time, tzinfo
 
-from traynotify.app.actions import set_key
+from traynotify.app.commands.config import SetConfig
 from traynotify.core import wording
 from traynotify.core.localtime import since_midnight, time_at
 from traynotify.core.parsing import write_time
@@ -14,7 +14,7 @@ OFFERED_BEDTIME = time(23)
 
 
 def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
-    """Asks the desktop what it has, which may take a moment: call it on the courier's thread."""
+    """Asks the desktop what it has, which may take a moment: call it on the notifier's thread."""
     has_tray, has_buttons = desktop.tray.health().works, desktop.notifier.has_buttons()
     # Some desktops show only the title and one line, so those carry what matters most.
     title = _("Welcome! traynotify is in your tray") if has_tray else _("Welcome to traynotify")
@@ -22,7 +22,7 @@ def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
     buttons: tuple[Button, ...] = ()
     if settings.sleep.bedtime is None:
         sentences.append(_wind_down_offer(settings, zone))
-        accept = set_key("sleep.bedtime", write_time(OFFERED_BEDTIME))
+        accept = SetConfig({"sleep.bedtime": write_time(OFFERED_BEDTIME)})
         buttons = (Button(_("Yes, remind me to wind down"), accept),)
         if not has_buttons:
             sentences.append(

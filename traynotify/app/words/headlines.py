@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from traynotify.app.feature import poster_of
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
-from traynotify.core.events import Hold
+from traynotify.core.events import Hold, Subject
 from traynotify.core.outlook import Coming, Outlook
-from traynotify.core.settings.schema import TASK, Settings
+from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import Rate
 from traynotify.core.sleep.shift import Plan
 from traynotify.core.text import plain
-from traynotify.desktop.protocols import Reading, Sensor
+from traynotify.desktop.protocols import Reading, Sensor, Shape
 from traynotify.i18n import _
 
 Readings = Mapping[Sensor, Reading]
@@ -42,6 +43,17 @@ def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[
     return lines
 
 
+def shape(outlook: Outlook) -> Shape:
+    """Of the tray's icon, and of the window's dial."""
+    if Hold.PAUSED in outlook.holds:
+        return Shape.PAUSED
+    if outlook.due:  # rule 13: also in quiet mode
+        return Shape.DUE
+    if Hold.QUIET in outlook.holds:
+        return Shape.QUIET
+    return Shape.OUTSIDE_HOURS if outlook.outside_hours else Shape.WAITING
+
+
 def _before(first: datetime | None, second: datetime | None) -> bool:
     return first is not None and (second is None or first < second)
 
@@ -65,11 +77,10 @@ def _stopped_line(water: Coming, outlook: Outlook) -> str:
 
 
 def full_label(name: str, service: Service) -> str:
-    """As `label`, and says which task it is, if the app has its file open."""
-    short, watcher = label(name, service.settings), service.watchers.tasks
-    tasks = watcher.board.contents.tasks if watcher and name.startswith(TASK) else ()
-    titles = (plain(each.title, 60) for each in tasks if TASK + each.id == name)
-    return next((f"{short} · {title}" for title in titles), short)
+    """As `label`, and says which notice it is, if its feature knows."""
+    feature = poster_of(subject := Subject.named(name))
+    detail = feature.detail(service, subject) if feature else ""
+    return " · ".join(filter(None, [label(name, service.settings), detail]))
 
 
 def moment(at: datetime, outlook: Outlook) -> str:

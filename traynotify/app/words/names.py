@@ -1,13 +1,13 @@
 """What reminders are called, and what they say."""
 
+from traynotify.app.feature import poster_of
+from traynotify.core.events import Subject
 from traynotify.core.settings.schema import (
     BACK_OFF,
     BEDTIME,
-    CHECK,
     CHECK_IN,
     LAST_GLASS,
     SHIFT_REVIEW,
-    TASK,
     WAKE,
     WATER,
     WEEKLY_SUMMARY,
@@ -78,10 +78,8 @@ _BUILT_IN = {
 
 def label(name: str, settings: Settings) -> str:
     """The short name, as in "Water at 14:45"."""
-    if name.startswith(CHECK):
-        return _("Checks") + f" · {name.removeprefix(CHECK)}"
-    if name.startswith(TASK):
-        return _("Tasks")
+    if feature := poster_of(subject := Subject.named(name)):
+        return feature.label(subject)
     own = settings.reminders.get(name)
     if own and own.title:
         return own.title

@@ -1,7 +1,7 @@
 """Nights and weeks of the diary, in words and as JSON. They describe, and never grade."""
 
 from datetime import date, time
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 
@@ -24,6 +24,17 @@ _LABELS = {
 }
 
 
+class NightData(TypedDict):
+    night: str
+    goodnight: str | None
+    morning: str | None
+    window_minutes: int | None
+    latency_minutes: int | None
+    awake_minutes: int | None
+    estimated_sleep_minutes: int | None
+    rested: int | None
+
+
 def last_week(service: Service) -> tuple[list[date], dict[date, Night]]:
     today = day_of(service.now, service.zone)
     recent = service.history.nights(today - 7 * DAY, today)
@@ -31,12 +42,12 @@ def last_week(service: Service) -> tuple[list[date], dict[date, Night]]:
     return days, {day: recent[day] for day in days if day in recent}
 
 
-def as_json(day: date, night: Night) -> dict[str, Any]:
+def as_json(day: date, night: Night) -> NightData:
     values = {key: getattr(night, key) for key in _LABELS}
     times = {
         key: at and at.isoformat() for key, at in values.items() if key in ("goodnight", "morning")
     }
-    return {"night": day.isoformat(), **values, **times}
+    return msgspec.convert({"night": day.isoformat(), **values, **times}, NightData)
 
 
 def night_text(day: date, night: Night) -> str:

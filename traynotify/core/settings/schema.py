@@ -25,7 +25,8 @@ BACK_OFF = "back_off"
 SHIFT_REVIEW = "shift_review"
 EVENING_REMINDERS = (LAST_GLASS, WIND_DOWN, BEDTIME)
 SLEEP_REMINDERS = (*EVENING_REMINDERS, WAKE, CHECK_IN, WEEKLY_SUMMARY, BACK_OFF, SHIFT_REVIEW)
-CHECK, TASK = NOTICE_PREFIXES = "check:", "task:"
+NOTICE_PREFIXES = "check:", "task:"
+"""No reminder may be named so, as it could not be told from a notice."""
 
 PRESETS = {WATER: "45m", "eyes": "20m", "stretch": "1h", "posture": "30m"}
 """Reminders that need only be named, with their intervals. Water is there from the start."""

@@ -194,7 +194,7 @@ class DBusMenu:
 def _role(item: MenuItem) -> str:
     """What stays the same about an entry while its label and its tick change."""
     if item.children:
-        return "submenu " + next((c.action.command for c in item.children if c.action), "")
+        return f"submenu {next((type(c.action) for c in item.children if c.action), None)}"
     if item == SEPARATOR:
         return "separator"
     return f"entry {item.action!r} {item.checked is None}"

@@ -13,7 +13,7 @@ from traynotify.core.text import plain
 from traynotify.desktop.icon import draw
 from traynotify.desktop.macos import application
 from traynotify.desktop.macos.cocoa import FIRE, guarded, on_main_thread, target_for
-from traynotify.desktop.protocols import SEPARATOR, Action, Icon, Listener, MenuItem
+from traynotify.desktop.protocols import SEPARATOR, Icon, Listener, MenuItem, Reopen
 from traynotify.desktop.pystray_tray import PystrayTray
 from traynotify.i18n import _
 
@@ -117,4 +117,4 @@ class MacTray(PystrayTray):
 
     def _opened_again(self) -> None:
         """Opening a running .app starts no second process, so this one opens the window."""
-        self._listener.clicked(Action("app.open_window"))
+        self._listener.clicked(Reopen())

@@ -97,13 +97,17 @@ def trust(config: Path | None, yes: bool) -> None:
 
 @check.command(help=_("Stop the app from running your checks."))
 def untrust() -> None:
-    show(call("check.untrust"))
+    from traynotify.features.checks.commands import Untrust
+
+    show(call(Untrust()))
 
 
 @check.command(help=_("Show what the app last found, and when it looks again."))
 @json_option
 def status(as_json: bool) -> None:
-    show(call("check.status"), as_json)
+    from traynotify.features.checks.commands import CheckStatus
+
+    show(call(CheckStatus()), as_json)
 
 
 @check.command(help=_("Point out what is probably not meant. Exits with 2 if it finds anything."))
@@ -140,4 +144,6 @@ def simulate(config: Path | None, **options: Any) -> None:
 
 @check.command(help=_("Restore the previous trusted version, and keep this one."))
 def rollback() -> None:
-    show(call("check.rollback"))
+    from traynotify.features.checks.commands import RollBack
+
+    show(call(RollBack()))

@@ -9,6 +9,7 @@ from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, show
 from traynotify.core.errors import UserError
 from traynotify.features.checks.cli_run import NoFileError, find_file, read_aloud
+from traynotify.features.checks.commands import Trust
 from traynotify.features.checks.environment import named_in
 from traynotify.features.checks.lint import Finding, lint
 from traynotify.features.checks.model import Check, Heartbeat
@@ -49,7 +50,7 @@ def ask_for_trust(config: Path | None, yes: bool) -> None:
         if not confirm(_("May the app run these commands unattended?")):
             terminal.say(_("Nothing was changed."))
             return
-    show(call("check.trust", path=terms.path, shown=terms.digest))
+    show(call(Trust(terms.path, terms.digest)))
 
 
 def _terms_in_words(heartbeat: Heartbeat, terms: Terms, before: Terms | None) -> Iterator[str]:

@@ -19,7 +19,6 @@ from traynotify.features.checks.reader import parse_heartbeat, read_content
 from traynotify.features.checks.runner import run_all
 from traynotify.i18n import _
 from traynotify.store.paths import find_folders
-from traynotify.store.settings_file import SettingsFile
 
 
 class NoFileError(UserError):
@@ -57,7 +56,7 @@ def select(checks: list[Check], only: str | None) -> list[Check]:
 
 def run(config: Path | None, only: str | None, mode: str) -> bool:
     """True if something needs attention."""
-    settings = SettingsFile(find_folders(), may_write=False).settings
+    settings = open_files().settings
     try:
         path, folder = find_file(config)
         heartbeat = read_aloud(path)
@@ -105,7 +104,7 @@ def _tasks_check(heartbeat: Heartbeat, folder: str | None) -> list[Check]:
 
 
 def _count_tasks(check: Check) -> Result:
-    from traynotify.features.tasks.attention import task_attention
+    from traynotify.features.tasks.summaries import task_attention
 
     started, level = time.monotonic(), Level.ACTION
     try:

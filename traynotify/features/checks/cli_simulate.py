@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from traynotify.app.client import open_files
 from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe
@@ -18,8 +19,6 @@ from traynotify.features.checks.simulation import Moment, Step, parse_step, play
 from traynotify.i18n import _
 from traynotify.store.encoding import decode
 from traynotify.store.files import read_file
-from traynotify.store.paths import find_folders
-from traynotify.store.settings_file import SettingsFile
 
 
 def show_day(
@@ -36,7 +35,7 @@ def show_day(
         *(_read_steps(samples, names) if samples else ()),
         *(parse_step(step, names) for step in steps),
     ]
-    settings = SettingsFile(find_folders(), may_write=False).settings
+    settings = open_files().settings
     zone = settings.zone or SystemZone().current()
     date = parse_date(day) if day else day_of(utc_now(), zone)
     played = play(checks, given or list(usual_steps(checks)), settings, date, zone)

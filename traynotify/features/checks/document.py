@@ -1,14 +1,13 @@
-"""YAML as a tree of text that knows its lines. No value becomes a number, a date or an object."""
+"""From YAML to nodes. PyYAML is heavy, so the tray never imports this."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
-from msgspec import Struct
 
-from traynotify.core.errors import UserError
 from traynotify.core.parsing import quoted
+from traynotify.features.checks.nodes import LineError, Node
 from traynotify.i18n import N_, _
 
 DEEPEST = 20
@@ -36,19 +35,6 @@ _HINTS = (
 _LINE_UP = N_("Write it as `key: value`, lined up with the keys beside it.")
 
 
-class LineError(UserError):
-    def __init__(self, line: int, reason: str) -> None:
-        super().__init__(reason)
-        self.line = line
-
-
-class Node(Struct, frozen=True):
-    line: int
-    value: "str | list[Node] | dict[str, Node]"
-    is_null: bool = False
-    """Nothing, `null` or `~`. Its value is still what was typed."""
-
-
 def parse_document(text: str) -> Node:
     """Raises LineError."""
     text = _tidied(text)
@@ -67,6 +53,7 @@ def _tidied(text: str) -> str:
     """Undo what editors and web pages do to text, keeping every line where it is."""
     text = re.sub(r"\r+\n|\r", "\n", text) if "\r" * 9 not in text else text.replace("\r", "\n")
     text = text.rstrip("\x1a\0").replace("\ufeff", "")
+    text = re.sub("[\udc80-\udcff]", "\ufffd", text)  # bytes that fit no character
     text = re.sub(r"(?m)^[ \t\xa0\u200b]++$", "", text)
     lead = r"(?m)^[- \xa0\u200b\u3000]*+(?:\w++:\xa0)?"
     spaces = {0xA0: " ", 0x3000: " ", 0x200B: ""}

@@ -6,8 +6,8 @@ from msgspec import Struct, field
 
 from traynotify.core.context import Context
 from traynotify.core.events import Event, Outcome, Post, Record, Retract, Subject
-from traynotify.core.settings.schema import CHECK
 from traynotify.core.state import shift_times
+from traynotify.features.checks import CHECK
 from traynotify.features.checks.alerts import Alert, Move
 from traynotify.features.checks.model import DEFAULT_COOLDOWN, Check, Level, Result
 from traynotify.features.checks.timing import Pace, next_run
@@ -58,27 +58,24 @@ class Monitor(Struct):
         self, check: Check, result: Result, started: datetime, context: Context
     ) -> list[Event]:
         """Note a run, and return what the engine should be told."""
-        track, name = self.tracks[check.name], CHECK + check.name
+        track, subject = self.tracks[check.name], Subject(CHECK, check.name)
         track.pace.note_run(started, alerting=result.triggered)
         cooldown = DEFAULT_COOLDOWN if check.cooldown is None else check.cooldown
-        notice = context.state.notices.get(name)
+        notice = context.state.notices.get(subject.name)
         move = track.alert.note_result(result, context.now, cooldown, notice)
         if move is Move.RETRACT:
-            return [Retract(Subject.named(name))]
+            return [Retract(subject)]
         if move is Move.NONE or not (standing := track.alert.standing):
             return []
         summaries = (each.summary for each in (standing, track.alert.change) if each)
         body = " · ".join(dict.fromkeys(filter(None, [*summaries, standing.hint])))
         title = _(_TITLES[standing.level]).format(name=check.name)
-        return [Post(Subject.named(name), title, body, again=move is Move.TELL)]
+        return [Post(subject, title, body, again=move is Move.TELL)]
 
-    def observe(self, record: Record) -> bool:
-        """True if it was news about one of these checks."""
-        name = record.reminder.removeprefix(CHECK)
-        if name == record.reminder or name not in self.tracks:
-            return False
-        if record.event is Outcome.SHOWN:
-            self.tracks[name].alert.note_shown(record.at)
-        elif record.event is Outcome.DONE:
-            self.tracks[name].alert.note_done()
-        return record.event in (Outcome.SHOWN, Outcome.DONE)
+    def observe(self, record: Record) -> None:
+        subject = record.subject
+        if subject and subject.kind == CHECK and (track := self.tracks.get(subject.key)):
+            if record.event is Outcome.SHOWN:
+                track.alert.note_shown(record.at)
+            elif record.event is Outcome.DONE:
+                track.alert.note_done()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from traynotify.app.jobs import still_wanted
 from traynotify.features.checks.model import Check, Heartbeat, Result
 from traynotify.store.files import read_file, write_file
 
@@ -84,4 +85,10 @@ def write_summary(path: Path, results: Sequence[Result], now: datetime) -> None:
     """Raises UserError."""
     if not os.path.isfile(path):
         read_file(path)  # refuses a device or a pipe, which must not be replaced
-    write_file(path, markdown(results, now).encode(errors="replace"), mode=None, alone=False)
+    write_file(
+        path,
+        markdown(results, now).encode(errors="replace"),
+        mode=None,
+        alone=False,
+        only_if=still_wanted,
+    )

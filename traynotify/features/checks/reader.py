@@ -1,8 +1,10 @@
 """Reads `heartbeat.yaml`. A bad file is refused whole, with its line and the fix."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from datetime import time, timedelta
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,11 +23,11 @@ from traynotify.core.parsing import (
 from traynotify.core.settings.kinds import choice, duration
 from traynotify.core.text import nearest, plain
 from traynotify.features.checks.conditions import parse_condition
-from traynotify.features.checks.document import LineError, Node, parse_document
 from traynotify.features.checks.model import Check, Env, Heartbeat, Level, Probe, Timing
+from traynotify.features.checks.nodes import LineError, Node, Tree
 from traynotify.features.checks.summaries import parse_template
 from traynotify.i18n import _
-from traynotify.store.encoding import decode
+from traynotify.store.encoding import decode, not_utf8
 from traynotify.store.files import read_file
 
 MAX_CHECKS = 1000
@@ -60,13 +62,30 @@ def read_content(path: Path) -> bytes:
 
 
 def parse_heartbeat(content: bytes, path: Path) -> Heartbeat:
-    """Raises UserError."""
-    decoded, reader = decode(content), _Reader(path)
-    if decoded.guessed:
-        guess = _("{path} is not UTF-8, so accented letters may be wrong. Save it as UTF-8.")
-        reader.warnings.append(guess.format(path=path))
+    """Raises UserError, as do its two halves."""
+    return heartbeat_of(parse_tree(content, path), path)
+
+
+def parse_tree(content: bytes, path: Path) -> Tree:
+    """The heavy half."""
+    from traynotify.features.checks.document import parse_document
+
+    decoded = decode(content)
+    with _naming_the_line(path):
+        return Tree(parse_document(decoded.text), not decoded.guessed, sha256(content).hexdigest())
+
+
+def heartbeat_of(tree: Tree, path: Path) -> Heartbeat:
+    reader = _Reader(path)
+    reader.warnings += [] if tree.is_utf8 else [not_utf8(path)]
+    with _naming_the_line(path):
+        return reader.heartbeat(tree.root)
+
+
+@contextmanager
+def _naming_the_line(path: Path) -> Iterator[None]:
     try:
-        return reader.heartbeat(parse_document(decoded.text))
+        yield
     except LineError as error:
         raise UserError(at_line(path, error.line, str(error))) from None
 

@@ -57,7 +57,7 @@ class CacheFiles:
 
     def _stored(self, part: str) -> str | None:
         content = read_file(self._paths[part], 4 * LARGEST_OUTPUT)
-        return None if content is None else as_output(content)
+        return None if content is None else as_output(content.decode(errors="replace"))
 
     def differs(self, part: str, output: str) -> bool:
         return self._stored(part) not in (None, output)

@@ -13,7 +13,6 @@ from typing import IO
 from traynotify.features.checks.environment import environment_for
 from traynotify.features.checks.judging import Ending, Ran
 from traynotify.features.checks.model import Env, Probe
-from traynotify.store.encoding import decode
 from traynotify.store.files import MIB
 
 if sys.platform == "win32":
@@ -22,6 +21,8 @@ else:
     from traynotify.features.checks.tree_posix import ProcessTree
 
 LARGEST_OUTPUT = MIB
+OUTPUT_ENCODING = "oem" if sys.platform == "win32" else "utf-8"
+"""What console programs write."""
 LINGER = 1.0
 """Seconds for which a job left in the background may go on printing after its shell has ended."""
 
@@ -107,18 +108,12 @@ class _Drain(threading.Thread):
                 self._on_flood()
 
     def text(self) -> str:
-        return as_output(bytes(self._content[:LARGEST_OUTPUT]))
+        return as_output(self._content[:LARGEST_OUTPUT].decode(OUTPUT_ENCODING, "replace"))
 
 
-def as_output(content: bytes) -> str:
-    """Trimmed text, with the same line ends on every system."""
-    decoded = decode(content)
-    text = decoded.text
-    if decoded.guessed and sys.platform == "win32":
-        text = content.decode("oem", "replace")  # what console programs write
-    elif decoded.guessed or (not decoded.mark and sys.platform != "win32"):
-        text = content.decode(errors="replace")
-    return text.replace("\r\n", "\n").strip()
+def as_output(text: str) -> str:
+    """Trimmed, with the same line ends on every system."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").strip()
 
 
 def _our_environment() -> dict[str, str]:

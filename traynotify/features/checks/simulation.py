@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from traynotify.core import events
 from traynotify.core.errors import UserError
-from traynotify.core.events import Outcome, Record
+from traynotify.core.events import Outcome, Record, Subject
 from traynotify.core.localtime import DAY, NEVER, on_day
 from traynotify.core.parsing import parse_switch, parse_time, quoted
 from traynotify.core.settings.reading import read_settings
-from traynotify.core.settings.schema import CHECK, Settings
+from traynotify.core.settings.schema import Settings
 from traynotify.core.simulation import Simulation
 from traynotify.core.state import new_state
 from traynotify.core.text import nearest
+from traynotify.features.checks import CHECK
 from traynotify.features.checks.judging import Ending, Ran, judge
 from traynotify.features.checks.model import Check, Level, Result
 from traynotify.features.checks.monitor import Monitor
@@ -122,16 +123,17 @@ class _Player(Simulation):
         self._next_runs = {each.name: self._next_run(each) for each in checks}
 
     def note(self, event: str, reminder: str, reason: str, at: datetime | None = None) -> None:
-        name, local = reminder.removeprefix(CHECK), self.now.astimezone(self.zone)
+        subject, local = Subject.named(reminder), self.now.astimezone(self.zone)
+        name = subject.key
         if name not in self._monitor.tracks:
             return
         alert = self._monitor.tracks[name].alert.standing if event == Outcome.SHOWN else None
         level, summary = (alert.level, alert.summary) if alert else (None, None)
         self.day.moments.append(Moment(local, str(event), name, level, summary, reason))
-        self._monitor.observe(Record(self.now, Outcome(event), reminder))
+        self._monitor.observe(Record(self.now, Outcome(event), reminder, subject=subject))
 
     def apply(self, step: Step) -> None:
-        notice = CHECK + step.name
+        notice = Subject(CHECK, step.name).name
         if step.verb == "dnd":
             self.signals = replace(self.signals, dnd=bool(step.text))
             self.sense()

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
+from traynotify.features.checks import trust_path
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.i18n import _
 from traynotify.store.files import PRIVATE, read_file, remove_file, write_file
@@ -71,7 +73,7 @@ class TrustStore:
     """Every method may raise UserError. Those that write are for the holder of the lock."""
 
     def __init__(self, folders: Folders) -> None:
-        self._path = folders.trust_file
+        self._path = trust_path(folders)
         self._versions = folders.state / "trusted"
 
     def load(self) -> Trust | None:
@@ -112,6 +114,8 @@ class TrustStore:
         if not version:
             message = _("{path} has no earlier trusted version. It is left as it is.")
             raise UserError(message.format(path=path))
+        if not still_wanted():
+            return path, None
         aside = None if content is None else _keep_beside(path, content)
         write_file(path, version.content, mode=PRIVATE if content is None else None)
         VersionedFile(self._path, Trust).save(Trust(version.terms, number))

@@ -1,21 +1,20 @@
 """Runs the trusted checks in the tray. A command never runs on the scheduler's thread."""
 
 import logging
-import threading
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
-from queue import SimpleQueue
+from pathlib import Path
 
 from msgspec import Struct
 
-from traynotify.app.loop.inbox import Job
-from traynotify.app.service import Service
+from traynotify.app.commands import AppCommand, Reply
+from traynotify.app.feature import Host, Watcher
+from traynotify.app.jobs import Job, on_drive, when_abandoned
 from traynotify.core.errors import UserError
 from traynotify.core.events import Record, Retract, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND
-from traynotify.core.settings.schema import CHECK
 from traynotify.desktop.protocols import MenuItem
+from traynotify.features.checks import CHECK, monitor_path
 from traynotify.features.checks.judging import error
 from traynotify.features.checks.menu import checks_menu
 from traynotify.features.checks.model import Check, Level, Result
@@ -23,8 +22,8 @@ from traynotify.features.checks.monitor import Monitor
 from traynotify.features.checks.output import write_summary
 from traynotify.features.checks.runner import Digests, run_check
 from traynotify.features.checks.shell import Shell
-from traynotify.features.checks.trusted import Trusted, monitor_path, read_trusted, stamp_now
-from traynotify.i18n import _
+from traynotify.features.checks.trusted import Trusted, TrustedFile
+from traynotify.i18n import _, ngettext
 from traynotify.store.saved_state import SavedState
 
 log = logging.getLogger(__name__)
@@ -35,51 +34,73 @@ LONGEST_GAP = 30 * SECOND
 """The scheduler gives a turn at least this often."""
 LATE_ENOUGH = 5 * SECOND
 """A turn this much overdue means that the machine slept."""
+TIME_TO_END = 30.0
+"""Seconds past its commands' own timeouts, after which a run is stuck in the system."""
 
 
-class _Run(Struct):
-    check: Check
+class CheckNow(AppCommand[None], frozen=True, tag="check.now"):
+    async def run(self, host: Host) -> Reply[None]:
+        if not (watcher := host.watcher(CheckWatcher)):
+            raise UserError(nothing_trusted())
+        await watcher.look()
+        if not (count := watcher.run_now()):
+            raise UserError(watcher.trusted.problem or _("No check is switched on."))
+        return Reply(ngettext("Running {n} check.", "Running {n} checks.", count).format(n=count))
+
+
+def nothing_trusted() -> str:
+    return _("The app runs no checks. To let it, use `traynotify check trust`.")
+
+
+class _Run(Struct, eq=False):
     seal: str
-    started: datetime
-    shell: Shell
-    memory: Digests
     slept: bool = False
 
 
-class CheckWatcher:
-    def __init__(self, service: Service, post: Callable[[Job], None]) -> None:
-        self._service, self._post = service, post
+class CheckWatcher(Watcher):
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._file = TrustedFile(host)
         self.trusted = Trusted()
         self._running: dict[str, _Run] = {}
-        self._finished: SimpleQueue[tuple[_Run, Result]] = SimpleQueue()
         self._asked: set[str] = set()
-        self._launched_at = self._turn_expected = service.now
+        self._launched_at = self._turn_expected = host.now
         self._woke_at = LONG_AGO
         self._output_problem = ""
         self._output_is_stale = False
-        self._writer: threading.Thread | None = None
-        self._saved = SavedState(monitor_path(service.folders), Monitor)
+        self._saved = SavedState(monitor_path(host.folders), Monitor)
         self.monitor = self._saved.value
-        self.refresh()
 
-    def turn(self) -> None:
-        service = self._service
-        if service.now > self._turn_expected + LATE_ENOUGH or service.engine.holds.signals.asleep:
-            self._woke_at = service.now
+    async def look(self) -> None:
+        self._notice_sleep()
+        if (trusted := await self._file.read()) is not self.trusted:
+            self._follow(trusted)
+            self._file.tree.save()
+
+    def _notice_sleep(self) -> None:
+        host = self._host
+        if host.now > self._turn_expected + LATE_ENOUGH or host.engine.holds.signals.asleep:
+            self._woke_at = host.now
             for run in self._running.values():
                 run.slept = True
-        self.monitor.rewind_to(service.now)
-        self._woke_at = min(self._woke_at, service.now)
-        self._launched_at = min(self._launched_at, service.now)
-        self.refresh()
-        while not self._finished.empty():
-            self._take(*self._finished.get())
+        self._turn_expected = host.now + LONGEST_GAP
+
+    def turn(self) -> None:
+        host = self._host
+        self.monitor.rewind_to(host.now)
+        self._woke_at = min(self._woke_at, host.now)
+        self._launched_at = min(self._launched_at, host.now)
         for check in self.trusted.runnable:
-            if self._may_start(check) and self.next_run(check) <= service.now:
-                self._start(check)
+            if self._may_start(check) and self.next_run(check) <= host.now:
+                self._running[check.name] = run = _Run(self.trusted.seals[check.name])
+                self._asked.discard(check.name)
+                host.jobs.start(self._run(check, run), owner=run)
         self._saved.save()
-        self._write_output()
-        self._turn_expected = min(self.wake_at(), service.now + LONGEST_GAP)
+        if not self.trusted.output:
+            self._output_problem = ""
+        elif self._output_is_stale and not host.jobs.is_running(self._write_output):
+            host.jobs.start(self._write_output(self.trusted.output), owner=self._write_output)
+        self._turn_expected = min(self.wake_at(), host.now + LONGEST_GAP)
 
     def wake_at(self) -> datetime:
         waiting = filter(self._may_start, self.trusted.runnable)
@@ -87,8 +108,10 @@ class CheckWatcher:
 
     def next_run(self, check: Check) -> datetime:
         if check.name in self._asked:
-            return self._service.now
-        due = max(self.monitor.next_run(check, self._service.context), self._woke_at + AFTER_A_WAKE)
+            return self._host.now
+        due = max(
+            self.monitor.next_run(check, self._host.engine.context), self._woke_at + AFTER_A_WAKE
+        )
         last_run = self.monitor.tracks[check.name].pace.last_run
         if last_run and last_run < self._launched_at:  # a login is much like a wake
             return max(due, self._launched_at + min(AFTER_A_WAKE, check.timing.every))
@@ -96,24 +119,22 @@ class CheckWatcher:
 
     def run_now(self) -> int:
         """Returns how many checks will run."""
-        self.refresh()
         self._asked = {check.name for check in self.trusted.runnable}
         return len(self._asked)
 
     def observe(self, record: Record) -> None:
         self.monitor.observe(record)
 
-    def route_of(self, notice_name: str) -> tuple[str, timedelta | None] | None:
+    def route_of(self, subject: Subject) -> tuple[str, timedelta | None] | None:
         """Where the alert may be sent. None, too, once its destination is not the trusted one."""
-        self.refresh()
-        for check in self.trusted.runnable:
-            if CHECK + check.name == notice_name and check.route:
+        for check in () if self._file.terms_have_changed() else self.trusted.runnable:
+            if Subject(CHECK, check.name) == subject and check.route:
                 return check.route, check.escalate_after
         return None
 
     def menu(self) -> list[MenuItem]:
-        notices = self._service.state.notices
-        return checks_menu(self._alerts(), notices, can_run=bool(self.trusted.seals))
+        notices = self._host.state.notices
+        return checks_menu(self._alerts(), notices, CheckNow() if self.trusted.seals else None)
 
     def needs_attention(self) -> bool:
         return bool(self._alerts())
@@ -122,26 +143,23 @@ class CheckWatcher:
         return [*filter(None, (self.trusted.problem, self._saved.problem, self._output_problem))]
 
     def close(self) -> None:
+        self._host.jobs.cancel(self._write_output)
         while self._running:
-            self._running.popitem()[1].shell.stop()
+            self._host.jobs.cancel(self._running.popitem()[1])
 
-    def refresh(self) -> None:
-        """Follow the file, its trust and its routes, at the cost of three `stat` calls."""
-        service = self._service
-        if self.trusted.stamp == stamp_now(service.folders, self.trusted.path):
-            return
-        self.trusted = trusted = read_trusted(service.folders)
+    def _follow(self, trusted: Trusted) -> None:
+        host, self.trusted = self._host, trusted
         for name, run in list(self._running.items()):
             if trusted.seals.get(name) != run.seal:
-                self._running.pop(name).shell.stop()
+                host.jobs.cancel(self._running.pop(name))
         for check in trusted.runnable:
-            self.monitor.follow(check, trusted.seals[check.name], service.now)
+            self.monitor.follow(check, trusted.seals[check.name], host.now)
         self._asked &= trusted.seals.keys()
         if trusted.heartbeat:  # a file that is being edited must not cost an open alert
             names = {check.name for check in trusted.checks}
             tracks = self.monitor.tracks
             self.monitor.tracks = {name: track for name, track in tracks.items() if name in names}
-            retract_alerts(service, keep=set(self.monitor.tracks))
+            retract_alerts(host, keep=set(self.monitor.tracks))
 
     def _alerts(self) -> list[Result]:
         return [alert for track in self.monitor.tracks.values() if (alert := track.alert.standing)]
@@ -150,64 +168,45 @@ class CheckWatcher:
         width = self.trusted.heartbeat.width if self.trusted.heartbeat else 0
         return check.name not in self._running and len(self._running) < width
 
-    def _start(self, check: Check) -> None:
+    async def _run(self, check: Check, run: _Run) -> None:
         assert self.trusted.path
-        track, shell = self.monitor.tracks[check.name], Shell(self.trusted.path.parent)
-        run = _Run(check, track.seal, self._service.now, shell, Digests(track.outputs))
-        threading.Thread(target=self._work, args=[run], name="check", daemon=True).start()
-        self._running[check.name] = run
-        self._asked.discard(check.name)
+        host, started, shell = self._host, self._host.now, Shell(self.trusted.path.parent)
+        track = self.monitor.tracks[check.name]
+        memory, timeout = Digests(track.outputs), sum(each.timeout for each in check.probes)
 
-    def _work(self, run: _Run) -> None:
-        """On a thread of its own."""
+        def work() -> Result:
+            when_abandoned(shell.stop)
+            return run_check(check, shell, memory)
+
+        too_late = _("timed out after {seconds} s").format(seconds=f"{timeout:g}")
         try:
-            result = run_check(run.check, run.shell, run.memory)
+            result = await Job(work, timeout + TIME_TO_END, too_late)
+        except UserError:
+            result = error(check, too_late)
         except Exception:
             log.exception("A check could not be run")
-            result = error(run.check, _("something went wrong inside traynotify; see its log"))
-        self._finished.put((run, result))
-        self._post(lambda: None)
-
-    def _take(self, run: _Run, result: Result) -> None:
-        if self._running.get(run.check.name) is not run:
-            return  # it was stopped
-        del self._running[run.check.name]
+            result = error(check, _("something went wrong inside traynotify; see its log"))
+        self._notice_sleep()
+        del self._running[check.name]
         if run.slept and result.level is Level.ERROR:
             return  # the sleep cut it off, so it is still overdue
-        self.monitor.tracks[run.check.name].outputs = run.memory.known
-        for event in self.monitor.take(run.check, result, run.started, self._service.context):
-            self._service.send(event)
+        track.outputs = memory.known
+        for event in self.monitor.take(check, result, started, host.engine.context):
+            host.send(event)
         self._output_is_stale = True
 
-    def _write_output(self) -> None:
-        """On another thread, since the user's folder may be a slow one."""
-        path, service = self.trusted.output, self._service
-        if not path:
-            self._output_problem = ""
-        if not (path and self._output_is_stale) or self._writer:
-            return
+    async def _write_output(self, path: Path) -> None:
         tracks = (self.monitor.tracks[check.name] for check in self.trusted.runnable)
         results = [track.alert.last for track in tracks if track.alert.last]
-        now = service.now.astimezone(service.zone)
-
-        def write() -> None:
-            problem = ""
-            try:
-                write_summary(path, results, now)
-            except UserError as failure:
-                problem = str(failure)
-            finally:
-                self._post(partial(self._written, problem))
-
-        self._output_is_stale = False
-        self._writer = threading.Thread(target=write, name="check summary", daemon=True)
-        self._writer.start()
-
-    def _written(self, problem: str) -> None:
-        self._writer, self._output_problem = None, problem
+        now, self._output_is_stale = self._host.now.astimezone(self._host.zone), False
+        try:
+            await on_drive(path, partial(write_summary, path, results, now))
+            self._output_problem = ""
+        except UserError as failure:
+            self._output_problem = str(failure)
 
 
-def retract_alerts(service: Service, keep: set[str]) -> None:
-    for notice in list(service.state.notices):
-        if notice.startswith(CHECK) and notice.removeprefix(CHECK) not in keep:
-            service.send(Retract(Subject.named(notice)))
+def retract_alerts(host: Host, keep: set[str]) -> None:
+    for subject in [each.subject for each in host.state.notices.values()]:
+        if subject.kind == CHECK and subject.key not in keep:
+            host.send(Retract(subject))

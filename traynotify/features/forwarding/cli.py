@@ -7,9 +7,12 @@ import click
 import msgspec
 
 from traynotify.app.client import call, open_files
+from traynotify.app.jobs import Jobs
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
 from traynotify.core.errors import UserError
+from traynotify.features.forwarding import outbox, services
+from traynotify.features.forwarding.commands import AddRoute, ListRoutes, RemoveRoute, draft
 from traynotify.features.forwarding.message import Message
 from traynotify.features.forwarding.routes import LONGEST_ADDRESS, Routes, When, checked_name
 from traynotify.i18n import _
@@ -65,9 +68,6 @@ def add(
     variable: str,
     yes: bool,
 ) -> None:
-    from traynotify.features.forwarding import services
-    from traynotify.features.forwarding.commands import draft
-
     name, service = checked_name(name), open_files()
     route = draft(service, send, when, escalate_after, variable)
     is_known = name in Routes(service.folders).by_name
@@ -85,8 +85,7 @@ def add(
         if not confirm(_("Let this leave your computer?")):
             terminal.say(_("Nothing was changed."))
             return
-    options = {"send": send, "when": when, "escalate_after": escalate_after, "variable": variable}
-    show(call("forward.add", name=name, address=address, where=destination.where, **options))
+    show(call(AddRoute(name, address, destination.where, send, when, escalate_after, variable)))
 
 
 def _address(variable: str) -> str:
@@ -107,38 +106,21 @@ def _address(variable: str) -> str:
 @forward.command("list", help=_("List the routes, without their addresses."))
 @json_option
 def list_all(as_json: bool) -> None:
-    show(call("forward.list"), as_json)
+    show(call(ListRoutes()), as_json)
 
 
 @forward.command(help=_("Remove a route, and its address."))
 @click.argument("name")
 def remove(name: str) -> None:
-    show(call("forward.remove", name=name))
+    show(call(RemoveRoute(name)))
 
 
 @forward.command("test", help=_("Send one test message along a route."))
 @click.argument("name")
 def try_out(name: str) -> None:
-    from traynotify.features.forwarding.sender import Sender
-
     address = Routes(find_folders()).address(name)
     message = Message(address, _("A test from traynotify"), _("This route works."))
-    if failure := Sender().send(message).failure:
+    if failure := Jobs().finish(outbox.send(message)).failure:
         advice = _("The test was not sent. {reason} Check the address and the network.")
         raise UserError(advice.format(reason=failure))
     terminal.say(_("The test was sent."))
-
-
-@forward.command(hidden=True)
-def deliver() -> None:
-    """The sender's child process: a Message comes in, and a Receipt goes out."""
-    from traynotify.features.forwarding import services
-
-    try:
-        message = msgspec.json.decode(sys.stdin.buffer.read(), type=Message)
-    except msgspec.MsgspecError:
-        raise UserError(
-            _("Only the app uses this command. Try `traynotify forward test`.")
-        ) from None
-    sys.stdout.buffer.write(msgspec.json.encode(services.deliver(message)))
-    sys.stdout.buffer.flush()

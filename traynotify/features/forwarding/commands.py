@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypedDict
 
 from msgspec.structs import replace
 
-from traynotify.app.commands import Reply
-from traynotify.app.service import Service
+from traynotify.app.commands import FileChange, Query, Reply
+from traynotify.app.feature import Host
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, SECOND
 from traynotify.core.parsing import parse_duration, write_duration
-from traynotify.features.forwarding import topics
-from traynotify.features.forwarding.ledger import Ledger, ledger_path
+from traynotify.features.forwarding import ledger_path, topics
+from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.forwarding.outbox import failure_line
 from traynotify.features.forwarding.routes import Route, Routes, When, checked_name
 from traynotify.i18n import _
@@ -21,36 +22,52 @@ from traynotify.store.saved_state import SavedState
 USUAL_DELAY = "15m"
 
 
-def list_all(service: Service) -> Reply:
-    routes = Routes(service.folders)
-    ledger = SavedState(ledger_path(service.folders), Ledger).value
-    lines, described, warnings = [], [], []
-    for name, route in routes.by_name.items():
-        problem = routes.problem(name)
-        if (failure := ledger.failures.get(name)) and failure.fingerprint == routes.fingerprint(
-            name
-        ):
-            problem = problem or failure_line(name, failure)
-        warnings += [problem] if problem else []
-        lines += [name, *(f"  {line}" for line in route.lines())]
-        described.append(
-            {
-                "name": name,
-                "to": route.where,
-                "variable": route.variable or None,
-                "send": route.send,
-                "when": route.when,
-                "escalate_after": route.escalate_after or None,
-                "waiting": sum(outgoing.route == name for outgoing in ledger.outbox),
-                "problem": problem or None,
-            }
-        )
-    off = _("Forwarding is off. Add a route with `traynotify forward add NAME`.")
-    return Reply("\n".join(lines) or off, {"routes": described}, warnings)
+class RouteData(TypedDict):
+    name: str
+    to: str
+    variable: str | None
+    send: Sequence[str]
+    when: str
+    escalate_after: str | None
+    waiting: int
+    problem: str | None
+
+
+class RoutesData(TypedDict):
+    routes: list[RouteData]
+
+
+class ListRoutes(Query[RoutesData], frozen=True, tag="forward.list"):
+    async def run(self, host: Host) -> Reply[RoutesData]:
+        routes = Routes(host.folders)
+        ledger = SavedState(ledger_path(host.folders), Ledger).value
+        lines, described, warnings = [], list[RouteData](), []
+        for name, route in routes.by_name.items():
+            problem = routes.problem(name)
+            if (failure := ledger.failures.get(name)) and failure.fingerprint == routes.fingerprint(
+                name
+            ):
+                problem = problem or failure_line(name, failure)
+            warnings += [problem] if problem else []
+            lines += [name, *(f"  {line}" for line in route.lines())]
+            described.append(
+                {
+                    "name": name,
+                    "to": route.where,
+                    "variable": route.variable or None,
+                    "send": route.send,
+                    "when": route.when,
+                    "escalate_after": route.escalate_after or None,
+                    "waiting": sum(outgoing.route == name for outgoing in ledger.outbox),
+                    "problem": problem or None,
+                }
+            )
+        off = _("Forwarding is off. Add a route with `traynotify forward add NAME`.")
+        return Reply("\n".join(lines) or off, {"routes": described}, warnings)
 
 
 def draft(
-    service: Service,
+    host: Host,
     send: Sequence[str] = (),
     when: When | None = None,
     escalate_after: str | None = None,
@@ -67,40 +84,44 @@ def draft(
         raise UserError(_("--escalate-after must be from 1 second to 7 days."))
     return Route(
         where="",
-        send=topics.parse(send, service.settings.reminders),
+        send=topics.parse(send, host.settings.reminders),
         when=when,
         escalate_after=write_duration(delay) if when == "unanswered" else "",
         variable=variable,
-        added=service.today,
+        added=host.today,
     )
 
 
-def add(
-    service: Service,
-    name: str,
-    address: str,
-    where: str,
-    send: Sequence[str] = (),
-    when: When | None = None,
-    escalate_after: str | None = None,
-    variable: str = "",
-) -> Reply:
+class AddRoute(FileChange[None], frozen=True, tag="forward.add"):
     """The caller has shown the route, and the user has said yes."""
-    name, routes = checked_name(name), Routes(service.folders)
-    route = replace(
-        draft(service, send, when, escalate_after, variable),
-        where=where,
-        address="" if variable else address,
-        seal=routes.digest(address),
-    )
-    routes.put(name, route)
-    text = _("Added the route {name}. Try it with `traynotify forward test {name}`.")
-    return Reply(text.format(name=name), warnings=[*filter(None, [routes.problem(name)])])
+
+    name: str
+    address: str
+    where: str
+    send: Sequence[str] = ()
+    when: When | None = None
+    escalate_after: str | None = None
+    variable: str = ""
+
+    async def run(self, host: Host) -> Reply[None]:
+        name, routes = checked_name(self.name), Routes(host.folders)
+        route = replace(
+            draft(host, self.send, self.when, self.escalate_after, self.variable),
+            where=self.where,
+            address="" if self.variable else self.address,
+            seal=routes.digest(self.address),
+        )
+        routes.put(name, route)
+        text = _("Added the route {name}. Try it with `traynotify forward test {name}`.")
+        return Reply(text.format(name=name), warnings=[*filter(None, [routes.problem(name)])])
 
 
-def remove(service: Service, name: str) -> Reply:
-    routes = Routes(service.folders)
-    routes.remove(name)
-    if not routes.by_name:
-        remove_file(ledger_path(service.folders))
-    return Reply(_("Removed the route {name}.").format(name=checked_name(name)))
+class RemoveRoute(FileChange[None], frozen=True, tag="forward.remove"):
+    name: str
+
+    async def run(self, host: Host) -> Reply[None]:
+        routes = Routes(host.folders)
+        routes.remove(self.name)
+        if not routes.by_name:
+            remove_file(ledger_path(host.folders))
+        return Reply(_("Removed the route {name}.").format(name=checked_name(self.name)))

@@ -1,11 +1,8 @@
 """forwarding.json: what was sent and what still waits, so that a restart repeats and loses none."""
 
 from datetime import date, datetime
-from pathlib import Path
 
-from msgspec import Struct
-
-from traynotify.store.paths import Folders
+from msgspec import Struct, field
 
 
 class Unanswered(Struct, omit_defaults=True):
@@ -36,13 +33,9 @@ class Failure(Struct, frozen=True):
 
 
 class Ledger(Struct):
-    matters: dict[str, Unanswered] = {}
+    unanswered: dict[str, Unanswered] = field(default_factory=dict, name="matters")
     outbox: list[Outgoing] = []
     failures: dict[str, Failure] = {}
     """By route."""
     reported: dict[str, date] = {}
     """By route and kind of report: the day on which the last one was due."""
-
-
-def ledger_path(folders: Folders) -> Path:
-    return folders.state / "forwarding.json"

@@ -1,19 +1,17 @@
-"""Sends letters off the scheduler's thread, one at a time for each route, and retries them."""
+"""Sends messages, one at a time for each route, and retries them."""
 
 import logging
-import threading
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from traynotify.app.loop.inbox import Job
-from traynotify.app.service import Service
+from traynotify.app.feature import Host
+from traynotify.app.jobs import Job
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, MINUTE, NEVER, SECOND
 from traynotify.features.forwarding.ledger import Failure, Ledger, Outgoing
 from traynotify.features.forwarding.message import Message, Receipt
 from traynotify.features.forwarding.routes import Routes
-from traynotify.features.forwarding.sender import Sender
+from traynotify.features.forwarding.services import deliver
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
@@ -22,23 +20,33 @@ RETRY_AFTER = (10 * SECOND, MINUTE, 5 * MINUTE)
 MAX_WAITING = 50
 """For each route."""
 FAILURE_SHOWN_FOR = DAY
+SEND_TIMEOUT = 60.0
+
+
+async def send(message: Message) -> Receipt:
+    from traynotify.app.child import in_child
+
+    too_late = _("The server did not answer in time.")
+    try:
+        return await Job(partial(in_child, deliver, message), SEND_TIMEOUT, too_late)
+    except UserError as error:
+        return Receipt(str(error))
 
 
 class Outbox:
-    def __init__(self, service: Service, post: Callable[[Job], None], ledger: Ledger) -> None:
-        self._service, self._post, self._ledger = service, post, ledger
-        self._sender = Sender()
+    def __init__(self, host: Host, ledger: Ledger) -> None:
+        self._host, self._ledger = host, ledger
         self._busy: set[str] = set()
 
     def add(self, routes: Routes, route: str, title: str, body: str) -> None:
-        outgoing = Outgoing(route, routes.fingerprint(route) or "", title, body, self._service.now)
+        outgoing = Outgoing(route, routes.fingerprint(route) or "", title, body, self._host.now)
         if sum(each.route == route for each in self._ledger.outbox) < MAX_WAITING:
             self._ledger.outbox.append(outgoing)
         else:
             self._give_up(outgoing, _("Too many were waiting."))
 
     def turn(self, routes: Routes) -> None:
-        ledger, now = self._ledger, self._service.now
+        ledger, now = self._ledger, self._host.now
         # What was meant for one destination never goes to the one that replaced it.
         ledger.outbox = [
             each for each in ledger.outbox if each.fingerprint == routes.fingerprint(each.route)
@@ -53,34 +61,29 @@ class Outbox:
                 outgoing.try_at, now + RETRY_AFTER[-1]
             )  # the clock may be set back
             if outgoing.try_at <= now and outgoing.route not in self._busy:
-                self._start(routes, outgoing)
+                self._host.jobs.start(self._send(routes, outgoing), owner=self)
 
     def wake_at(self) -> datetime:
         waiting = (each for each in self._ledger.outbox if each.route not in self._busy)
         return min((each.try_at for each in waiting), default=NEVER)
 
     def close(self) -> None:
-        self._sender.close()
+        self._host.jobs.cancel(self)
 
-    def _start(self, routes: Routes, outgoing: Outgoing) -> None:
+    async def _send(self, routes: Routes, outgoing: Outgoing) -> None:
+        self._busy.add(outgoing.route)
         try:
             message = Message(routes.address(outgoing.route), outgoing.title, outgoing.body)
+            self._finish(outgoing, await send(message))
         except UserError as error:
             self._finish(outgoing, Receipt(str(error)))
-            return
-
-        def send() -> None:
-            self._post(partial(self._finish, outgoing, self._sender.send(message)))
-
-        self._busy.add(outgoing.route)
-        threading.Thread(target=send, name="forward", daemon=True).start()
 
     def _finish(self, outgoing: Outgoing, receipt: Receipt) -> None:
         ledger = self._ledger
         self._busy.discard(outgoing.route)
         if receipt.failure and outgoing.tries < len(RETRY_AFTER):
             log.info("A message for %s will be tried again: %s", outgoing.route, receipt.failure)
-            outgoing.try_at = self._service.now + RETRY_AFTER[outgoing.tries]
+            outgoing.try_at = self._host.now + RETRY_AFTER[outgoing.tries]
             outgoing.tries += 1
             return
         ledger.outbox = [each for each in ledger.outbox if each is not outgoing]
@@ -91,7 +94,7 @@ class Outbox:
 
     def _give_up(self, outgoing: Outgoing, reason: str) -> None:
         self._ledger.failures[outgoing.route] = Failure(
-            self._service.now, outgoing.fingerprint, reason
+            self._host.now, outgoing.fingerprint, reason
         )
 
 

@@ -12,7 +12,7 @@ from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_duration
 from traynotify.core.text import plain
-from traynotify.features.forwarding import topics
+from traynotify.features.forwarding import routes_path, topics
 from traynotify.i18n import _
 from traynotify.store.files import remove_file
 from traynotify.store.paths import Folders
@@ -77,7 +77,7 @@ class Routes:
     """Raises UserError if the file cannot be read."""
 
     def __init__(self, folders: Folders) -> None:
-        self._file = VersionedFile(folders.routes_file, _Content)
+        self._file = VersionedFile(routes_path(folders), _Content)
         try:
             self._content = self._file.load() or _Content()
         except DamagedError as error:

@@ -1,4 +1,4 @@
-"""All use of Apprise. It is heavy, so the tray process never imports this.
+"""All use of Apprise. It is heavy, so the tray calls these in a child process.
 
 Apprise's log and exceptions may quote an address, so none of their words is passed on.
 """

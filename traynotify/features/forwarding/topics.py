@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from traynotify.core.errors import UserError
+from traynotify.core.events import Subject
 from traynotify.core.parsing import quoted
-from traynotify.core.settings.schema import CHECK, NOTICE_PREFIXES, SLEEP_REMINDERS, TASK
+from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.text import nearest, plain
 from traynotify.i18n import N_, _
 
@@ -16,7 +17,8 @@ REPORT = "report"
 WEEKLY_REPORT = "weekly-report"
 SLEEP = "sleep"
 
-_OF_NOTICES = ((CHECK, ALERTS), (TASK, TASKS))
+_OF_NOTICES = {"check": ALERTS, "task": TASKS}
+"""By their kind."""
 _MEANINGS = {
     ALERTS: N_("every check's alerts, with the output that they quote"),
     ROUTED: N_("the alerts of checks that name this route"),
@@ -33,7 +35,7 @@ def parse(words: Iterable[str], reminders: Collection[str]) -> tuple[str, ...]:
     known = {name.lower(): name for name in (*reminders, *SLEEP_REMINDERS, *_MEANINGS)}
     chosen = []
     for word in filter(None, (part.strip() for each in words for part in each.split(","))):
-        if word.startswith(CHECK) and word != CHECK:
+        if _check_in(word):
             chosen.append(word)
         elif word.lower() in known:
             chosen.append(known[word.lower()])
@@ -49,19 +51,25 @@ def parse(words: Iterable[str], reminders: Collection[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chosen)) or (ALERTS,)
 
 
+def _check_in(topic: str) -> str:
+    """The NAME of `check:NAME`."""
+    subject = Subject.named(topic)
+    return subject.key if _OF_NOTICES.get(subject.kind) == ALERTS else ""
+
+
 def describe(topic: str) -> str:
     if topic in _MEANINGS:
         return _(_MEANINGS[topic])
-    if topic.startswith(CHECK):
+    if check := _check_in(topic):
         text = _("the alerts of the check {name}, with the output that they quote")
-        return text.format(name=plain(topic.removeprefix(CHECK)))
+        return text.format(name=plain(check))
     return _("the reminder {name}").format(name=plain(topic))
 
 
-def covers(topics: Collection[str], name: str) -> bool:
+def covers(topics: Collection[str], name: str, subject: Subject | None = None) -> bool:
     """Whether a reminder or a notice is among `topics`. Sleep has to be asked for by name."""
     if name in topics and name not in _MEANINGS:
         return True
-    if name.startswith(NOTICE_PREFIXES):
-        return any(name.startswith(prefix) and topic in topics for prefix, topic in _OF_NOTICES)
+    if subject:
+        return _OF_NOTICES.get(subject.kind) in topics
     return (SLEEP if name in SLEEP_REMINDERS else REMINDERS) in topics

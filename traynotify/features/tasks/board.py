@@ -4,13 +4,13 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import TypeVar
 
-from traynotify.app.drive import NO_ANSWER, no_answer, stamp_in_time
-from traynotify.app.service import Service
+from traynotify.app.feature import Host, Watcher
+from traynotify.app.jobs import TimedOutError, on_drive
 from traynotify.core.errors import UserError
+from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
-from traynotify.core.settings.schema import TASK
 from traynotify.core.water import lived_day
-from traynotify.features.tasks import edits
+from traynotify.features.tasks import MEMORY_FILE, TASK, edits
 from traynotify.features.tasks.agenda import Item, Moment, agenda
 from traynotify.features.tasks.folder import Contents, TaskFolder
 from traynotify.features.tasks.memory import Memory
@@ -19,16 +19,16 @@ from traynotify.i18n import _
 from traynotify.store.saved_state import SavedState
 
 T = TypeVar("T")
-SUMMARY = TASK + "+"
+SUMMARY = Subject(TASK, "+")
 """The notice that stands for many tasks. No id has a plus."""
 
 
 class Board:
-    def __init__(self, service: Service, setting: str) -> None:
-        self._service = service
+    def __init__(self, host: Host, setting: str) -> None:
+        self._host = host
         self.setting = setting
-        self.folder = TaskFolder(setting)
-        self.saved = SavedState(service.folders.state / "tasks.json", Memory)
+        self.folder = TaskFolder(setting, host.encodings)
+        self.saved = SavedState(host.folders.state / MEMORY_FILE, Memory)
         self.memory = self.saved.value
         self.contents = Contents()
         self.version = 0
@@ -36,74 +36,78 @@ class Board:
 
     @property
     def local_now(self) -> datetime:
-        return self._service.now.astimezone(self._service.zone)
+        return self._host.now.astimezone(self._host.zone)
 
-    def take_in(self, contents: Contents) -> None:
-        service = self._service
+    def _take_in(self, contents: Contents) -> None:
+        host = self._host
         self.contents, self.version = contents, self.version + 1
-        self.memory.take_in(
-            str(self.folder.path), contents, service.now, service.zone, self._day_of
-        )
+        self.memory.take_in(str(self.folder.path), contents, host.now, host.zone, self._day_of)
 
-    def read(self) -> None:
-        if self._would_stall_the_app():
-            self.take_in(Contents(problems=[no_answer(self.folder.path)]))
-        elif (contents := self.folder.read(self.contents)) is not self.contents:
-            self.take_in(contents)
+    async def read(self) -> None:
+        try:
+            contents = await on_drive(self.folder.path, self.folder.read)
+        except TimedOutError as error:
+            contents = Contents(problems=[str(error)])
+        if not self.version or (contents is not self.contents and contents != self.contents):
+            self._take_in(contents)
 
     def agenda(self) -> list[Item]:
-        service, settings = self._service, self._service.settings
+        host, settings = self._host, self._host.settings
         moment = Moment(
-            service.now,
-            service.zone,
-            service.today,
+            host.now,
+            host.zone,
+            host.today,
             settings.water.day_starts,
             settings.tasks.stale_after,
         )
         return agenda(self.contents.tasks, self.memory.first_seen, moment)
 
-    def edit(self, change: Callable[[], T]) -> T:
+    async def edit(self, change: Callable[[], T]) -> T:
         """For the holder of the lock, once it has read the folder."""
-        if self._would_stall_the_app():
-            raise UserError(no_answer(self.folder.path))
-        try:
-            return change()
-        finally:
-            self.take_in(self.folder.read())
-            self.saved.save()
+        # In one job, so that no look at the folder comes between the two.
+        result, contents = await on_drive(self.folder.path, lambda: (change(), self.folder.read()))
+        self._take_in(contents)
+        self.saved.save()
+        return result
 
-    def reset_daily_if_due(self) -> None:
-        today, saved_at = self._service.today, self.contents.saved_at.get(DAILY)
-        if not (self._service.settings.tasks.daily_reset and saved_at):
+    async def reset_daily_if_due(self) -> None:
+        today, saved_at = self._host.today, self.contents.saved_at.get(DAILY)
+        if (
+            not (self._host.settings.tasks.daily_reset and saved_at)
+            or self.memory.reset_on == today
+        ):
             return
         known = filter(None, [self.memory.reset_on, self.contents.daily_date])
         plausible = (day for day in known if day <= today + DAY)  # a mistyped year stops nothing
         ticks_are_from = max(plausible, default=self._day_of(saved_at))
         if ticks_are_from < today:
             daily = [task for task in self.contents.tasks if task.file == DAILY and task.done]
-            if self._would_stall_the_app():
-                raise UserError(no_answer(self.folder.path))
-            edits.reset_daily(self.folder, ticks_are_from)
+
+            def reset() -> None:
+                if self.memory.reset_on != today:  # or a command has been quicker than the watcher
+                    edits.reset_daily(self.folder, ticks_are_from)
+
+            await self.edit(reset)
             self.memory.forget(daily)
-            self.take_in(self.folder.read())
         self.memory.reset_on = today
         self.saved.save()
 
-    def _would_stall_the_app(self) -> bool:
-        return bool(self._service.app) and stamp_in_time(self.folder.path) is NO_ANSWER
-
     def _day_of(self, at: datetime) -> date:
-        return lived_day(at, self._service.settings, self._service.zone)
+        return lived_day(at, self._host.settings, self._host.zone)
 
 
-def open_board(service: Service) -> Board:
+class BoardWatcher(Watcher):
+    board: Board
+
+
+async def open_board(host: Host) -> Board:
     """Freshly read. While the app runs it is the watcher's, so that there is one memory."""
-    if (setting := service.settings.tasks.folder) is None:
+    if (setting := host.settings.tasks.folder) is None:
         raise UserError(no_folder())
-    board = watcher.board if (watcher := service.watchers.tasks) else None
+    board = watcher.board if (watcher := host.watcher(BoardWatcher)) else None
     if board is None or board.setting != setting:
-        board = Board(service, setting)
-    board.read()
+        board = Board(host, setting)
+    await board.read()
     return board
 
 

@@ -1,9 +1,10 @@
-"""tasks and report."""
+"""tasks, and its add, done and archive."""
 
 import click
 
 from traynotify.app.client import call
 from traynotify.cli.common import json_option, show
+from traynotify.features.tasks.commands import AddTask, ArchiveTasks, FinishTask, List, ListTasks
 from traynotify.i18n import _
 
 
@@ -15,7 +16,7 @@ from traynotify.i18n import _
 @click.pass_context
 def tasks(context: click.Context, everything: bool, as_json: bool) -> None:
     if context.invoked_subcommand is None:
-        show(call("tasks.list", everything=everything), as_json)
+        show(call(ListTasks(everything)), as_json)
 
 
 @tasks.command(help=_("Add a task."))
@@ -28,25 +29,18 @@ def tasks(context: click.Context, everything: bool, as_json: bool) -> None:
     help=_("The file to add it to. The default is todo."),
 )
 @json_option
-def add(words: tuple[str, ...], due: str | None, to: str, as_json: bool) -> None:
-    show(call("tasks.add", text=" ".join(words), due=due, to=to), as_json)
+def add(words: tuple[str, ...], due: str | None, to: List, as_json: bool) -> None:
+    show(call(AddTask(" ".join(words), due, to)), as_json)
 
 
 @tasks.command(help=_("Tick a task off. TASK is its id, or some of its words."))
 @click.argument("words", nargs=-1, required=True, metavar="TASK")
 @json_option
 def done(words: tuple[str, ...], as_json: bool) -> None:
-    show(call("tasks.done", task=" ".join(words)), as_json)
+    show(call(FinishTask(" ".join(words))), as_json)
 
 
 @tasks.command(help=_("Move finished tasks to a dated archive."))
 @json_option
 def archive(as_json: bool) -> None:
-    show(call("tasks.archive"), as_json)
-
-
-@click.command(help=_("Sum up today: tasks, alerts, water and nights."))
-@click.option("--week", is_flag=True, help=_("Sum up the last seven days."))
-@json_option
-def report(week: bool, as_json: bool) -> None:
-    show(call("report", week=week), as_json)
+    show(call(ArchiveTasks()), as_json)

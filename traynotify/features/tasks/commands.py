@@ -4,53 +4,70 @@ import re
 from datetime import date
 from functools import partial
 from itertools import groupby
-from typing import Literal
+from typing import Literal, TypedDict
 
-from traynotify.app.commands import Reply
-from traynotify.app.service import Service
+from traynotify.app.commands import FileChange, Query, Reply
+from traynotify.app.feature import Host
 from traynotify.core.errors import UserError
+from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
-from traynotify.core.parsing import DAY_NAMES, quoted
-from traynotify.core.settings.schema import TASK
+from traynotify.core.parsing import parse_weekday, quoted
 from traynotify.core.text import plain
 from traynotify.features.tasks import edits, words
 from traynotify.features.tasks.agenda import Item, State
 from traynotify.features.tasks.board import SUMMARY, Board, no_folder, open_board
 from traynotify.features.tasks.model import DAILY, FILES, Task, parse_due, tidy
+from traynotify.features.tasks.words import NamedTask, TaskData
 from traynotify.i18n import _, ngettext
+
+List = Literal["todo", "daily", "upcoming", "ongoing"]
 
 MAX_LISTED = 20
 """For each state, in text."""
 
 
-def list_all(service: Service, everything: bool = False) -> Reply:
-    if service.settings.tasks.folder is None:
-        return Reply(no_folder(), {"folder": None, "tasks": [], "problems": []})
-    board = open_board(service)
-    agenda, now, contents = board.agenda(), board.local_now, board.contents
-    items = [item for item in agenda if everything or item.state is not State.LATER]
-    lines, left_out = [], len(agenda)
-    for state, group in groupby(items, lambda item: item.state):
-        listed = list(group)[: None if everything else MAX_LISTED]
-        lines += [words.heading(state), *(f"  {_line(item, board)}" for item in listed)]
-        left_out -= len(listed)
-    if left_out:
-        more = ngettext(
-            "`traynotify tasks --all` lists {n} more.",
-            "`traynotify tasks --all` lists {n} more.",
-            left_out,
+class TasksData(TypedDict):
+    folder: str | None
+    tasks: list[TaskData]
+    problems: list[str]
+
+
+class Archived(TypedDict):
+    moved: int
+    archives: list[str]
+
+
+class ListTasks(Query[TasksData], frozen=True, tag="tasks.list"):
+    everything: bool = False
+
+    async def run(self, host: Host) -> Reply[TasksData]:
+        if host.settings.tasks.folder is None:
+            return Reply(no_folder(), {"folder": None, "tasks": [], "problems": []})
+        board = await open_board(host)
+        agenda, now, contents = board.agenda(), board.local_now, board.contents
+        items = [item for item in agenda if self.everything or item.state is not State.LATER]
+        lines, left_out = [], len(agenda)
+        for state, group in groupby(items, lambda item: item.state):
+            listed = list(group)[: None if self.everything else MAX_LISTED]
+            lines += [words.heading(state), *(f"  {_line(item, board)}" for item in listed)]
+            left_out -= len(listed)
+        if left_out:
+            more = ngettext(
+                "`traynotify tasks --all` lists {n} more.",
+                "`traynotify tasks --all` lists {n} more.",
+                left_out,
+            )
+            lines.append(more.format(n=left_out))
+        if not lines and not contents.problems:
+            lines.append(_("Nothing is open. Add a task with `traynotify tasks add TEXT`."))
+        data: TasksData = {
+            "folder": str(board.folder.path),
+            "tasks": [words.as_json(item, now) for item in items],
+            "problems": [*contents.problems, *contents.warnings],
+        }
+        return Reply(
+            "\n".join(lines), data, [*contents.problems, *contents.warnings, *contents.remarks]
         )
-        lines.append(more.format(n=left_out))
-    if not lines and not contents.problems:
-        lines.append(_("Nothing is open. Add a task with `traynotify tasks add TEXT`."))
-    data = {
-        "folder": str(board.folder.path),
-        "tasks": [words.as_json(item, now) for item in items],
-        "problems": [*contents.problems, *contents.warnings],
-    }
-    return Reply(
-        "\n".join(lines), data, [*contents.problems, *contents.warnings, *contents.remarks]
-    )
 
 
 def _line(item: Item, board: Board) -> str:
@@ -58,50 +75,51 @@ def _line(item: Item, board: Board) -> str:
     return f"{item.task.id:8}  {item.task.title} ({details})"
 
 
-def add(
-    service: Service,
-    text: str,
-    due: str | None = None,
-    to: Literal["todo", "daily", "upcoming", "ongoing"] = "todo",
-) -> Reply:
-    board = _ready_to_edit(service)
-    file, now = next(each for each in FILES if each.startswith(to)), board.local_now
-    when = parse_due(_with_date(due, now.date())) if due else (None, None)
-    task = board.edit(partial(edits.add, board.folder, file, text, when, now))
-    message = _("Added to {file}: {title}").format(file=file, title=task.title)
-    return Reply(message, _described(task), board.contents.warnings)
+class AddTask(FileChange[NamedTask], frozen=True, tag="tasks.add"):
+    text: str
+    due: str | None = None
+    to: List = "todo"
+
+    async def run(self, host: Host) -> Reply[NamedTask]:
+        board = await _ready_to_edit(host)
+        file, now = next(each for each in FILES if each.startswith(self.to)), board.local_now
+        when = parse_due(_with_date(self.due, now.date())) if self.due else (None, None)
+        task = await board.edit(partial(edits.add, board.folder, file, self.text, when, now))
+        message = _("Added to {file}: {title}").format(file=file, title=task.title)
+        return Reply(message, _described(task), board.contents.warnings)
 
 
 def _with_date(due: str, today: date) -> str:
     """A weekday is the next one, or today."""
-    ahead = {name: (number - today.weekday()) % 7 for number, name in enumerate(DAY_NAMES)}
-    ahead |= {name[:3]: days for name, days in ahead.items()} | {"today": 0, "tomorrow": 1}
-    return re.sub(
-        rf"(?ai)^({'|'.join(ahead)})\b",
-        lambda word: (today + ahead[word[0].lower()] * DAY).isoformat(),
-        due.strip(),
-    )
+    word, rest = re.split("^([A-Za-z]*)", due.strip(), maxsplit=1)[1:]
+    ahead = {"today": 0, "tomorrow": 1}.get(word.lower())
+    if (weekday := parse_weekday(word.lower())) is not None:
+        ahead = (weekday - today.weekday()) % 7
+    return due.strip() if ahead is None else f"{today + ahead * DAY}{rest}"
 
 
-def done(service: Service, task: str) -> Reply:
-    board = _ready_to_edit(service)
-    found = _find(board, task)
-    if found.done:
-        return Reply(_("Done already: {title}").format(title=found.title), _described(found))
-    board.edit(partial(edits.finish, board.folder, found, board.local_now))
-    return Reply(_("Done: {title}").format(title=found.title), _described(found))
+class FinishTask(FileChange[NamedTask], frozen=True, tag="tasks.done"):
+    task: str
+
+    async def run(self, host: Host) -> Reply[NamedTask]:
+        board = await _ready_to_edit(host)
+        found = _find(board, self.task)
+        if found.done:
+            return Reply(_("Done already: {title}").format(title=found.title), _described(found))
+        await board.edit(partial(edits.finish, board.folder, found, board.local_now))
+        return Reply(_("Done: {title}").format(title=found.title), _described(found))
 
 
-def tick_off(service: Service, notice: str) -> None:
+async def tick_off(host: Host, subject: Subject) -> None:
     """Finish the task that a pop-up is about."""
-    if notice == SUMMARY:
+    if subject == SUMMARY:
         return
-    board = _ready_to_edit(service)
-    task = next((each for each in board.contents.tasks if TASK + each.id == notice), None)
+    board = await _ready_to_edit(host)
+    task = next((each for each in board.contents.tasks if each.id == subject.key), None)
     if task is None:
         message = _("That task is no longer in its file as it was, so nothing was ticked off.")
         raise UserError(next(iter(board.contents.problems), message))
-    board.edit(partial(edits.finish, board.folder, task, board.local_now))
+    await board.edit(partial(edits.finish, board.folder, task, board.local_now))
 
 
 def _find(board: Board, wanted: str) -> Task:
@@ -126,33 +144,33 @@ def _find(board: Board, wanted: str) -> Task:
     raise UserError(message.format(value=quoted(wanted), choices=", ".join(choices)))
 
 
-def archive(service: Service) -> Reply:
-    board = _ready_to_edit(service)
-    lines, paths, total = [], [], 0
-    unread = board.contents.problems  # now, as these files are passed over even if they recover
+class ArchiveTasks(FileChange[Archived], frozen=True, tag="tasks.archive"):
+    async def run(self, host: Host) -> Reply[Archived]:
+        board = await _ready_to_edit(host)
+        lines, paths, total = [], [], 0
+        unread = board.contents.problems  # now, as these files are passed over even if they recover
 
-    def move(file: str) -> None:
-        nonlocal total
-        moved, path = edits.archive(board.folder, file, board.local_now.date())
-        board.memory.forget(moved)
-        if path:
-            text = ngettext("Moved {n} task to {path}.", "Moved {n} tasks to {path}.", len(moved))
-            lines.append(text.format(n=len(moved), path=path))
-            paths.append(str(path))
-            total += len(moved)
+        for file in [file for file in board.contents.saved_at if file != DAILY]:
+            moving = partial(edits.archive, board.folder, file, board.local_now.date())
+            moved, path = await board.edit(moving)
+            board.memory.forget(moved)
+            if path:
+                n = len(moved)
+                text = ngettext("Moved {n} task to {path}.", "Moved {n} tasks to {path}.", n)
+                lines.append(text.format(n=n, path=path))
+                paths.append(str(path))
+                total += n
+        board.saved.save()
+        text = "\n".join(lines) or _("Nothing is finished, so nothing was moved.")
+        return Reply(text, {"moved": total, "archives": paths}, unread)
 
-    for file in [file for file in board.contents.saved_at if file != DAILY]:
-        board.edit(partial(move, file))
-    text = "\n".join(lines) or _("Nothing is finished, so nothing was moved.")
-    return Reply(text, {"moved": total, "archives": paths}, unread)
 
-
-def _ready_to_edit(service: Service) -> Board:
+async def _ready_to_edit(host: Host) -> Board:
     """The morning's reset comes first, or it would clear a tick of today's later on."""
-    board = open_board(service)
-    board.reset_daily_if_due()
+    board = await open_board(host)
+    await board.reset_daily_if_due()
     return board
 
 
-def _described(task: Task) -> dict[str, str]:
+def _described(task: Task) -> NamedTask:
     return {"id": task.id, "title": task.title, "file": task.file}

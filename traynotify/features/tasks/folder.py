@@ -12,11 +12,12 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
 from traynotify.features.tasks import checklist, ongoing, upcoming
 from traynotify.features.tasks.model import DAILY, FILES, ONGOING, UPCOMING, Parsed, Task
 from traynotify.i18n import _
-from traynotify.store.encoding import Decoded, decode
+from traynotify.store.encoding import Decoded, Encodings, not_utf8
 from traynotify.store.files import (
     MIB,
     CannotReadError,
@@ -83,7 +84,9 @@ def _name(tasks: list[Task], file_number: int) -> None:
 
 
 class TaskFolder:
-    def __init__(self, setting: str) -> None:
+    def __init__(self, setting: str, encodings: Encodings) -> None:
+        self._encodings = encodings
+        self._known = Contents()
         self.path = Path(os.path.expanduser(setting))
         self._latest: dict[str, tuple[str, Parsed]] = {}
 
@@ -94,14 +97,14 @@ class TaskFolder:
             latest = self._latest[file] = text, parse(file, text)
         return latest[1]
 
-    def read(self, known: Contents | None = None) -> Contents:
-        """Returns `known` itself if no file has changed since."""
+    def read(self) -> Contents:
+        """The same object as before, if no file has changed."""
         if not os.path.isdir(self.path):
             message = _("The task folder {path} is not there. Create it, or change tasks.folder.")
             return Contents(problems=[message.format(path=self.path)])
         contents = Contents(stamp=[stamp_of(self.path / file) for file in FILES])
-        if known and known.stamp == contents.stamp:
-            return known
+        if self._known.stamp == contents.stamp:
+            return self._known
         for file in FILES:
             try:
                 self._read_into(contents, file)
@@ -109,13 +112,14 @@ class TaskFolder:
                 contents.problems.append(str(error))
                 if isinstance(error, CannotReadError):
                     contents.stamp = None
+        self._known = contents
         return contents
 
     def _read_into(self, contents: Contents, file: str) -> None:
         path = self.path / file
         if (content := read_file(path, LARGEST_FILE)) is None:
             return
-        decoded = decode(content)
+        decoded = self._encodings.decode(path, content)
         parsed = self.parse(file, decoded.text)
         try:
             contents.saved_at[file] = datetime.fromtimestamp(path.stat().st_mtime, UTC)
@@ -126,8 +130,7 @@ class TaskFolder:
         if file == DAILY:
             contents.daily_date = parsed.dated
         if decoded.guessed:
-            remark = _("{path} is not UTF-8, so accented letters may be wrong. Save it as UTF-8.")
-            contents.remarks.append(remark.format(path=path))
+            contents.remarks.append(not_utf8(path))
 
     def change(
         self, file: str, edit: Callable[[Decoded, Parsed], Change], day: date
@@ -136,12 +139,12 @@ class TaskFolder:
         path = self.path / file
         for _attempt in range(MAX_ATTEMPTS):
             before = read_file(path, LARGEST_FILE)
-            decoded = decode(before or b"")
+            decoded = self._encodings.decode(path, before or b"")
             parsed = self.parse(file, decoded.text)
             change = edit(decoded, parsed)
             if change.text == decoded.text:
                 return None
-            after = _encoded(decoded, change.text, path)
+            after = _encoded(decoded, before or b"", change.text, path)
             if len(self.parse(file, change.text).tasks) != len(parsed.tasks) + change.gain:
                 raise _would_touch_others(path)
             archive = (
@@ -151,6 +154,8 @@ class TaskFolder:
             try:
                 is_unchanged = partial(_still_holds, path, before)
                 if is_written := write_file(path, after, mode=None, only_if=is_unchanged):
+                    self._encodings.note(path, after, decoded.codec)
+                    self._known = Contents()  # a quick edit may leave the stamp as it was
                     return archive
             finally:
                 if archive and not is_written:  # all that it holds is still in the file
@@ -176,15 +181,17 @@ def _would_touch_others(path: Path) -> UserError:
 
 
 def _still_holds(path: Path, content: bytes | None) -> bool:
-    return read_file(path, LARGEST_FILE) == content
+    return read_file(path, LARGEST_FILE) == content and still_wanted()
 
 
-def _encoded(decoded: Decoded, text: str, path: Path) -> bytes:
+def _encoded(decoded: Decoded, before: bytes, text: str, path: Path) -> bytes:
     try:
-        content = decoded.encode(text)
+        content, keeps_the_rest = decoded.encode(text), decoded.encode(decoded.text) == before
     except UnicodeEncodeError:
+        keeps_the_rest = False
+    if not keeps_the_rest:
         message = _("The encoding of {path} cannot hold that text. Save the file as UTF-8 first.")
-        raise UserError(message.format(path=path)) from None
+        raise UserError(message.format(path=path))
     if len(content) > LARGEST_FILE:
         message = _("{path} is full. Make room with `traynotify tasks archive`.")
         raise UserError(message.format(path=path))

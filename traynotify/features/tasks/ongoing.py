@@ -42,7 +42,7 @@ def _entries(text: str) -> list[Any]:
     except (ValueError, RecursionError):  # the lenient reader is slower, and says what to mend
         is_list = (first := next(layout.tokens(text), None)) and first[0] == "["
         wrapped = f'{{"tasks": {text}\n}}' if is_list else text
-        whole = parse_object(wrapped.encode(errors="replace"), ONGOING)[0]
+        whole = parse_object(wrapped, ONGOING)
     document = _folded(whole) if isinstance(whole, dict) else {"tasks": whole}
     entries = document.get("tasks", None if document else [])
     if not isinstance(entries, list):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TypedDict
 
 from traynotify.core import wording
 from traynotify.core.text import plain
@@ -17,6 +18,19 @@ _HEADINGS = {
     State.OPEN: N_("To do"),
     State.LATER: N_("Later"),
 }
+
+
+class NamedTask(TypedDict):
+    id: str
+    title: str
+    file: str
+
+
+class TaskData(NamedTask):
+    state: str
+    due: str | None
+    category: str | None
+    status: str | None
 
 
 def heading(state: State) -> str:
@@ -65,7 +79,7 @@ def and_more(count: int) -> str:
     return ngettext("and {n} more", "and {n} more", count).format(n=count)
 
 
-def as_json(item: Item, now: datetime) -> dict[str, str | None]:
+def as_json(item: Item, now: datetime) -> TaskData:
     due = item.at.astimezone(now.tzinfo) if item.at else item.day
     return {
         "id": item.task.id,

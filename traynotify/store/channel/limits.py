@@ -1,5 +1,10 @@
 """What both transports of the control channel keep to."""
 
+from collections.abc import Callable
+
+Answer = Callable[[bytes, Callable[[], bool]], bytes]
+"""From a request, and a test of whether its client still waits, to the reply."""
+
 LARGEST_REQUEST = 1024 * 1024
 LARGEST_REPLY = 16 * 1024 * 1024
 MAX_CLIENTS = 64

@@ -11,7 +11,6 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from traynotify.store.channel.limits import (
     LARGEST_REPLY,
     LARGEST_REQUEST,
     MAX_CLIENTS,
+    Answer,
     NotListeningError,
 )
 
@@ -96,6 +96,14 @@ def _write(pipe: int, data: bytes, timeout: float) -> None:
     _finish(writing, time.monotonic() + timeout)
 
 
+def _is_connected(pipe: int) -> bool:
+    try:
+        _winapi.PeekNamedPipe(pipe)
+    except OSError:
+        return False
+    return True
+
+
 def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
     """Raises NotListeningError, or OSError if the app may have got the request."""
     pipe = _connect(pipe_name(state_folder), timeout)
@@ -118,7 +126,7 @@ def is_listening(state_folder: Path) -> bool:
 class Server:
     """Listens from its creation, which may raise OSError. Its creator holds the lock."""
 
-    def __init__(self, state_folder: Path, answer: Callable[[bytes], bytes]) -> None:
+    def __init__(self, state_folder: Path, answer: Answer) -> None:
         """`answer` runs on a thread of its own for each client, and may block."""
         self._name = pipe_name(state_folder)
         self._answer = answer
@@ -166,8 +174,10 @@ class Server:
         _winapi.CloseHandle(pipe)
 
     def _serve(self, pipe: int) -> None:
+        is_served = False  # after which the handle's number may be another client's
         try:
-            reply = self._answer(_read_line(pipe, LARGEST_REQUEST, CLIENT_DEADLINE))
+            request = _read_line(pipe, LARGEST_REQUEST, CLIENT_DEADLINE)
+            reply = self._answer(request, lambda: not is_served and _is_connected(pipe))
             _write(pipe, reply + b"\n", CLIENT_DEADLINE)
             _read_line(pipe, 0, CLIENT_DEADLINE)  # until the client has read it, and hangs up
         except OSError as error:
@@ -175,6 +185,7 @@ class Server:
             if error.winerror not in hung_up:
                 log.warning("A command was turned away: %s", error)
         finally:
+            is_served = True
             _winapi.CloseHandle(pipe)
             self._places.release()
 

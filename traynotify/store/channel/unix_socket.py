@@ -7,7 +7,6 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from traynotify.store.channel.limits import (
     LARGEST_REPLY,
     LARGEST_REQUEST,
     MAX_CLIENTS,
+    Answer,
     NotListeningError,
 )
 
@@ -59,6 +59,13 @@ def _read_line(line: socket.socket, limit: int, timeout: float) -> bytes:
     return bytes(received[:-1])
 
 
+def _is_connected(line: socket.socket) -> bool:
+    try:
+        return bool(line.recv(1, socket.MSG_PEEK))
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+
+
 def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
     """Raises NotListeningError, or OSError if the app may have got the request."""
     with _connect(state_folder, timeout) as line:
@@ -77,7 +84,7 @@ def is_listening(state_folder: Path) -> bool:
 class Server:
     """Listens from its creation, which may raise OSError. Its creator holds the lock."""
 
-    def __init__(self, state_folder: Path, answer: Callable[[bytes], bytes]) -> None:
+    def __init__(self, state_folder: Path, answer: Answer) -> None:
         """`answer` runs on a thread of its own for each client, and may block."""
         self._state_folder = state_folder
         self._answer = answer
@@ -114,7 +121,9 @@ class Server:
 
     def _serve(self, line: socket.socket) -> None:
         try:
-            reply = self._answer(_read_line(line, LARGEST_REQUEST, CLIENT_DEADLINE))
+            request = _read_line(line, LARGEST_REQUEST, CLIENT_DEADLINE)
+            line.setblocking(False)
+            reply = self._answer(request, lambda: _is_connected(line))
             line.settimeout(CLIENT_DEADLINE)
             line.sendall(reply + b"\n")
         except ConnectionError:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from traynotify.app.feature import features
 from traynotify.store.files import remove_file
 from traynotify.store.history import MONTH_FILES
 from traynotify.store.logs import LOG_NAMES
@@ -10,15 +11,16 @@ from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SNAPSHOT_FILES
 
 
-def _patterns(folders: Folders) -> list[tuple[Path, tuple[str, ...]]]:
+def _patterns(folders: Folders) -> list[Path]:
+    state_files = ("state.json", "journal.json", "encodings.json", "window.json", "window.html")
+    snapshots = (SNAPSHOT_FILES, "last-good.json", "undone.json")
     return [
-        (folders.config, (folders.settings_file.name, folders.routes_file.name)),
-        (folders.state, ("state.json", "journal.json", "tasks.json", "forwarding.json")),
-        (folders.state, (folders.trust_file.name, "checks.json", "window.json", "window.html")),
-        (folders.state / "trusted", (SNAPSHOT_FILES,)),
-        (folders.state / "snapshots", (SNAPSHOT_FILES, "last-good.json", "undone.json")),
-        (folders.data / "history", (MONTH_FILES,)),
-        (folders.log, LOG_NAMES),
+        folders.settings_file,
+        *(folders.state / name for name in state_files),
+        *(folders.state / "snapshots" / name for name in snapshots),
+        folders.data / "history" / MONTH_FILES,
+        *(folders.log / name for name in LOG_NAMES),
+        *(path for feature in features() for path in feature.files(folders)),
     ]
 
 
@@ -26,10 +28,9 @@ def own_files(folders: Folders) -> list[Path]:
     """With each come its temporary file and the damaged copies that were set aside."""
     return sorted(
         path
-        for folder, names in _patterns(folders)
-        for name in names
-        for pattern in (name, f".{name}.tmp", f"{name}.damaged-[0-9]*")
-        for path in folder.glob(pattern)
+        for each in _patterns(folders)
+        for pattern in (each.name, f".{each.name}.tmp", f"{each.name}.damaged-[0-9]*")
+        for path in each.parent.glob(pattern)
         if not path.is_dir()
     )
 
@@ -44,7 +45,7 @@ def erase_files(folders: Folders) -> list[Path]:
     for path in removed:
         remove_file(path)
     shared = {folders.config, folders.state, folders.data, folders.log}
-    for folder in {folder for folder, _names in _patterns(folders)} - shared:
+    for folder in {each.parent for each in _patterns(folders)} - shared:
         with suppress(OSError):
             folder.rmdir()  # only if nothing else is in it
     return removed

@@ -1,0 +1,157 @@
+"""What an optional part declares, and what it sees of the app."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, tzinfo
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import ClassVar, Protocol, TypeVar, TypeVarTuple, cast
+
+from msgspec import Struct
+
+from traynotify.app.jobs import Jobs
+from traynotify.core.engine import Engine
+from traynotify.core.events import Event, Record, Subject
+from traynotify.core.localtime import NEVER
+from traynotify.core.settings.schema import Settings
+from traynotify.core.state import State
+from traynotify.desktop.protocols import MenuItem
+from traynotify.store.encoding import Encodings
+from traynotify.store.history import History
+from traynotify.store.paths import Folders
+
+FEATURES = ("checks", "tasks", "forwarding")
+"""The folders under features/, in the menu's order."""
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+
+class Host(Protocol):
+    """The app, or without it, one command's view of the files."""
+
+    folders: Folders
+    now: datetime
+    engine: Engine
+    history: History
+    jobs: Jobs
+    encodings: Encodings
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def state(self) -> State: ...
+    @property
+    def zone(self) -> tzinfo: ...
+    @property
+    def today(self) -> date: ...
+    @property
+    def is_app(self) -> bool: ...
+    def send(self, event: Event) -> None: ...
+    def watcher(self, kind: type[T]) -> T | None: ...
+    def heavy(self, function: Callable[[*Args], T], *args: *Args) -> T: ...
+
+
+class Watcher:
+    """A feature at work in the app. It runs on the scheduler's thread, and awaits what is slow.
+
+    It speaks by sending `Post` and `Retract`, so its notices wait for the same holds as reminders.
+    """
+
+    async def look(self) -> None:
+        """Read what it follows. Called at each wake; until it is over, there is no `turn`."""
+
+    def turn(self) -> None:
+        """Act on what it knows, before anything is shown."""
+
+    def wake_at(self) -> datetime:
+        """When it next needs a turn; NEVER if the regular wakes will do."""
+        return NEVER
+
+    def observe(self, record: Record) -> None:
+        """Something happened to a reminder or a notice, its own or not."""
+
+    def menu(self) -> list[MenuItem]:
+        return []
+
+    def needs_attention(self) -> bool:
+        """Whether the icon should carry a badge."""
+        return False
+
+    def problems(self) -> list[str]:
+        """Each is told once, and stays in the menu and `status`."""
+        return []
+
+    def close(self) -> None:
+        """Stop at once, and write nothing more."""
+
+
+class Section(Struct, frozen=True):
+    """A part of `status` or of `report`."""
+
+    data: object = None
+    """For `--json`, where None means that it is switched off."""
+    lines: list[str] = []
+    warnings: list[str] = []
+
+
+def with_sections(data: T, sections: Mapping[str, Section]) -> T:
+    """A reply's own keys, which are typed, and those that only a feature knows."""
+    return cast(
+        T, cast(dict[str, object], data) | {key: each.data for key, each in sections.items()}
+    )
+
+
+class Feature:
+    """Declared as FEATURE in its folder's feature.py, which imports the rest only as it is used."""
+
+    command: ClassVar[str]
+    """Its word on the command line, in cli.py. The tags in its commands.py start with that too."""
+    page: ClassVar[tuple[str, str] | None] = None
+    """The name and the untranslated title of its page, whose `routes` are in page.py."""
+    notice_kind: ClassVar[str | None] = None
+    """Of the Subjects that it posts."""
+    counts_notices_as_one: ClassVar[bool] = False
+    """Keeps the keys of its Subjects out of the history."""
+    done_edits_a_file: ClassVar[bool] = False
+
+    def module(self, name: str) -> ModuleType:
+        return import_module(f"..{name}", self.__module__)
+
+    def is_wanted(self, host: Host) -> bool:
+        """Asked at each wake, so it is cheap."""
+        raise NotImplementedError
+
+    def watcher(self, host: Host) -> Watcher:
+        raise NotImplementedError
+
+    def files(self, folders: Folders) -> Iterable[Path]:
+        """All that it writes, for `erase`. A file's name may be a pattern."""
+        raise NotImplementedError
+
+    def label(self, subject: Subject) -> str:
+        """What a notice is called."""
+        return subject.key
+
+    def detail(self, host: Host, subject: Subject) -> str:
+        """Which one it is, if the label does not say."""
+        return ""
+
+    async def before_done(self, host: Host, subject: Subject) -> None:
+        """Raises UserError to keep the notice open."""
+
+    def status(self, host: Host) -> Mapping[str, Section]:
+        return {}
+
+    async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
+        return {}
+
+
+@cache
+def features() -> list[Feature]:
+    return [import_module(f"traynotify.features.{name}.feature").FEATURE for name in FEATURES]
+
+
+def poster_of(subject: Subject) -> Feature | None:
+    return next((each for each in features() if each.notice_kind == subject.kind), None)

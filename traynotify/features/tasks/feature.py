@@ -1,0 +1,52 @@
+"""What the task files add to the app."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+
+from traynotify.app.feature import Feature, Host, Section, Watcher
+from traynotify.core.events import Subject
+from traynotify.features.tasks import MEMORY_FILE, TASK
+from traynotify.i18n import _
+from traynotify.store.paths import Folders
+
+
+class Tasks(Feature):
+    command = "tasks"
+    notice_kind = TASK
+    counts_notices_as_one = True
+    done_edits_a_file = True
+
+    def is_wanted(self, host: Host) -> bool:
+        return bool(host.settings.tasks.folder)
+
+    def watcher(self, host: Host) -> Watcher:
+        from traynotify.features.tasks.watcher import TaskWatcher
+
+        return TaskWatcher(host)
+
+    def files(self, folders: Folders) -> Iterable[Path]:
+        return [folders.state / MEMORY_FILE]
+
+    def label(self, subject: Subject) -> str:
+        return _("Tasks")
+
+    def detail(self, host: Host, subject: Subject) -> str:
+        from traynotify.features.tasks.summaries import title_of
+
+        return title_of(host, subject)
+
+    async def before_done(self, host: Host, subject: Subject) -> None:
+        from traynotify.features.tasks.commands import tick_off
+
+        await tick_off(host, subject)
+
+    async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
+        if not self.is_wanted(host):
+            return {"tasks": Section()}
+        from traynotify.features.tasks.summaries import report
+
+        return {"tasks": await report(host, first, last)}
+
+
+FEATURE = Tasks()
