@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 from datetime import datetime, timedelta
@@ -13,6 +14,7 @@ import pytest
 from tests import needs
 from tests.real_desktop.waiting import until
 from tests.running import QUICK, in_a_process, write_settings
+from traynotify.app.feature import FEATURES
 from traynotify.store.channel import transport
 
 ALWAYS = {"hours": "00:00-24:00"}
@@ -191,31 +193,50 @@ def test_it_notices_a_reset_clock(launch, cli, tmp_path):
     assert cli("why --json").json == []
 
 
-def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
-    app = launch(QUICK, PYTHONPROFILEIMPORTTIME="1")
+HEAVY = {"click", "flask", "waitress", "PIL", "yaml", "apprise", "babel", "chardet", "psutil"}
+
+
+def modules_of_a_run(launch, cli, settings=None):
+    app = launch(settings, PYTHONVERBOSE="1")
     app.line("[water]")
     cli("quit")
     app.wait()
-    loaded = {line.rpartition("|")[2].strip() for line in app.lines}
-    assert "msgspec" in loaded
-    libraries = {
-        "click",
-        "flask",
-        "waitress",
-        "PIL",
-        "yaml",
-        "apprise",
-        "babel",
-        "chardet",
-        "psutil",
+    return set(re.findall(r"^import '([\w.]+)'", "".join(app.lines), re.MULTILINE))
+
+
+def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
+    loaded = modules_of_a_run(launch, cli, QUICK)
+    assert all(map(find_spec, HEAVY))  # a misspelt name could never be found loaded
+    assert not loaded & HEAVY
+    declarations = {
+        f"traynotify.features.{name}{end}" for name in FEATURES for end in ("", ".feature")
     }
-    assert all(map(find_spec, libraries))  # a misspelt name could never be found loaded
-    assert not loaded & libraries
-    of_features = {each for each in loaded if each.startswith("traynotify.features.")}
-    assert of_features
-    assert {
-        each for each in of_features if each.count(".") > 2 and ".feature" not in each[20:]
-    } == set()
+    assert {each for each in loaded if each.startswith("traynotify.features.")} == declarations
+
+
+def test_users_files_are_read_by_a_child_and_only_once_they_have_changed(launch, cli, home):
+    (tasks := home.with_name("tasks")).mkdir()
+    (tasks / "todo.md").write_text("- [ ] Café", encoding="utf-16")
+    write_settings(home, QUICK | {"tasks": {"folder": str(tasks)}})
+    (home / "heartbeat.yaml").write_text("health: [{name: a, command: exit 0}]", encoding="utf-16")
+    assert cli("check trust --yes --config", home / "heartbeat.yaml").code == 0
+    first, second = (modules_of_a_run(launch, cli) for _ in range(2))
+    assert {"traynotify.app.child", "traynotify.features.tasks.watcher"} <= first
+    assert {"traynotify.features.checks.watcher", "traynotify.features.tasks.watcher"} <= second
+    assert "traynotify.app.child" not in second
+    assert not (first | second) & HEAVY
+
+
+def test_a_command_that_timed_out_is_not_carried_out_later(launch, cli, monkeypatch):
+    app = launch().ready()
+    assert cli("status").code == 0
+    app.process.send_signal(signal.SIGSTOP)
+    with monkeypatch.context() as patch:
+        patch.setattr("traynotify.app.client.REPLY_TIMEOUT", 0.2)
+        assert cli("drink").refused("did not answer")
+    app.process.send_signal(signal.SIGCONT)
+    assert cli("drink 100 --json").json["today_ml"] == 100
+    assert cli("status --json").json["water"]["today_ml"] == 100
 
 
 def test_doctor_names_what_is_missing(launch):

@@ -92,10 +92,10 @@ def test_one_bad_time_counts_as_now_and_the_rest_stays(cli, home, at, bad):
 
 def test_a_newer_state_is_never_overwritten(cli, home):
     home.mkdir()
-    (home / "state.json").write_text('{"version": 2}')
+    (home / "state.json").write_text('{"version": 3}')
     assert cli("pause").refused("newer", "Update")
     assert cli("config set snooze 5m").code == 0
-    assert state(home) == {"version": 2}
+    assert state(home) == {"version": 3}
 
 
 def test_reminders_from_add_to_remove(cli):

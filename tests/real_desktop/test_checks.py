@@ -1,6 +1,5 @@
 """A trusted check in the real app, on a real desktop."""
 
-import re
 
 import pytest
 
@@ -99,14 +98,3 @@ def test_a_check_is_held_alerts_once_keeps_its_cooldown_and_stops_when_edited(de
     runs = disk.runs
     desktop.click("Check now")
     until(lambda: disk.runs > runs, "Check now to run it")
-
-
-def test_with_no_checks_the_tray_imports_none_of_this(start_desktop):
-    desktop = start_desktop(panel="none")
-    app = desktop.launch(SETTINGS, env={"PYTHONVERBOSE": "1"})
-    desktop.notifications.wait()
-    desktop.command("quit")
-    app.wait(30)
-    imported = set(re.findall(r"^import '([\w.]+)'", desktop.log(), re.MULTILINE))
-    assert "traynotify.app.watchers" in imported
-    assert [name for name in imported if re.search(r"^yaml|\.checks\b", name)] == []

@@ -129,7 +129,8 @@ class Jobs:
         try:
             with suppress(Empty):
                 while any(map(self.is_running, owners)):
-                    self._take(*self._finished.get(timeout=max(end - time.monotonic(), 0)))
+                    left = min(end - time.monotonic(), self.seconds_to_deadline())
+                    self._take(*self._finished.get(timeout=max(left, 0)))
         finally:
             self._is_waiting = False
         while not self._finished.empty():

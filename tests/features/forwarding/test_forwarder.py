@@ -183,7 +183,7 @@ def test_a_failed_send_is_retried_and_then_reported_without_the_address(rig, rou
     assert rig.call("forward.list").warnings == [problem]
     ours = [each.getMessage() for each in caplog.records if each.name.startswith("traynotify")]
     assert len(ours) == 3
-    shown = [ours, problem, rig.call("forward.list").encode()]
+    shown = [ours, problem, repr(rig.call("forward.list"))]
     files = [path.read_text() for path in rig.home.glob("*.*") if path.name != "routes.json"]
     assert SECRET not in repr([shown, files])
     web.status = 200

@@ -5,9 +5,7 @@ from tests.features.tasks.rig import Rig
 
 @pytest.fixture
 def rig(home, monkeypatch):
-    monkeypatch.setattr(
-        "traynotify.features.tasks.watcher.USUAL_LOOK", 60
-    )  # however busy the machine
+    monkeypatch.setattr("traynotify.app.watchers.USUAL_LOOK", 60)  # however busy the machine
     monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
     rig = Rig(home)
     yield rig

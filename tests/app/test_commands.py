@@ -1,0 +1,50 @@
+"""What holds for every command, and between a command and an app of another release."""
+
+import json
+
+import pytest
+
+from tests.app.bench import Bench
+from traynotify.store.channel import transport
+
+RELEASED = """
+    status why done snooze reset pause resume quiet remind drink drink.undo report quit
+    sleep.schedule sleep.skip sleep.keep sleep.fewer sleep.off sleep.diary sleep.goodnight
+    sleep.morning sleep.show sleep.week sleep.edit sleep.cancel sleep.delete shift.preview
+    shift.status shift.start shift.move check.status check.now check.trust check.untrust
+    check.rollback tasks.list tasks.add tasks.done tasks.archive forward.list forward.add
+    forward.remove data.import data.erase config.get config.set config.create config.undo
+    reminder.list reminder.add reminder.remove reminder.switch app.open_window
+"""
+
+
+def test_the_app_knows_each_command_that_the_last_release_sends(monkeypatch, home):
+    Bench(monkeypatch, "09:00").serve_commands(monkeypatch)
+
+    def refusal(command):
+        request = json.dumps({"command": command, "args": {"no_such": 1}}).encode()
+        return json.loads(transport.ask(home, request, 1))["error"]
+
+    assert [each for each in RELEASED.split() if "`no_such`" not in refusal(each)] == []
+    assert "start it again" in refusal("from.the.future")
+
+
+@pytest.mark.parametrize(
+    "answer", [{"error": "That is not a request."}, {"text": "Water", "data": {"running": True}}]
+)
+def test_an_older_app_that_cannot_answer_as_promised_is_to_be_restarted(cli, monkeypatch, answer):
+    monkeypatch.setattr(transport, "ask", lambda *_request: json.dumps(answer).encode())
+    assert cli("status").refused("another version", "start it again")
+
+
+def test_an_older_app_that_can_answer_is_believed(cli, monkeypatch):
+    monkeypatch.setattr(transport, "ask", lambda *_request: b'{"text": "Snoozed."}')
+    assert cli("snooze").out == "Snoozed.\n"
+
+
+def test_a_reminder_is_found_by_the_same_spellings_everywhere(cli):
+    assert cli("reminder add Eye-drops --every 1h").code == 0
+    assert cli("snooze eye_drops").code == 0
+    assert cli("reminder disable EYE_DROPS").out.startswith("Eye-drops:")
+    assert cli("reminder add eye-drops --every 2h").refused("exists already")
+    assert cli("reminder add Eye_drops --every 2h").code == 0
