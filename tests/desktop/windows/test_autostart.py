@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from tests.desktop.startup.contract import AutostartContract, run_from
+from tests.desktop.autostart_contract import AutostartContract, run_from
 from traynotify.core.errors import UserError
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import needs
-from tests.desktop.startup.contract import AutostartContract, run_from
+from tests.desktop.autostart_contract import AutostartContract, run_from
 from tests.real_desktop.waiting import until
 from traynotify.core.errors import UserError
 from traynotify.desktop.linux import desktop_entry
