@@ -47,7 +47,7 @@ def test_no_stdout_is_no_delivery():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot ask a pipe for room")
 def test_a_full_pipe_does_not_block(monkeypatch):
-    monkeypatch.setattr(terminal, "_TIMEOUT", 0.01)
+    monkeypatch.setattr(terminal, "_WRITE_TIMEOUT", 0.01)
     notifier = terminal.TerminalNotifier()
     with piped_stdout(), pytest.raises(UndeliveredError, match="nothing reads it"):
         [notifier.show(REMINDER) for _ in range(100_000)]

@@ -110,14 +110,14 @@ class TestInAPanel(TrayContract):
 def test_a_panel_that_cannot_take_the_icon_yet_is_asked_again(start_desktop, tray_on):
     tray = tray_on(start_desktop(panel="none", notifier="none"))  # skips where there is no jeepney
     from traynotify.desktop.linux.bus import DAEMON, Bus
-    from traynotify.desktop.linux.exported import Exported, Method
+    from traynotify.desktop.linux.bus_object import BusObject, Method
 
     offered = []
     with serving(tray), contextlib.closing(Bus("session")) as panel:
         panel.call(DAEMON, "RequestName", "su", (WATCHER, 0), timeout=30)
         until(lambda: "refused" in tray.health().problem)
         methods = {"RegisterStatusNotifierItem": Method(("s",), (), offered.append)}
-        panel.export("/StatusNotifierWatcher", Exported(WATCHER, methods, dict))
+        panel.export("/StatusNotifierWatcher", BusObject(WATCHER, methods, dict))
         until(lambda: offered and tray.health().works)
 
 

@@ -10,7 +10,7 @@ from traynotify.core.text import plain
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
 from traynotify.i18n import _
 
-_TIMEOUT = 2.0
+_WRITE_TIMEOUT = 2.0
 
 
 class TerminalNotifier:
@@ -51,7 +51,10 @@ class TerminalNotifier:
             descriptor = sys.stdout.fileno()
             data = f"{line}\n".encode(sys.stdout.encoding, "replace")
             while data:
-                if sys.platform != "win32" and not select.select([], [descriptor], [], _TIMEOUT)[1]:
+                if (
+                    sys.platform != "win32"
+                    and not select.select([], [descriptor], [], _WRITE_TIMEOUT)[1]
+                ):
                     raise OSError(_("nothing reads it"))
                 data = data[os.write(descriptor, data) :]
         except (OSError, ValueError) as error:

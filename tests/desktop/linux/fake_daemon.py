@@ -5,7 +5,7 @@ import threading
 
 from tests.real_desktop.recorder import Popup
 from traynotify.desktop.linux.bus import DAEMON
-from traynotify.desktop.linux.exported import Exported, Method
+from traynotify.desktop.linux.bus_object import BusObject, Method
 from traynotify.desktop.linux.notifier import SERVICE
 
 
@@ -25,7 +25,7 @@ class FakeDaemon:
             "CloseNotification": Method(("u",), (), lambda number: self.close(number, 3)),
         }
         signals = {"ActionInvoked": ("u", "s"), "NotificationClosed": ("u", "u")}
-        self.bus.export(SERVICE.path, Exported(SERVICE.interface, methods, dict, signals))
+        self.bus.export(SERVICE.path, BusObject(SERVICE.interface, methods, dict, signals))
         self.bus.call(DAEMON, "RequestName", "su", (SERVICE.name, 0), timeout=30)
 
     def press(self, popup, label):

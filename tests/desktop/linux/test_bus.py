@@ -6,12 +6,12 @@ import threading
 import pytest
 
 from tests.real_desktop.waiting import until
-from traynotify.desktop.linux.bus import DAEMON, DISCONNECTED, TIMEOUT, Bus, BusError, Remote
-from traynotify.desktop.linux.exported import Exported, Method
-from traynotify.desktop.linux.wire import find_socket
+from traynotify.desktop.linux.bus import DAEMON, DISCONNECTED, TIMED_OUT, Bus, BusError, Remote
+from traynotify.desktop.linux.bus_object import BusObject, Method
+from traynotify.desktop.linux.bus_socket import find_socket
 
 ECHO = Remote("test.Echo", "/echo", "test.Echo")
-OBJECT = Exported(
+OBJECT = BusObject(
     ECHO.interface,
     {"Say": Method(("s",), ("s",), lambda text: (text,)), "Crash": Method((), (), lambda: 1 / 0)},
     lambda: {"Answer": ("i", 42)},
@@ -127,7 +127,7 @@ def test_a_hung_bus_blocks_nobody_and_its_late_answer_still_arrives(daemon):
         reply = bus.request(DAEMON, "GetId")
         with pytest.raises(BusError) as raised:
             reply.wait(0.05)
-        assert raised.value.name == TIMEOUT
+        assert raised.value.name == TIMED_OUT
     assert reply.wait(30)
 
 

@@ -4,14 +4,14 @@ import pytest
 from PIL import Image
 
 from tests.desktop.test_icon import LEVELS, STATES, luminance
-from traynotify.desktop.linux.frames import Frames
+from traynotify.desktop.linux.icon_cache import IconCache
 
 PANELS = {"light": "#f6f5f4", "dark": "#2b2b2b", "GNOME": "#000000", "waybar": "#2980b9"}
 
 
 @pytest.fixture(scope="module")
 def frames(tmp_path_factory):
-    return Frames(tmp_path_factory.mktemp("cache"))
+    return IconCache(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.mark.parametrize("panel", PANELS)

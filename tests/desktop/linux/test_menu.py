@@ -7,8 +7,8 @@ from tests.desktop.test_tray_contract import VIEW, serving
 from tests.real_desktop.waiting import until
 from traynotify.desktop.linux import dbusmenu
 from traynotify.desktop.linux.bus import Remote
+from traynotify.desktop.linux.bus_object import BusObject, Method
 from traynotify.desktop.linux.display import Display
-from traynotify.desktop.linux.exported import Exported, Method
 from traynotify.desktop.linux.status_item import WATCHER
 from traynotify.desktop.linux.tray import LinuxTray
 from traynotify.desktop.protocols import MenuItem
@@ -23,7 +23,7 @@ class Panel:
         methods = {"RegisterStatusNotifierItem": Method(("s",), (), self.items.append)}
         self.properties = {"IsStatusNotifierHostRegistered": ("b", True)}
         signals = {"StatusNotifierHostRegistered": (), "StatusNotifierHostUnregistered": ()}
-        watcher = Exported(WATCHER.interface, methods, self.properties.copy, signals)
+        watcher = BusObject(WATCHER.interface, methods, self.properties.copy, signals)
         self.bus.export(WATCHER.path, watcher)
 
     @property
@@ -51,7 +51,7 @@ def display():
 
 @pytest.fixture
 def tray(daemon, panel, listener, display, cache, monkeypatch):
-    monkeypatch.setattr(dbusmenu, "TIMEOUT", 600)
+    monkeypatch.setattr(dbusmenu, "REDRAW_TIMEOUT", 600)
     tray = LinuxTray(listener, daemon.connect(), display, cache)
     tray.show(VIEW)
     with serving(tray):
@@ -80,7 +80,7 @@ def test_the_menu_opens_once_the_app_has_redrawn(tray, panel, listener, question
 
 
 def test_the_menu_opens_even_if_the_app_never_redraws(tray, panel, monkeypatch):
-    monkeypatch.setattr(dbusmenu, "TIMEOUT", 0.01)
+    monkeypatch.setattr(dbusmenu, "REDRAW_TIMEOUT", 0.01)
     for _opening in range(2):
         assert panel.bus.call(panel.menu, "AboutToShow", "i", (0,), timeout=30) == (False,)
 

@@ -9,7 +9,7 @@ from tests.desktop.test_notifier_contract import DONE, EYES, SNOOZE, WATER
 from tests.real_desktop.waiting import until
 from traynotify.desktop.linux import notifier as module
 from traynotify.desktop.linux.bus import DAEMON
-from traynotify.desktop.linux.exported import Exported
+from traynotify.desktop.linux.bus_object import BusObject
 from traynotify.desktop.linux.notifier import SERVICE, DBusNotifier
 from traynotify.desktop.protocols import UndeliveredError
 
@@ -89,14 +89,14 @@ def test_with_a_centre_a_reminder_pops_up_anew_and_the_old_entry_goes(daemon, bu
 def test_kdes_refusal_of_a_twin_counts_as_shown(daemon, bus, notifier, monkeypatch):
     kde = FakeDaemon(daemon, "persistence")
     notifier.show(EYES)
-    answer = Exported.answer
+    answer = BusObject.answer
 
     def refuse_notify(exported, call, send):
         if call.header.fields[HeaderFields.member] == "Notify":
             return send(new_error(call, f"{SERVICE.name}.Error.ExcessNotificationGeneration"))
         return answer(exported, call, send)
 
-    monkeypatch.setattr(Exported, "answer", refuse_notify)
+    monkeypatch.setattr(BusObject, "answer", refuse_notify)
     notifier.show(EYES)
     settle(kde, bus)
     assert list(kde.open) == [1]
@@ -165,7 +165,7 @@ def test_a_popup_taken_too_late_is_still_ours(
     assert notifier.has_buttons()
     fake.awake.clear()
     with monkeypatch.context() as impatient:
-        impatient.setattr(module, "_TIMEOUT", 0.5)
+        impatient.setattr(module, "_REPLY_TIMEOUT", 0.5)
         for _ in range(2):
             with pytest.raises(UndeliveredError, match="does not answer"):
                 notifier.show(WATER)

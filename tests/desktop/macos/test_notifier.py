@@ -151,7 +151,7 @@ class TestNotificationCenter(MacContract):
     @pytest.mark.parametrize("fault", ["refused the reminder", "does not answer"])
     def test_the_panel_stands_in_for_a_failing_centre(self, notifier, mac, fault, monkeypatch):
         if fault == "does not answer":
-            monkeypatch.setattr("traynotify.desktop.macos.center.TIMEOUT", 0.01)
+            monkeypatch.setattr("traynotify.desktop.macos.notification_center.REPLY_TIMEOUT", 0.01)
             mac.responsive.clear()
         mac.broken.add("usernoted")
         notifier.show(WATER)
@@ -198,7 +198,7 @@ class TestPanel(MacContract):
             assert_tidy(views, window._content._frame)
 
     def test_one_that_came_too_late_is_never_shown(self, notifier, mac, monkeypatch):
-        monkeypatch.setattr("traynotify.desktop.macos.panel.TIMEOUT", 0.01)
+        monkeypatch.setattr("traynotify.desktop.macos.panel.SHOW_TIMEOUT", 0.01)
         busy = threading.Event()
         mac.main_queue.put(busy.wait)
         with pytest.raises(UndeliveredError, match="did not answer"):

@@ -64,7 +64,9 @@ class MacWorld(World):
 class TestMacPresence(PresenceContract):
     @pytest.fixture
     def world(self, mac, monkeypatch):
-        monkeypatch.setattr("traynotify.desktop.macos.presence.TIMEOUT", 30)  # for a busy machine
+        monkeypatch.setattr(
+            "traynotify.desktop.macos.presence.READINGS_TIMEOUT", 30
+        )  # for a busy machine
         return MacWorld(mac)
 
     def test_focus_is_unknown_and_says_what_to_use_instead(self, world):
@@ -130,7 +132,7 @@ class TestMacPresence(PresenceContract):
     def test_a_hung_service_is_waited_for_once(self, world, mac):
         mac.responsive.clear()
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("traynotify.desktop.macos.presence.TIMEOUT", 0.01)
+            patch.setattr("traynotify.desktop.macos.presence.READINGS_TIMEOUT", 0.01)
             assert "in time" in world.read(Sensor.CALL).problem
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("threading.Thread.join", lambda *_: pytest.fail("it waited again"))

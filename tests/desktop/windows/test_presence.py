@@ -122,7 +122,7 @@ def world(monkeypatch):
 
 @pytest.fixture
 def system(world, monkeypatch):
-    monkeypatch.setattr(presence, "SECONDS_TO_ANSWER", 30)
+    monkeypatch.setattr(presence, "READINGS_TIMEOUT", 30)
     return world.system
 
 

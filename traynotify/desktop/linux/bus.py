@@ -26,13 +26,13 @@ from jeepney import (
 from msgspec import Struct
 
 from traynotify.desktop.linux import kernel
-from traynotify.desktop.linux.exported import Exported, refuse
-from traynotify.desktop.linux.wire import Kind, Wire, find_socket
+from traynotify.desktop.linux.bus_object import BusObject, refuse
+from traynotify.desktop.linux.bus_socket import BusSocket, Kind, find_socket
 
 log = logging.getLogger(__name__)
 
 DISCONNECTED = "org.freedesktop.DBus.Error.Disconnected"
-TIMEOUT = "org.freedesktop.DBus.Error.Timeout"
+TIMED_OUT = "org.freedesktop.DBus.Error.Timeout"
 
 _FIRST_RETRY = 0.1
 _SLOWEST_RETRY = {"session": 30.0, "system": 120.0}
@@ -56,7 +56,7 @@ DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedeskto
 
 
 class BusError(Exception):
-    """A call failed. `name` is the D-Bus error's name, or DISCONNECTED, or TIMEOUT."""
+    """A call failed. `name` is the D-Bus error's name, or DISCONNECTED, or TIMED_OUT."""
 
     def __init__(self, name: str, detail: str = "") -> None:
         super().__init__(detail or name)
@@ -80,7 +80,7 @@ class Reply:
     def wait(self, timeout: float) -> Body:
         """Return the answer's values, or raise BusError. Not for use in a callback."""
         if not self._arrived.wait(timeout):
-            raise BusError(TIMEOUT, f"no answer within {timeout:g} s")
+            raise BusError(TIMED_OUT, f"no answer within {timeout:g} s")
         if self.error:
             raise self.error
         return self.body
@@ -118,16 +118,16 @@ class Bus:
         self.reachable = False
         """Whether the bus's socket has ever taken a connection of ours."""
         self._kind = kind
-        self._socket = find_socket(kind, address)
+        self._path = find_socket(kind, address)
         self._lock = threading.RLock()
-        self._wire: Wire | None = None
+        self._connection: BusSocket | None = None
         self._serials = itertools.count(1)
         self._awaited: dict[int, Reply] = {}
         self._subscriptions: list[_Subscription] = []
         self._owners: dict[str, str] = {}
         self._name_watchers: dict[str, list[Callable[[str], object]]] = {}
         self._connection_watchers: list[Callable[[bool], object]] = []
-        self._exported: dict[str, Exported] = {}
+        self._exported: dict[str, BusObject] = {}
         self._tried = threading.Event()
         self._closed = threading.Event()
         self._bell = kernel.eventfd(0, kernel.EFD_CLOEXEC | kernel.EFD_NONBLOCK)
@@ -245,7 +245,7 @@ class Bus:
         """Tell `callback` each time that the bus is connected or lost from now on."""
         self._connection_watchers.append(callback)
 
-    def export(self, path: str, exported: Exported) -> None:
+    def export(self, path: str, exported: BusObject) -> None:
         self._exported[path] = exported
 
     def emit(self, path: str, signal: str, *body: object) -> None:
@@ -256,11 +256,11 @@ class Bus:
 
     def _send(self, message: Message, reply: Reply | None = None) -> bool:
         with self._lock:
-            if self._wire is None or self._closed.is_set():
+            if self._connection is None or self._closed.is_set():
                 return False
             serial = next(self._serials)
             try:
-                if not self._wire.write(message.serialise(serial=serial)):
+                if not self._connection.write(message.serialise(serial=serial)):
                     kernel.eventfd_write(self._bell, 1)
             except OSError:
                 return False  # the reader sees the same fault, and reports it
@@ -293,9 +293,9 @@ class Bus:
 
     def _run(self) -> None:
         delay = _FIRST_RETRY
-        while self._socket and not self._closed.is_set():
+        while self._path and not self._closed.is_set():
             try:
-                self._serve(Wire(self._socket))
+                self._serve(BusSocket(self._path))
             except (OSError, ValueError) as error:  # jeepney's own errors are ValueErrors
                 if self.connected or not self._tried.is_set():
                     log.info("No %s bus: %s", self._kind, error)
@@ -308,9 +308,9 @@ class Bus:
         with self._lock:
             os.close(self._bell)
 
-    def _serve(self, wire: Wire) -> None:
+    def _serve(self, connection: BusSocket) -> None:
         with self._lock:
-            self._wire, self.reachable = wire, True
+            self._connection, self.reachable = connection, True
             hello = self.request(DAEMON, "Hello")
             for subscription in self._subscriptions:
                 self.request(DAEMON, "AddMatch", "s", subscription.match)
@@ -321,16 +321,16 @@ class Bus:
         poller = kernel.poll()
         poller.register(self._bell, kernel.POLLIN)
         while not self._closed.is_set():
-            poller.register(wire.socket, wire.events)
+            poller.register(connection.socket, connection.events)
             if self._bell in dict(poller.poll()):
                 kernel.eventfd_read(self._bell)
             with self._lock:
-                wire.flush()
-            for message in wire.read():
+                connection.flush()
+            for message in connection.read():
                 _safely(self._dispatch, message)
 
     def _announce(self, hello: Reply) -> None:
-        if self._wire and hello.body:
+        if self._connection and hello.body:
             self.unique_name = hello.body[0]
             self._tried.set()
             for watcher in list(self._connection_watchers):
@@ -338,13 +338,13 @@ class Bus:
 
     def _disconnect(self) -> None:
         with self._lock:
-            wire, self._wire = self._wire, None
+            connection, self._connection = self._connection, None
             awaited, self._awaited = self._awaited, {}
             was_connected, self.unique_name = self.connected, ""
         self._tried.set()
-        if wire:
+        if connection:
             with contextlib.suppress(OSError):
-                wire.socket.close()
+                connection.socket.close()
         for reply in awaited.values():
             reply.settle(BusError(DISCONNECTED, f"the {self._kind} bus has gone"))
         if self._closed.is_set():

@@ -14,11 +14,11 @@ from msgspec import Struct
 
 from traynotify.core.text import plain
 from traynotify.desktop.linux.bus import Bus
-from traynotify.desktop.linux.exported import Exported, Later, Method, Variant
+from traynotify.desktop.linux.bus_object import BusObject, Later, Method, Variant
 from traynotify.desktop.protocols import SEPARATOR, Action, Listener, MenuItem
 
 PATH = "/MenuBar"
-TIMEOUT = 0.5
+REDRAW_TIMEOUT = 0.5
 """Seconds that an opening menu waits for the app to read its sensors and redraw."""
 _ROOMY_LINE = 44
 _FIGURE_SPACE = "\u2007"  # as wide as a digit, and so as most letters
@@ -67,7 +67,7 @@ class DBusMenu:
             "IconThemePath": ("as", []),
         }
         signals = {"LayoutUpdated": ("u", "i"), "ItemsPropertiesUpdated": ("a(ia{sv})", "a(ias)")}
-        bus.export(PATH, Exported("com.canonical.dbusmenu", methods, lambda: properties, signals))
+        bus.export(PATH, BusObject("com.canonical.dbusmenu", methods, lambda: properties, signals))
 
     @property
     def is_awaited(self) -> bool:
@@ -177,7 +177,7 @@ class DBusMenu:
         with self._lock:
             self._openings.append(answer)
             if len(self._openings) == 1:
-                self._limit = threading.Timer(TIMEOUT, self._let_open, [False])
+                self._limit = threading.Timer(REDRAW_TIMEOUT, self._let_open, [False])
                 self._limit.daemon = True
                 self._limit.start()
         self._listener.menu_opening()

@@ -10,7 +10,7 @@ from traynotify.i18n import _
 
 FILE_NAME = "traynotify.desktop"
 _GROUP = "[Desktop Entry]"
-_SIZE_LIMIT = 64 * 1024
+_MAX_FILE_BYTES = 64 * 1024
 _ESCAPES = {"\\": "\\", "n": "\n", "t": "\t", "r": "\r", "s": " "}
 # The specification bars "=" from the program's path, and GLib looks for the program before it
 # turns "%%" back into "%". In an argument both are fine, so a go-between starts such a program.
@@ -54,7 +54,7 @@ def command_of(entry: Mapping[str, str]) -> list[str]:
 def read(path: Path) -> dict[str, str]:
     """The keys of a file's main group. Raises OSError."""
     with path.open("rb") as file:
-        text = file.read(_SIZE_LIMIT).decode("utf-8-sig", "replace").replace("\0", "")
+        text = file.read(_MAX_FILE_BYTES).decode("utf-8-sig", "replace").replace("\0", "")
     entry, group = {}, ""
     for line in (line.strip() for line in text.split("\n")):
         if line.startswith("["):

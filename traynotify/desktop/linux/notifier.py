@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from traynotify.core.text import plain
 from traynotify.desktop.linux import ICON_FILE, markup, sound
-from traynotify.desktop.linux.bus import DAEMON, TIMEOUT, Body, Bus, BusError, Remote, Reply
-from traynotify.desktop.linux.exported import Variant
+from traynotify.desktop.linux.bus import DAEMON, TIMED_OUT, Body, Bus, BusError, Remote, Reply
+from traynotify.desktop.linux.bus_object import Variant
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.i18n import _
 
@@ -25,7 +25,7 @@ SERVICE = Remote(
     "org.freedesktop.Notifications",
 )
 _APP = "traynotify"
-_TIMEOUT = 2.0
+_REPLY_TIMEOUT = 2.0
 _HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott")
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
 _NORMAL_URGENCY = 1  # critical would override Do Not Disturb
@@ -130,12 +130,12 @@ class DBusNotifier:
 
     def _greet(self) -> _Daemon:
         """Return the daemon once it has shown that it answers, or raise BusError."""
-        self._bus.wait_connected(_TIMEOUT)
+        self._bus.wait_connected(_REPLY_TIMEOUT)
         if self._unanswered:
             try:
                 self._wait(self._unanswered)
             except BusError as error:
-                if error.name == TIMEOUT:
+                if error.name == TIMED_OUT:
                     raise
         reply = self._bus.request(SERVICE, "GetCapabilities", start=True, then=self._answered)
         match self._wait(reply):
@@ -154,7 +154,7 @@ class DBusNotifier:
                 self._bus.request(SERVICE, "GetServerInformation", then=self._answered)
             )
         except BusError as error:
-            if error.name == TIMEOUT:
+            if error.name == TIMED_OUT:
                 raise
             body = ()
         return plain(str(body[0]), 40) if body else "?"
@@ -162,7 +162,7 @@ class DBusNotifier:
     def _wait(self, reply: Reply) -> Body:
         self._unanswered = reply
         try:
-            return reply.wait(_TIMEOUT)
+            return reply.wait(_REPLY_TIMEOUT)
         finally:
             self._hung = not reply.done
             if not self._hung:
@@ -278,6 +278,6 @@ def _no_daemon() -> str:
 def _explain(error: BusError) -> str:
     if error.name.rpartition(".")[2] in _NOBODY_THERE:
         return _no_daemon()
-    if error.name == TIMEOUT:
+    if error.name == TIMED_OUT:
         return _("The notification service does not answer. Restarting it may help.")
     return _("The notification service failed: {reason}").format(reason=plain(str(error)))

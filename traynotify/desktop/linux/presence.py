@@ -22,8 +22,8 @@ from traynotify.desktop.linux.sensors import (
     x11,
     xfce,
 )
-from traynotify.desktop.linux.sensors.children import Children
-from traynotify.desktop.linux.sensors.probe import WAIT, Outcome, Probe
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
+from traynotify.desktop.linux.sensors.probe import READINGS_TIMEOUT, Outcome, Probe
 from traynotify.desktop.linux.sensors.source import Source, UnreadableError
 from traynotify.desktop.protocols import Listener, Reading, Sensor
 from traynotify.i18n import N_, _
@@ -57,7 +57,7 @@ class LinuxPresence:
     def __init__(self, listener: Listener, session_bus: Bus) -> None:
         self._system_bus = Bus("system")
         self._unsettled = [session_bus, self._system_bus]
-        self._children = Children()
+        self._helpers = HelperPrograms()
         self._last_input: float | None = None
         self._probes = {
             sensor: [Probe(source, listener.presence_changed) for source in sources]
@@ -65,7 +65,7 @@ class LinuxPresence:
         }
 
     def _sources(self, session: Bus, system: Bus) -> dict[Sensor, list[Source]]:
-        children = self._children
+        helpers = self._helpers
         login = logind.Login(system)
         return {
             # For idle time, the first that is present is the only one read.
@@ -77,7 +77,7 @@ class LinuxPresence:
             ],
             Sensor.SLEEP: [logind.Sleep(system)],
             Sensor.DND: [
-                gnome.DoNotDisturb(session, children),
+                gnome.DoNotDisturb(session, helpers),
                 xfce.DoNotDisturb(session),
                 *notifiers.all_of(session),
             ],
@@ -88,18 +88,18 @@ class LinuxPresence:
                 kde.Inhibitors(session),
                 xfce.PresentationMode(session),
             ],
-            Sensor.CALL: [pipewire.Streams(children), pulse.Streams(children), camera.Devices()],
+            Sensor.CALL: [pipewire.Streams(helpers), pulse.Streams(helpers), camera.Devices()],
         }
 
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()
     ) -> Mapping[Sensor, Reading]:
-        deadline = time.monotonic() + WAIT
+        deadline = time.monotonic() + READINGS_TIMEOUT
         self._settle()
         readings = {}
         asked = {sensor: self._present(sensor) for sensor in sensors if sensor is not Sensor.IDLE}
         if Sensor.IDLE in sensors:
-            readings[Sensor.IDLE] = self._read_idle(deadline - WAIT / 2)
+            readings[Sensor.IDLE] = self._read_idle(deadline - READINGS_TIMEOUT / 2)
         for probes in asked.values():
             for probe in probes:
                 probe.start()
@@ -113,7 +113,7 @@ class LinuxPresence:
         for probes in self._probes.values():
             for probe in probes:
                 probe.close()
-        self._children.close()
+        self._helpers.close()
         self._system_bus.close()
 
     def _settle(self) -> None:
@@ -121,7 +121,7 @@ class LinuxPresence:
         while self._unsettled:
             bus = self._unsettled.pop()
             with contextlib.suppress(BusError):  # its services are found when it answers
-                bus.call(DAEMON, "GetId", timeout=WAIT / 8)
+                bus.call(DAEMON, "GetId", timeout=READINGS_TIMEOUT / 8)
 
     def _present(self, sensor: Sensor) -> list[Probe]:
         return [probe for probe in self._probes[sensor] if probe.present()]

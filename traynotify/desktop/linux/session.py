@@ -28,7 +28,7 @@ class LinuxDesktop:
         self._terminal = TerminalNotifier()
         last_resort = _PlyerOffTheBus(self._bus) if self._display.exists else self._terminal
         self.notifier = FallbackNotifier([self._native, last_resort])
-        self.tray = LinuxTray(listener, self._bus, self._display, cache, self._own_up_if_headless)
+        self.tray = LinuxTray(listener, self._bus, self._display, cache, self._say_so_if_headless)
         # The bus takes milliseconds to say who is there. Until then `health` would cry wolf.
         self._bus.wait_connected(0.1)
         self.tray.appear()
@@ -59,7 +59,7 @@ class LinuxDesktop:
             self.presence.close()
         self._bus.close()
 
-    def _own_up_if_headless(self) -> None:
+    def _say_so_if_headless(self) -> None:
         if self._display.exists:
             return
         self._bus.wait_connected(0.5)

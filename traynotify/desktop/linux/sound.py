@@ -3,13 +3,13 @@
 import logging
 import os
 
-from traynotify.desktop.linux.exported import Variant
+from traynotify.desktop.linux.bus_object import Variant
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
 _THEME_SOUND = "message-new-instant"
-_LONGEST_SECONDS = 30
+_MAX_PLAY_SECONDS = 30
 _PLAYERS = (
     ("canberra-gtk-play", "--file"),
     ("paplay",),
@@ -40,7 +40,7 @@ def play(sound: bool | str) -> str:
     for player in players:
         if shutil.which(player[0]):
             try:
-                programs.start([*player, file], watch=0.3, limit=_LONGEST_SECONDS)
+                programs.start([*player, file], watch=0.3, limit=_MAX_PLAY_SECONDS)
             except OSError as error:
                 problem = _("The sound could not be played: {reason}").format(reason=error)
             else:

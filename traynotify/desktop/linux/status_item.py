@@ -8,8 +8,8 @@ from pathlib import Path
 
 from traynotify.desktop.linux import ICON_FILE, dbusmenu, markup
 from traynotify.desktop.linux.bus import DAEMON, Bus, Remote, Reply
-from traynotify.desktop.linux.exported import Exported, Method, Variant
-from traynotify.desktop.linux.frames import Frames, Pixmap
+from traynotify.desktop.linux.bus_object import BusObject, Method, Variant
+from traynotify.desktop.linux.icon_cache import IconCache, Pixmap
 from traynotify.desktop.protocols import Icon, Listener, Shape, TrayView
 
 log = logging.getLogger(__name__)
@@ -34,10 +34,10 @@ class StatusItem:
         self._pixmaps: list[Pixmap] = []
         self._tooltip = ""
         self._answered = threading.Event()
-        self._frames = None
+        self._icons = None
         try:
-            self._frames = Frames(cache)
-            self._pixmaps = self._frames.pixmaps(self._icon)
+            self._icons = IconCache(cache)
+            self._pixmaps = self._icons.pixmaps(self._icon)
         except (ImportError, OSError):
             log.exception("The icon cannot be drawn, so it will show no progress")
         # There is no Activate: a panel that fails to call it opens the menu instead.
@@ -47,7 +47,7 @@ class StatusItem:
             "Scroll": Method(("i", "s"), (), lambda *_: None),
         }
         signals = {"NewIcon": (), "NewToolTip": ()}
-        bus.export(_PATH, Exported("org.kde.StatusNotifierItem", methods, self._describe, signals))
+        bus.export(_PATH, BusObject("org.kde.StatusNotifierItem", methods, self._describe, signals))
 
     @property
     def is_awaited(self) -> bool:
@@ -56,8 +56,8 @@ class StatusItem:
 
     def show(self, view: TrayView) -> None:
         self._menu.show(view.menu)
-        if self._frames and view.icon != self._icon:
-            self._icon, self._pixmaps = view.icon, self._frames.pixmaps(view.icon)
+        if self._icons and view.icon != self._icon:
+            self._icon, self._pixmaps = view.icon, self._icons.pixmaps(view.icon)
             self._bus.emit(_PATH, "NewIcon")
         if (tooltip := markup.escape(markup.lines(view.tooltip, 400))) != self._tooltip:
             self._tooltip = tooltip
@@ -89,7 +89,7 @@ class StatusItem:
             "Title": ("s", _APP),
             "Status": ("s", "Active"),
             "WindowId": ("i", 0),
-            "IconName": ("s", "" if self._frames else ICON_FILE),
+            "IconName": ("s", "" if self._icons else ICON_FILE),
             "IconThemePath": ("s", ""),
             "IconPixmap": ("a(iiay)", self._pixmaps),
             "OverlayIconName": ("s", ""),

@@ -21,7 +21,7 @@ def best_notifier(listener: Listener) -> Notifier:
         return terminal
     if not _in_signed_bundle():
         return PanelNotifier(listener)
-    from traynotify.desktop.macos.center import CenterNotifier
+    from traynotify.desktop.macos.notification_center import CenterNotifier
 
     center = CenterNotifier(listener)
     # The panel stands in while macOS is still asking, or failing. It never overrules a no.

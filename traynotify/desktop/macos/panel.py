@@ -15,8 +15,8 @@ from traynotify.desktop.macos.sound import Player
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.i18n import _
 
-TIMEOUT = 3.0
-_LEAST_WIDTH = 320
+SHOW_TIMEOUT = 3.0
+_MIN_WIDTH = 320
 _MARGIN = 14
 _GAP = 8
 
@@ -47,12 +47,12 @@ class PanelNotifier:
         if Foundation.NSThread.isMainThread():
             # A command with no event loop: lend it one, so that the panel is drawn and seen.
             present()
-            until = Foundation.NSDate.dateWithTimeIntervalSinceNow_(TIMEOUT)
+            until = Foundation.NSDate.dateWithTimeIntervalSinceNow_(SHOW_TIMEOUT)
             Foundation.NSRunLoop.currentRunLoop().runUntilDate_(until)
         else:
             on_main_thread(present)
         try:
-            shown.result(TIMEOUT)
+            shown.result(SHOW_TIMEOUT)
         except Exception as error:
             shown.cancel()  # it will be tried again, and must not appear twice
             reason = _("macOS did not answer") if isinstance(error, TimeoutError) else error
@@ -135,7 +135,7 @@ class _Panel:
             x += button.frame().size.width + _GAP
         if buttons:
             y += buttons[0].frame().size.height + _GAP
-        width = max(_LEAST_WIDTH, x - _GAP - _MARGIN)
+        width = max(_MIN_WIDTH, x - _GAP - _MARGIN)
         for label in labels:
             height = label.cell().cellSizeForBounds_(((0, 0), (width, 10_000))).height
             label.setFrame_(((_MARGIN, y), (width, height)))

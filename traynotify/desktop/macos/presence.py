@@ -10,16 +10,16 @@ import Foundation
 import objc
 import Quartz
 
-from traynotify.desktop.asking import Asker
 from traynotify.desktop.macos import processes
 from traynotify.desktop.macos.application import has_screen
 from traynotify.desktop.macos.cocoa import FIRE, target_for
 from traynotify.desktop.protocols import Listener, Reading, Sensor
+from traynotify.desktop.sensor_reader import SensorReader
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-TIMEOUT = 0.45
+READINGS_TIMEOUT = 0.45
 _SECONDS_TO_FALL_ASLEEP = 30  # as long as macOS lets an app delay it
 # These keep the display awake for its own sake, with the user working or gone.
 _NOT_A_FILM = {
@@ -37,7 +37,7 @@ class MacPresence:
         self._listener = listener
         self._has_screen = has_screen()
         self._fell_asleep: float | None = None
-        self._asker = Asker(_read_safely)
+        self._reader = SensorReader(_read_safely)
         self._changed = target_for(listener.presence_changed)
         self._sleeping = target_for(partial(self._note_sleep, True))
         self._waking = target_for(partial(self._note_sleep, False))
@@ -74,7 +74,7 @@ class MacPresence:
             Sensor.CALL: partial(_call, ignored | _NOT_A_CALL),
         }
         late = Reading(None, problem=_("macOS did not answer in time."))
-        return self._asker.read(sensors, instant, slow, TIMEOUT, late)
+        return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
 
     def _note_sleep(self, asleep: bool) -> None:
         self._fell_asleep = time.monotonic() if asleep else None

@@ -11,7 +11,7 @@ import objc
 
 _FRAMEWORKS = "/System/Library/Frameworks"
 _DISPLAY_ASSERTIONS = {"PreventUserIdleDisplaySleep", "NoDisplaySleepAssertion"}
-_LONGEST_PATH = 4096  # PROC_PIDPATHINFO_MAXSIZE
+_MAX_PATH_BYTES = 4096  # PROC_PIDPATHINFO_MAXSIZE
 
 # Core Audio's names for these are in the comments, less their common start.
 _AUDIO_SYSTEM = 1  # kAudioObjectSystemObject
@@ -71,8 +71,8 @@ def app_name(pid: int) -> str:
 
 
 def _program(pid: int) -> str:
-    path = ctypes.create_string_buffer(_LONGEST_PATH)
-    _libproc().proc_pidpath(pid, path, _LONGEST_PATH)
+    path = ctypes.create_string_buffer(_MAX_PATH_BYTES)
+    _libproc().proc_pidpath(pid, path, _MAX_PATH_BYTES)
     return os.fsdecode(path.value)
 
 

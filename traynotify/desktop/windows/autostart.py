@@ -15,7 +15,7 @@ assert sys.platform == "win32"  # also tells mypy to skip the rest on other syst
 RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 # Where Task Manager and Settings record a switch. An odd first byte means off.
 APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
-_LONGEST_COMMAND = 260
+_MAX_COMMAND_LENGTH = 260
 
 
 class WindowsAutostart:
@@ -34,7 +34,7 @@ class WindowsAutostart:
             )
         program, *arguments = launch.own_command()
         line = " ".join([f'"{program}"', *arguments, launch.AT_LOGIN])
-        if len(line) > _LONGEST_COMMAND:
+        if len(line) > _MAX_COMMAND_LENGTH:
             raise UserError(
                 _(
                     "Windows cannot start a path as long as {program} at login. "

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
-from traynotify.desktop.asking import Asker
 from traynotify.desktop.protocols import Reading, Sensor
+from traynotify.desktop.sensor_reader import SensorReader
 from traynotify.desktop.windows.events import SessionEvents
 from traynotify.desktop.windows.system import DeviceUse, System
 from traynotify.i18n import _
@@ -19,7 +19,7 @@ QUNS_RUNNING_D3D_FULL_SCREEN = 3
 QUNS_PRESENTATION_MODE = 4
 QUNS_APP = 7
 
-SECONDS_TO_ANSWER = 0.45
+READINGS_TIMEOUT = 0.45
 SECONDS_TO_FALL_ASLEEP = 5
 DEVICES = {"microphone": "microphone", "webcam": "camera"}
 
@@ -29,7 +29,7 @@ class WindowsPresence:
         self._system = system
         self._events = events
         self._last_input_ms = 0
-        self._asker = Asker(_guarded)
+        self._reader = SensorReader(_guarded)
 
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()
@@ -44,7 +44,7 @@ class WindowsPresence:
             Sensor.CALL: partial(self._call, ignored),
         }
         late = Reading(None, problem=_("Windows did not answer in time."))
-        return self._asker.read(sensors, instant, slow, SECONDS_TO_ANSWER, late)
+        return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
 
     def _idle_seconds(self) -> float:
         stamp, now = self._system.last_input_ms(), self._system.uptime_ms()

@@ -10,7 +10,7 @@ import pytest
 from tests.desktop.test_presence_contract import eventually
 from tests.real_desktop import situations
 from traynotify.desktop.linux.sensors import camera, pipewire
-from traynotify.desktop.linux.sensors.children import Children
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.protocols import Sensor
 
 pytestmark = pytest.mark.desktop
@@ -114,7 +114,7 @@ def test_a_camera_in_pipewire_is_a_call_and_a_shared_screen_is_not(pretend, role
     ]
     later = [{"id": 9, "info": None}]
     pretend("pw-dump", "".join(json.dumps(part, indent=1) + "\n" for part in (graph, later)))
-    findings = pipewire.Streams(Children()).read(30) or []
+    findings = pipewire.Streams(HelperPrograms()).read(30) or []
     assert [(f.app, f.device) for f in findings] == [("Firefox", device) for device in devices]
 
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.desktop.test_presence_contract import CountingListener, eventually
-from traynotify.desktop.linux.sensors.probe import WAIT, Probe
+from traynotify.desktop.linux.sensors.probe import READINGS_TIMEOUT, Probe
 from traynotify.desktop.linux.sensors.source import Finding, Source, UnreadableError
 
 YES = [Finding()]
@@ -75,7 +75,7 @@ def test_a_hanging_source_is_neither_waited_for_nor_asked_again(probe, source):
 def test_a_slow_yes_is_announced_and_serves_the_read_that_follows(probe, source, listener):
     source.answer = YES
     source.may_answer.clear()
-    assert isinstance(read(probe, wait=WAIT + 0.1), UnreadableError)
+    assert isinstance(read(probe, wait=READINGS_TIMEOUT + 0.1), UnreadableError)
     source.settle()
     eventually(lambda: listener.changes == 1)
     source.may_answer.clear()

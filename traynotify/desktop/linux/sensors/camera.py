@@ -24,10 +24,10 @@ class Devices(Source):
             return False
 
     def read(self, timeout: float) -> Answer:
-        binaries = {binary_of(pid) for pid in os.listdir("/proc") if self._films(pid)}
+        binaries = {binary_of(pid) for pid in os.listdir("/proc") if self._has_camera_open(pid)}
         return [app_finding(binary, device="camera") for binary in sorted(binaries - _BROKERS)]
 
-    def _films(self, pid: str) -> bool:
+    def _has_camera_open(self, pid: str) -> bool:
         try:
             if not pid.isdecimal() or os.stat(f"/proc/{pid}").st_uid != kernel.getuid():
                 return False

@@ -7,8 +7,9 @@ from jeepney import DBusAddress, HeaderFields, Message, MessageFlag, new_method_
 
 from traynotify.desktop.linux import kernel
 from traynotify.desktop.linux.bus import DAEMON, Bus, BusError, Remote
+from traynotify.desktop.linux.bus_socket import BusSocket, find_socket
 from traynotify.desktop.linux.sensors.apps import app_finding
-from traynotify.desktop.linux.sensors.children import Children
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import (
     Answer,
     BusSource,
@@ -18,7 +19,6 @@ from traynotify.desktop.linux.sensors.source import (
     only,
     yes_if,
 )
-from traynotify.desktop.linux.wire import Wire, find_socket
 
 
 class Idle(BusSource):
@@ -29,13 +29,13 @@ class Idle(BusSource):
     def __init__(self, bus: Bus) -> None:
         name = "org.gnome.Mutter.IdleMonitor"
         super().__init__(bus, Remote(name, "/org/gnome/Mutter/IdleMonitor/Core", name))
-        self._wire: Wire | None = None
+        self._wire: BusSocket | None = None
         self._serial = 0
 
     def read(self, timeout: float) -> Answer:
         deadline = time.monotonic() + timeout
         if not self._wire:
-            self._wire = Wire(find_socket("session"))
+            self._wire = BusSocket(find_socket("session"))
             self._call(self._wire, DAEMON, "Hello", deadline)
         reply = self._call(self._wire, self.remote, "GetIdletime", deadline)
         if error := reply.header.fields.get(HeaderFields.error_name):
@@ -51,7 +51,7 @@ class Idle(BusSource):
             self._wire.socket.close()
         self._wire, self.connected = None, False
 
-    def _call(self, wire: Wire, remote: Remote, method: str, deadline: float) -> Message:
+    def _call(self, wire: BusSocket, remote: Remote, method: str, deadline: float) -> Message:
         call = new_method_call(DBusAddress(remote.path, remote.name, remote.interface), method)
         call.header.flags |= MessageFlag.no_auto_start
         self._serial += 1
@@ -72,9 +72,9 @@ class DoNotDisturb(BusSource):
     _SCHEMA, _KEY = "org.gnome.desktop.notifications", "show-banners"
     _DCONF = Remote("ca.desrt.dconf", "/ca/desrt/dconf/Writer/user", "ca.desrt.dconf.Writer")
 
-    def __init__(self, bus: Bus, children: Children) -> None:
+    def __init__(self, bus: Bus, helpers: HelperPrograms) -> None:
         super().__init__(bus, Remote("org.gnome.Shell", "", ""))
-        self._children = children
+        self._helpers = helpers
         self._known: tuple[object, list[Finding]] | None = None
 
     def watch(self, nudge: Nudge) -> None:
@@ -86,7 +86,7 @@ class DoNotDisturb(BusSource):
         version = _dconf_version()
         if not (version and self._known and self._known[0] == version):
             command = ("gsettings", "get", self._SCHEMA, self._KEY)
-            banners = self._children.output(*command, package="libglib2.0-bin", timeout=timeout)
+            banners = self._helpers.output(*command, package="libglib2.0-bin", timeout=timeout)
             self._known = version, yes_if({b"false": True, b"true": False}[banners.strip()])
         return self._known[1]
 

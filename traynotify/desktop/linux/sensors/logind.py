@@ -19,7 +19,7 @@ _NAME = "org.freedesktop.login1"
 _MANAGER = Remote(_NAME, "/org/freedesktop/login1", f"{_NAME}.Manager")
 
 # logind gives programs 5 s to prepare, and some distributions 30 s.
-_LONGEST_PREPARATION = 45.0
+_MAX_PREPARATION_SECONDS = 45.0
 # The keys that lock a screen are input too, and Wayland's idle time is only this exact.
 _INPUT_SLACK = 6.0
 
@@ -29,7 +29,7 @@ class Login:
 
     def __init__(self, bus: Bus) -> None:
         self.bus = bus
-        self.hearers: list[Callable[[str], None]] = []
+        self.listeners: list[Callable[[str], None]] = []
         """Each gets "Lock", "Unlock", or "" when the session's state has changed."""
         self._found: tuple[str, Remote] | None = None
         self._subscriptions: list[Callable[[], None]] = []
@@ -92,7 +92,7 @@ class Login:
             self._tell("")
 
     def _tell(self, signal: str) -> None:
-        for hear in self.hearers:
+        for hear in self.listeners:
             hear(signal)
 
 
@@ -105,7 +105,7 @@ class Locked(BusSource):
 
     def watch(self, nudge: Nudge) -> None:
         super().watch(nudge)
-        self._login.hearers.append(lambda _signal: nudge())
+        self._login.listeners.append(lambda _signal: nudge())
 
     def read(self, timeout: float) -> Answer:
         if (session := self._login.properties(timeout)) is None:
@@ -136,7 +136,7 @@ class LockRequest(BusSource):
             nudge()
 
         self.bus.watch_name(_NAME, lambda _owner: hear("Unlock"))
-        self._login.hearers.append(lambda signal: hear(signal) if signal else None)
+        self._login.listeners.append(lambda signal: hear(signal) if signal else None)
 
     def read(self, timeout: float) -> Answer:
         asked_at, last_input = self._asked_at, self._last_input()
@@ -166,7 +166,7 @@ class Sleep(BusSource):
         if not (warned := self._warned):
             return []
         awake, asleep = (now - then for now, then in zip(_clocks(), warned, strict=True))
-        return yes_if(awake < _LONGEST_PREPARATION and asleep < 1)
+        return yes_if(awake < _MAX_PREPARATION_SECONDS and asleep < 1)
 
 
 def _clocks() -> tuple[float, float]:

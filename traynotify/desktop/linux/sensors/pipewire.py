@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from traynotify.desktop.linux.sensors.children import Children, installed
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms, installed
 from traynotify.desktop.linux.sensors.source import Answer, Source
 from traynotify.desktop.linux.sensors.streams import Properties, as_call
 
@@ -30,14 +30,14 @@ def readable() -> bool:
 class Streams(Source):
     name = "PipeWire"
 
-    def __init__(self, children: Children) -> None:
-        self._children = children
+    def __init__(self, helpers: HelperPrograms) -> None:
+        self._helpers = helpers
 
     def present(self) -> bool:
         return readable()
 
     def read(self, timeout: float) -> Answer:
-        dump = self._children.output("pw-dump", package="pipewire-bin", timeout=timeout)
+        dump = self._helpers.output("pw-dump", package="pipewire-bin", timeout=timeout)
         # If the graph changes meanwhile, pw-dump prints the change as a further list.
         text = dump.decode(errors="replace").replace("\n]\n[\n", ",")
         graph = {item.id: item.info for item in msgspec.json.decode(text, type=list[_Object])}

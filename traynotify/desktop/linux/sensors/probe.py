@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable
 
 from traynotify.core.text import plain
-from traynotify.desktop.linux.bus import TIMEOUT, BusError
+from traynotify.desktop.linux.bus import TIMED_OUT, BusError
 from traynotify.desktop.linux.sensors.source import (
-    READ_TIMEOUT,
+    SOURCE_TIMEOUT,
     Answer,
     Source,
     UnreadableError,
@@ -22,12 +22,12 @@ from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-WAIT = 0.45
+READINGS_TIMEOUT = 0.45
 """Seconds that the app waits for all its readings."""
 
 # An answer that came too late serves the reads that it sets off, or a slow source could never
 # hold anything. It outlasts any other read, so that two slow sources cannot set each other off.
-_LATE_ANSWER_LASTS = READ_TIMEOUT + 1
+_LATE_ANSWER_LASTS = SOURCE_TIMEOUT + 1
 
 Outcome = Answer | UnreadableError
 
@@ -73,7 +73,7 @@ class Probe:
             return outcome
 
     def read_here(self, deadline: float) -> Outcome:
-        """Read on this thread over an open line. Opening one can block, so that takes a thread."""
+        """Read on this thread if connected. Connecting can block, so that takes a thread."""
         with self._state:
             if self.source.connected and not self._running:
                 outcome = self._attempt(max(deadline - time.monotonic(), 0.01))
@@ -107,11 +107,11 @@ class Probe:
 
     def _run(self) -> None:
         began = time.monotonic()
-        outcome = self._attempt(READ_TIMEOUT)
+        outcome = self._attempt(SOURCE_TIMEOUT)
         with self._state:
             self._running = False
             self._outcome = outcome
-            slow = time.monotonic() - began > WAIT
+            slow = time.monotonic() - began > READINGS_TIMEOUT
             self._hanging = slow and isinstance(outcome, UnreadableError)
             if self._closed:
                 self.source.close()
@@ -146,7 +146,7 @@ class Probe:
         reason = ""
         if isinstance(error, UnreadableError):
             return UnreadableError(str(error))  # without the traceback, and all that it holds
-        if isinstance(error, TimeoutError) or getattr(error, "name", "") == TIMEOUT:
+        if isinstance(error, TimeoutError) or getattr(error, "name", "") == TIMED_OUT:
             text = _("{source} does not answer.")
         elif isinstance(error, OSError | BusError):
             text = _("{source} could not be read ({reason}).")

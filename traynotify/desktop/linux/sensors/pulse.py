@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from traynotify.desktop.linux.sensors import pipewire
-from traynotify.desktop.linux.sensors.children import Children
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import Answer, Source
 from traynotify.desktop.linux.sensors.streams import as_call
 
@@ -12,8 +12,8 @@ from traynotify.desktop.linux.sensors.streams import as_call
 class Streams(Source):
     name = "PulseAudio"
 
-    def __init__(self, children: Children) -> None:
-        self._children = children
+    def __init__(self, helpers: HelperPrograms) -> None:
+        self._helpers = helpers
 
     def present(self) -> bool:
         return bool(_server()) and not (pipewire.readable() and _is_pipewire())
@@ -37,7 +37,7 @@ class Streams(Source):
     def _list(self, *what: str, timeout: float) -> list[str]:
         # Naming the server keeps pactl from starting one. Its JSON breaks on non-ASCII names.
         command = ("pactl", f"--server={_server()}", "list", *what)
-        output = self._children.output(*command, package="pulseaudio-utils", timeout=timeout)
+        output = self._helpers.output(*command, package="pulseaudio-utils", timeout=timeout)
         return [line for line in output.decode(errors="replace").split("\n") if line]
 
 

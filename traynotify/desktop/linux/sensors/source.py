@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 
-READ_TIMEOUT = 2.0
+SOURCE_TIMEOUT = 2.0
 """Seconds after which a source gives up on whatever it is waiting for."""
 
 Nudge = Callable[[], None]
@@ -48,7 +48,7 @@ class Source:
     partial = False
     """Whether it sees so little that its no, alone, leaves the sensor unknown."""
     connected = False
-    """Whether it holds an open line, over which `read` keeps to however little timeout it gets."""
+    """Whether it holds a connection, over which `read` keeps to even the shortest timeout."""
 
     def present(self) -> bool:
         """Whether it is worth reading now. Never blocks."""
@@ -62,7 +62,7 @@ class Source:
         """Call `nudge` whenever the answer may have changed, if the system signals that."""
 
     def close(self) -> None:
-        """Let go of any open line. The next read opens it again."""
+        """Let go of any connection. The next read opens it again."""
 
 
 class BusSource(Source):

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterator
 
 from traynotify.desktop.linux.sensors.apps import app_finding
-from traynotify.desktop.linux.sensors.line import Line, padded
 from traynotify.desktop.linux.sensors.source import Answer, Source, UnreadableError
+from traynotify.desktop.linux.timed_socket import TimedSocket, padded
 from traynotify.i18n import _
 
 _DISPLAY = 1
@@ -23,7 +23,9 @@ Event = tuple[int, int, bytes]
 class _Compositor:
     def __init__(self, timeout: float) -> None:
         name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
-        self.line = Line(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name), timeout)
+        self.socket = TimedSocket(
+            os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name), timeout
+        )
         self._ids = itertools.count(_DISPLAY + 1)
         self._globals: dict[str, tuple[int, int]] = {}
         try:
@@ -37,7 +39,7 @@ class _Compositor:
             raise
 
     def close(self) -> None:
-        self.line.close()
+        self.socket.close()
 
     def version(self, interface: str) -> int:
         """The newest version on offer, or 0."""
@@ -63,14 +65,14 @@ class _Compositor:
             yield event
 
     def event(self) -> Event:
-        sender, size_and_opcode = _words(self.line.take(8))
+        sender, size_and_opcode = _words(self.socket.take(8))
         size, opcode = divmod(size_and_opcode, 1 << 16)
         if (sender, opcode) == (_DISPLAY, _ERROR):
             raise ConnectionError("the compositor refused a request")
-        return sender, opcode, self.line.take(size - 8)
+        return sender, opcode, self.socket.take(size - 8)
 
     def _send(self, target: int, opcode: int, body: bytes) -> None:
-        self.line.send(struct.pack("=II", target, (8 + len(body)) << 16 | opcode) + body)
+        self.socket.send(struct.pack("=II", target, (8 + len(body)) << 16 | opcode) + body)
 
 
 def _words(data: bytes) -> list[int]:
@@ -112,12 +114,12 @@ class Idle(_WaylandSource):
 
     def read(self, timeout: float) -> Answer:
         if self._compositor:
-            self._compositor.line.allow(timeout)
+            self._compositor.socket.allow(timeout)
         else:
             self._compositor = _Compositor(timeout)
             self._seconds = self._start_timers(self._compositor)
         now = time.monotonic()
-        while self._compositor.line.has_more():
+        while self._compositor.socket.has_more():
             timer, opcode, _body = self._compositor.event()
             if timer in self._seconds and opcode == self._IDLED:
                 self._last_input = min(self._last_input or now, now - self._seconds[timer])

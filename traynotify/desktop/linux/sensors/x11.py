@@ -9,8 +9,8 @@ import struct
 
 from traynotify.desktop.linux import kernel
 from traynotify.desktop.linux.sensors.apps import app_finding, binary_of
-from traynotify.desktop.linux.sensors.line import Line, padded
 from traynotify.desktop.linux.sensors.source import Answer, Source, UnreadableError
+from traynotify.desktop.linux.timed_socket import TimedSocket, padded
 from traynotify.i18n import _
 
 _INTERN_ATOM, _GET_PROPERTY, _QUERY_EXTENSION = 16, 20, 98
@@ -31,7 +31,7 @@ class _Display:
         if host not in ("", "unix") or not number.isdecimal():
             raise UnreadableError(_("DISPLAY does not name an X server on this computer."))
         path = f"/tmp/.X11-unix/X{number}"
-        self.line = Line(path if os.path.exists(path) else f"\0{path}", timeout)
+        self.socket = TimedSocket(path if os.path.exists(path) else f"\0{path}", timeout)
         try:
             self.root = _root_window(self._greet(_cookie(number)), int(screen or 0))
         except BaseException:
@@ -39,14 +39,14 @@ class _Display:
             raise
 
     def close(self) -> None:
-        self.line.close()
+        self.socket.close()
 
     def ask(self, opcode: int, detail: int, body: bytes) -> bytes:
-        self.line.send(struct.pack("<BBH", opcode, detail, 1 + len(body) // 4) + body)
-        while (head := self.line.take(32))[0] != _REPLY:  # some events come unasked
+        self.socket.send(struct.pack("<BBH", opcode, detail, 1 + len(body) // 4) + body)
+        while (head := self.socket.take(32))[0] != _REPLY:  # some events come unasked
             if head[0] == _ERROR:
                 raise _RefusedError
-        return head + self.line.take(4 * struct.unpack_from("<I", head, 4)[0])
+        return head + self.socket.take(4 * struct.unpack_from("<I", head, 4)[0])
 
     def extension(self, name: bytes) -> int:
         """The extension's opcode, or 0."""
@@ -70,11 +70,11 @@ class _Display:
     def _greet(self, cookie: bytes) -> bytes:
         scheme = _COOKIE if cookie else b""
         greeting = struct.pack("<cxHHHH2x", b"l", 11, 0, len(scheme), len(cookie))
-        self.line.send(greeting + padded(scheme) + padded(cookie))
-        accepted, words = struct.unpack("<B5xH", self.line.take(8))
+        self.socket.send(greeting + padded(scheme) + padded(cookie))
+        accepted, words = struct.unpack("<B5xH", self.socket.take(8))
         if accepted != 1:
             raise UnreadableError(_("The X server refused the connection. Check XAUTHORITY."))
-        return self.line.take(4 * words)
+        return self.socket.take(4 * words)
 
 
 def _root_window(setup: bytes, screen: int) -> int:
@@ -132,7 +132,7 @@ class Idle(_X11Source):
 
     def read(self, timeout: float) -> Answer:
         if self._display:
-            self._display.line.allow(timeout)
+            self._display.socket.allow(timeout)
         else:
             self._display = _Display(timeout)
             self._opcode = self._display.extension(b"MIT-SCREEN-SAVER")

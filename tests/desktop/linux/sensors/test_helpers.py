@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from tests.desktop.test_presence_contract import eventually
-from traynotify.desktop.linux.sensors.children import Children
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import UnreadableError
 
 
-def shell(script, timeout=30, children=None):
-    return (children or Children()).output("sh", "-c", script, package="dash", timeout=timeout)
+def shell(script, timeout=30, helpers=None):
+    return (helpers or HelperPrograms()).output("sh", "-c", script, package="dash", timeout=timeout)
 
 
 def has_ended(pid):
@@ -26,7 +26,7 @@ def test_output_is_untranslated(monkeypatch):
 
 def test_a_missing_program_says_what_to_install():
     with pytest.raises(UnreadableError, match="Install its-package"):
-        Children().output("traynotify-no-such-program", package="its-package", timeout=30)
+        HelperPrograms().output("traynotify-no-such-program", package="its-package", timeout=30)
 
 
 def test_a_failing_program_is_not_believed():
@@ -49,12 +49,12 @@ def test_a_hanging_program_is_ended_with_all_that_it_started(tmp_path, prelude):
 
 
 def test_closing_ends_a_running_program(tmp_path):
-    children = Children()
+    helpers = HelperPrograms()
 
     def close_once_started():
         eventually((tmp_path / "started").exists)
-        children.close()
+        helpers.close()
 
     threading.Thread(target=close_once_started).start()
     with pytest.raises(UnreadableError):
-        shell(f"touch {tmp_path}/started; sleep 600", children=children)
+        shell(f"touch {tmp_path}/started; sleep 600", helpers=helpers)

@@ -5,10 +5,10 @@ import time
 
 from traynotify.desktop.linux import kernel
 
-_LONGEST_MESSAGE = 1 << 20
+_MAX_MESSAGE_BYTES = 1 << 20
 
 
-class Line:
+class TimedSocket:
     def __init__(self, path: str, timeout: float) -> None:
         self._socket = socket.socket(kernel.AF_UNIX)
         self._received = b""
@@ -29,7 +29,7 @@ class Line:
         self._socket.sendall(data, kernel.MSG_NOSIGNAL)
 
     def take(self, size: int) -> bytes:
-        if not 0 <= size <= _LONGEST_MESSAGE:
+        if not 0 <= size <= _MAX_MESSAGE_BYTES:
             raise ValueError("impossible length")
         while len(self._received) < size:
             self._arm()

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 SIZES = (16, 22, 24, 32, 48, 64)
 _FILE = "icons.cache"
-_MAX_BYTES = 1 << 20
+_MAX_FILE_BYTES = 1 << 20
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as f; f.print_frames()"
 
 _ICONS = [
@@ -29,13 +29,13 @@ Pixmap = tuple[int, int, bytes]
 """Width, height and ARGB bytes."""
 
 
-class Frames:
+class IconCache:
     def __init__(self, cache: Path) -> None:
         """Read the frames from `cache`, or draw them and try to keep them there."""
         file = cache / _FILE
         try:
             with file.open("rb") as stream:
-                self._frames = _unpack(stream.read(_MAX_BYTES))
+                self._frames = _unpack(stream.read(_MAX_FILE_BYTES))
         except (OSError, ValueError, msgspec.DecodeError):
             packed = _draw_elsewhere()
             self._frames = _unpack(packed)

@@ -9,7 +9,7 @@ from traynotify.desktop.protocols import Reading, Sensor
 Source = Callable[[], Reading]
 
 
-class Asker:
+class SensorReader:
     def __init__(self, read_safely: Callable[[Source], Reading]) -> None:
         self._read_safely = read_safely
         self._threads: dict[Sensor, threading.Thread] = {}

@@ -26,7 +26,7 @@ class Method(Struct, frozen=True):
     """Runs on the bus thread. A KeyError tells the caller that an argument names nothing."""
 
 
-class Exported(Struct, frozen=True):
+class BusObject(Struct, frozen=True):
     interface: str
     methods: Mapping[str, Method]
     properties: Callable[[], Mapping[str, Variant]]

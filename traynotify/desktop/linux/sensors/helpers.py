@@ -9,7 +9,7 @@ from traynotify.desktop.linux import kernel, programs
 from traynotify.desktop.linux.sensors.source import UnreadableError
 from traynotify.i18n import _
 
-_MAX_OUTPUT = 16 << 20
+_MAX_OUTPUT_BYTES = 16 << 20
 _UNTRANSLATED = {"LC_ALL": "C.UTF-8", "LANGUAGE": "C"}
 
 
@@ -17,7 +17,7 @@ def installed(program: str) -> bool:
     return any(os.access(f"{folder}/{program}", os.X_OK) for folder in os.get_exec_path())
 
 
-class Children:
+class HelperPrograms:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._running: set[int] = set()
@@ -84,7 +84,7 @@ def _read_all(pipe: int, deadline: float) -> bytes:
         if not (data := os.read(pipe, 1 << 16)):
             return bytes(output)
         output += data
-        if len(output) > _MAX_OUTPUT:
+        if len(output) > _MAX_OUTPUT_BYTES:
             raise ValueError("endless output")
     raise TimeoutError
 

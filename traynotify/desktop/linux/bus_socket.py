@@ -30,7 +30,7 @@ def find_socket(kind: Kind, address: str = "") -> str:
     return next((each for each in paths if each[:1] == "\0" or os.path.exists(each)), paths[0])
 
 
-class Wire:
+class BusSocket:
     """Not thread-safe: the owner locks around `write` and `flush`."""
 
     def __init__(self, path: str) -> None:

@@ -27,7 +27,7 @@ from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-TIMEOUT = 2.0
+REPLY_TIMEOUT = 2.0
 _SOURCE = "UserNotifications"
 _PREFIX = "traynotify."  # python.org's Python has one centre for all its programs
 _NOT_ALLOWED = UN.UNAuthorizationStatusNotDetermined, UN.UNAuthorizationStatusDenied
@@ -219,7 +219,7 @@ def _await(call: Callable[[Callable[[Any], None]], None]) -> Any:
 
     call(completed)
     try:
-        return answers.get(timeout=TIMEOUT)
+        return answers.get(timeout=REPLY_TIMEOUT)
     except Empty:
         raise UndeliveredError(
             _("Notification Center does not answer. Logging out and in restarts it.")
