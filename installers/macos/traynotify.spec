@@ -11,17 +11,23 @@ from traynotify.desktop.macos import BUNDLE_ID
 version = metadata.version("traynotify")
 other_systems = ("traynotify.desktop.linux", "traynotify.desktop.windows")
 
+# chardet's compiled modules hide what they import, such as this one, whose name is a hash.
+chardet_core = [f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name]
+
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
-    # Commands are imported by name and data is opened by path, so the whole package goes in.
+    # Commands and features are imported by name and data is opened by path, so all of it goes in.
     hiddenimports=[
         *collect_submodules("traynotify", lambda name: not name.startswith(other_systems)),
         *collect_submodules("apprise"),
+        *collect_submodules("chardet"),
+        *chardet_core,
         "pystray._darwin",
     ],
     datas=[
         *collect_data_files("traynotify"),
         *collect_data_files("apprise"),
+        *collect_data_files("chardet"),
         *copy_metadata("apprise", recursive=True),
         *copy_metadata("traynotify", recursive=True),  # our version, and each library's licence
         (str(Path(sysconfig.get_path("stdlib"), "LICENSE.txt")), "python-licence"),

@@ -1,5 +1,6 @@
 # PyInstaller's recipe for one folder with two programs. build.py prepares build/windows for it.
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
@@ -10,7 +11,7 @@ root = here.parents[1]
 work = root / "build" / "windows"
 project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
-# Commands are imported by name and data is opened by path, so the whole package goes in.
+# Commands and features are imported by name and data is opened by path, so all of it goes in.
 files = [
     path.relative_to(root)
     for path in (root / "traynotify").rglob("*")
@@ -24,13 +25,18 @@ modules = [
 data = [(str(root / path), str(path.parent)) for path in files if path.suffix != ".py"]
 data += [(str(folder), folder.name) for folder in work.glob("*.dist-info")]
 
+# chardet's compiled modules hide what they import, such as this one, whose name is a hash.
+chardet_core = [f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name]
+
 analysis = Analysis(
     [str(here / "entry.py")],
     pathex=[str(root), str(here)],
-    datas=[*data, *collect_data_files("apprise")],
+    datas=[*data, *collect_data_files("apprise"), *collect_data_files("chardet")],
     hiddenimports=[
         *modules,
         *collect_submodules("apprise"),
+        *collect_submodules("chardet"),
+        *chardet_core,
         "pystray._win32",
     ],
     excludes=["PIL._avif", "PIL._imagingtk", "PIL._webp", "pygments", "setuptools", "tkinter"],
