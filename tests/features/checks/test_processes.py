@@ -98,12 +98,18 @@ def test_ending_a_command_finds_a_daemon_that_left_its_parent_and_its_session(us
 
 
 @posix_only
-def test_the_process_list_that_macos_uses_finds_a_child():
-    from traynotify.features.checks.tree_posix import _from_ps
+def test_the_tree_is_found_without_the_tag_as_on_macos(user, line, monkeypatch):
+    monkeypatch.setattr("traynotify.features.checks.shell.ProcessTree._is_tagged", lambda *_: False)
+    test_a_timeout_ends_the_whole_tree(user, line)
 
-    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as child:
-        sessions = {each.pid: each.session for each in _from_ps()}
-    assert sessions[child.pid] == child.pid
+
+def test_a_command_that_ends_by_itself_loads_no_psutil():
+    script = (
+        "import pathlib, sys; from traynotify.features.checks import model, shell;"
+        "ran = shell.Shell(pathlib.Path()).run(model.Probe('echo 1'), model.Env());"
+        "print(ran.ending.name, 'psutil' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "EXITED False\n"
 
 
 @posix_only
