@@ -72,9 +72,13 @@ class TestRealSensors(PresenceContract):
 
 
 def test_structures_have_the_sizes_of_the_windows_headers():
-    sizes = {win32.LastInputInfo: 8, win32.MonitorInfo: 40, win32.ProcessEntry: 568}
+    sizes = {win32.LastInputInfo: 8, win32.MonitorInfo: 40}
     assert {kind: ctypes.sizeof(kind) for kind in sizes} == sizes
     assert win32.SessionInfo.flags.offset == 16
+
+
+def test_a_running_program_is_named_by_its_file():
+    assert system.System(None).programs()[os.getpid()].lower() == "python.exe"
 
 
 def test_every_function_exists():

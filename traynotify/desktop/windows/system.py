@@ -1,5 +1,6 @@
 """The raw facts that the sensors are worked out from. Each call raises OSError if it cannot say."""
 
+import contextlib
 import ctypes
 import sys
 from collections.abc import Iterator
@@ -17,7 +18,6 @@ WTS_DISCONNECTED = 4
 WTS_SESSIONSTATE_LOCK, WTS_SESSIONSTATE_UNLOCK = 0, 1
 WNF_SHEL_QUIETHOURS_ACTIVE_PROFILE_CHANGED = 0x0D83063EA3BF1C75
 MONITOR_DEFAULTTONEAREST = 2
-TH32CS_SNAPPROCESS = 2
 DESKTOP_WINDOW_CLASSES = ("Progman", "WorkerW")
 CONSENT_STORE = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore"
 FILETIME_AT_UNIX_EPOCH = 116_444_736_000_000_000
@@ -104,15 +104,12 @@ class System:
 
     def programs(self) -> dict[int, str]:
         """The file name of each running program, by process id."""
-        entry = win32.ProcessEntry(size=ctypes.sizeof(win32.ProcessEntry))
-        snapshot = win32.CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)
-        try:
-            win32.Process32First(snapshot, entry)
-            found = {entry.process_id: entry.program}
-            while win32.Process32Next(snapshot, entry):
-                found[entry.process_id] = entry.program
-        finally:
-            win32.CloseHandle(snapshot)
+        import psutil  # only now: an idle desktop has no call and no fullscreen window to name
+
+        found = {}
+        for pid in psutil.pids():  # process_iter would remember a former owner of an id
+            with contextlib.suppress(psutil.Error, OSError):
+                found[pid] = psutil.Process(pid).name()
         return found
 
     def device_uses(self, device: str) -> list[DeviceUse]:

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from ctypes import POINTER, c_int, c_uint64, c_void_p
-from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPCWSTR, LPWSTR, RECT, UINT, WCHAR
+from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPCWSTR, LPWSTR, RECT, UINT
 from functools import cached_property
 from typing import Any
 
@@ -40,21 +40,6 @@ class MonitorInfo(ctypes.Structure):
     _fields_ = (("size", DWORD), ("monitor", RECT), ("work_area", RECT), ("flags", DWORD))
 
 
-class ProcessEntry(ctypes.Structure):
-    _fields_ = (
-        ("size", DWORD),
-        ("usage", DWORD),
-        ("process_id", DWORD),
-        ("heap_id", c_void_p),
-        ("module_id", DWORD),
-        ("threads", DWORD),
-        ("parent_id", DWORD),
-        ("priority", LONG),
-        ("flags", DWORD),
-        ("program", WCHAR * 260),
-    )
-
-
 class SessionInfo(ctypes.Structure):
     """The start of WTSINFOEXW. 64-bit fields further on push its data to offset 8."""
 
@@ -67,13 +52,7 @@ class SessionInfo(ctypes.Structure):
     )
 
 
-CloseHandle = Function("kernel32.CloseHandle", BOOL, HANDLE)
-CreateToolhelp32Snapshot = Function("kernel32.CreateToolhelp32Snapshot", HANDLE, DWORD, DWORD)
 GetTickCount64 = Function("kernel32.GetTickCount64", c_uint64)
-Process32First = Function(
-    "kernel32.Process32FirstW", BOOL, HANDLE, POINTER(ProcessEntry), checked=True
-)
-Process32Next = Function("kernel32.Process32NextW", BOOL, HANDLE, POINTER(ProcessEntry))
 SetConsoleCtrlHandler = Function("kernel32.SetConsoleCtrlHandler", BOOL, c_void_p, BOOL)
 
 NtQueryWnfStateData = Function(
