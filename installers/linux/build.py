@@ -102,7 +102,8 @@ def write_desktop_files(share: Path, packages: Path) -> None:
     sys.path.insert(0, str(packages))
     from PIL import Image
 
-    from traynotify.desktop.linux.launcher import ICON, launcher_entry
+    from traynotify.desktop.launch import ICON
+    from traynotify.desktop.linux.launcher import launcher_entry
 
     entry = launcher_entry(["/usr/bin/traynotify"], "traynotify")
     write(share / "applications/traynotify.desktop", entry.decode())

@@ -7,7 +7,8 @@ import pytest
 
 from tests.window.visitor import choose, setting
 from traynotify.core.settings.schema import dotted_keys
-from traynotify.desktop.autostart import AutostartState, system_autostart
+from traynotify.desktop import system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.window.hours_grid import FIELDS
 from traynotify.window.labels import LABELS
 

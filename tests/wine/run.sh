@@ -7,7 +7,7 @@ source "$(dirname "$0")/setup.sh"
 
 touching_the_system=(
     tests/app
-    tests/desktop/test_{icon,pystray_tray,terminal}.py
+    tests/desktop/test_{icon,terminal}.py
     tests/desktop/windows
     tests/features/checks/test_{command,processes,watcher}.py
     tests/cli/test_{commands,config,data}.py

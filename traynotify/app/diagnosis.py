@@ -9,8 +9,8 @@ from contextlib import redirect_stdout
 
 from msgspec import Struct
 
-from traynotify.desktop import open_desktop
-from traynotify.desktop.autostart import AutostartState, system_autostart
+from traynotify.desktop import open_desktop, system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Notification, Reading, Sensor, UndeliveredError
 from traynotify.i18n import _
 from traynotify.store.paths import Folders

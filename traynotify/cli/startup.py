@@ -7,7 +7,8 @@ import click
 from traynotify.cli import terminal
 from traynotify.cli.common import json_option, print_json
 from traynotify.core.errors import UserError
-from traynotify.desktop.autostart import AutostartState, system_autostart
+from traynotify.desktop import system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import _
 
 

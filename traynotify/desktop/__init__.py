@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from traynotify.desktop.autostart import Autostart
 from traynotify.desktop.protocols import Desktop, Listener
 
 
@@ -23,3 +24,19 @@ def open_desktop(listener: Listener, cache: Path) -> Desktop:
         from traynotify.desktop.linux.session import LinuxDesktop
 
         return LinuxDesktop(listener, cache)
+
+
+def system_autostart() -> Autostart:
+    """This system's way to start the app at login."""
+    if sys.platform == "win32":
+        from traynotify.desktop.windows.autostart import WindowsAutostart
+
+        return WindowsAutostart()
+    elif sys.platform == "darwin":  # noqa: RET505 - mypy skips other systems' code by these branches
+        from traynotify.desktop.macos.autostart import MacAutostart
+
+        return MacAutostart()
+    else:
+        from traynotify.desktop.linux.autostart import LinuxAutostart
+
+        return LinuxAutostart()

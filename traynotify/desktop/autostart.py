@@ -1,10 +1,14 @@
 """Start at login: an XDG autostart entry, a value in the Run key, or a LaunchAgent."""
 
-import sys
+import os
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Protocol
 
 from msgspec import Struct
+
+from traynotify.desktop.launch import own_command
+from traynotify.i18n import _
 
 
 class AutostartState(StrEnum):
@@ -35,16 +39,37 @@ class Autostart(Protocol):
         """Never raises, and starts no child process: the menu asks whenever it is built."""
 
 
-def system_autostart() -> Autostart:
-    if sys.platform == "win32":
-        from traynotify.desktop.windows.autostart import WindowsAutostart
+def status_of(location: str, command: Sequence[str], switched_off: bool = False) -> AutostartStatus:
+    """The status of an entry that exists. One that cannot be read has an empty command."""
+    if switched_off:
+        problem = _(
+            "Start at login is switched off in the system's own settings. "
+            "Switch it on there, or run `traynotify autostart on`."
+        )
+        return AutostartStatus(AutostartState.DISABLED, location, problem)
+    problem = _why_stale(command)
+    return AutostartStatus(
+        AutostartState.STALE if problem else AutostartState.ON, location, problem
+    )
 
-        return WindowsAutostart()
-    elif sys.platform == "darwin":  # noqa: RET505 - mypy skips other systems' code by these branches
-        from traynotify.desktop.macos.autostart import MacAutostart
 
-        return MacAutostart()
-    else:
-        from traynotify.desktop.linux.autostart import LinuxAutostart
-
-        return LinuxAutostart()
+def _why_stale(command: Sequence[str]) -> str:
+    """Why a login entry with this command would not start this copy; empty if it would."""
+    if not command:
+        return _(
+            "The login entry cannot be read. Run `traynotify autostart on` to write it afresh."
+        )
+    program, own = command[0], own_command()
+    if os.path.isabs(program) and not os.path.exists(program):
+        return _(
+            "The login entry starts {program}, which is gone. "
+            "Run `traynotify autostart on` to mend it."
+        ).format(program=program)
+    # One environment has several names for its Python, so the folder is what identifies it.
+    folders = {os.path.normcase(os.path.realpath(os.path.dirname(p))) for p in (program, own[0])}
+    if len(folders) > 1 or list(command[1 : len(own)]) != own[1:]:
+        return _(
+            "The login entry starts {program}, not this copy. "
+            "Run `traynotify autostart on` to start this one instead."
+        ).format(program=program)
+    return ""

@@ -1,4 +1,4 @@
-"""A tray over pystray: as it is on old X11 trays, and the base of the Windows and macOS trays.
+"""The base of the trays that are built on pystray: those of Windows, macOS and old X11 panels.
 
 pystray's public `run` starts a thread that outlives an early failure and hangs the process, and
 its setters are not thread-safe. So this drives its backends directly, which is why pystray is
@@ -8,8 +8,6 @@ pinned to one minor version.
 import contextlib
 import logging
 import sys
-import threading
-import unicodedata
 from collections.abc import Callable, Iterator
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -27,11 +25,6 @@ from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-_X11_IMAGE_SIZE = 64  # pystray scales it to the room that the tray gives
-_LATIN_1_LOOK_ALIKES = str.maketrans(
-    {"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "\u202f": " "}
-)
-
 
 class PystrayTray:
     """A subclass must replace `_on_ui_thread` and `_set_image`; the other hooks are optional.
@@ -39,7 +32,7 @@ class PystrayTray:
     No lock is taken anywhere, so a signal handler may call `stop`.
     """
 
-    source = "XEmbed"
+    source = ""
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
@@ -54,7 +47,6 @@ class PystrayTray:
         self._shown_tooltip: str | None = None
         self._shown_menu: tuple[MenuItem, ...] | None = None
         self._menu_is_open = False
-        self._x11_calls: SimpleQueue[Callable[[], None] | None] | None = None
 
     def run(self) -> None:
         if self._stopping:
@@ -68,8 +60,6 @@ class PystrayTray:
             log.exception("The tray icon failed")
             reason = str(error) or type(error).__name__
         self._serving = False
-        if self._x11_calls is not None:
-            self._x11_calls.put(None)
         if not self._stopping:
             # Reminders and commands work without an icon, so the app goes on.
             self._failure = _("The tray icon cannot be shown: {reason}").format(reason=reason)
@@ -89,34 +79,21 @@ class PystrayTray:
         self._request_sync()
 
     def health(self) -> Health:
-        if self._failure:
-            return Health("", self._failure, works=False)
-        if self._x11_calls is None:
-            return Health(self.source)
-        if self._pystray.visible and not self._pystray._systray_manager:
-            problem = _("This desktop has no tray. The commands do all that the menu does.")
-            return Health("", problem, works=False)
-        problem = _("This tray has no menus. The commands do all that the menu does.")
-        return Health(self.source, problem)
+        return Health("", self._failure, works=False) if self._failure else Health(self.source)
 
     # Hooks.
 
     def _on_ui_thread(self, function: Callable[[], None]) -> None:
         """Have `function` called soon where pystray may be touched. Never blocks."""
-        if self._x11_calls is not None:
-            self._x11_calls.put(function)
+        raise NotImplementedError
 
     def _set_image(self, icon: Icon) -> None:
         """Show this icon. It must leave `self._pystray.icon` set, or pystray stays hidden."""
-        from traynotify.desktop.icon import draw
-
-        self._pystray.icon = draw(icon, _X11_IMAGE_SIZE)
+        raise NotImplementedError
 
     def _create_icon(self) -> Any:
-        if sys.platform == "linux":
-            from pystray._xorg import Icon  # pystray would prefer GTK, where that is installed
-        else:
-            from pystray import Icon
+        from pystray import Icon
+
         return Icon("traynotify")
 
     def _serve(self) -> None:
@@ -124,7 +101,7 @@ class PystrayTray:
         self._pystray._run()
 
     def _set_tooltip(self, text: str) -> None:
-        self._pystray.title = text if self._pystray.HAS_MENU else _latin_1(text)
+        self._pystray.title = text
 
     def _label(self, item: MenuItem) -> str:
         """Escape whatever this system's menus would not show as text."""
@@ -142,8 +119,6 @@ class PystrayTray:
 
     def _ready(self) -> None:
         """Called on the UI thread, just before its loop starts."""
-        if not self._pystray.HAS_MENU:
-            self._start_x11()
         self._pystray.update_menu()
         self._serving = True
         self._request_sync()
@@ -181,13 +156,9 @@ class PystrayTray:
     def _set_menu(self, items: tuple[MenuItem, ...]) -> None:
         import pystray
 
-        default = None
-        if not self._pystray.HAS_MENU:
-            # A click is all there is, and it stands for the first entry that does something.
-            default = next((item for item in items if item.action), None)
-        self._pystray.menu = pystray.Menu(*self._entries(items, default))
+        self._pystray.menu = pystray.Menu(*self._entries(items))
 
-    def _entries(self, items: tuple[MenuItem, ...], default: MenuItem | None) -> Iterator[Any]:
+    def _entries(self, items: tuple[MenuItem, ...]) -> Iterator[Any]:
         import pystray
 
         for item in items:
@@ -196,7 +167,7 @@ class PystrayTray:
                 continue
             target = None
             if item.children:
-                target = pystray.Menu(*self._entries(item.children, None))
+                target = pystray.Menu(*self._entries(item.children))
             elif item.action:
                 target = self._clicker(item.action)
             yield pystray.MenuItem(
@@ -204,54 +175,9 @@ class PystrayTray:
                 target,
                 checked=lambda _entry, checked=item.checked: checked,
                 radio=item.radio,
-                default=item is default,
                 enabled=target is not None,
             )
 
     def _clicker(self, action: Action) -> Callable[[], None]:
         # No default arguments here: pystray counts a callback's parameters, and fills them.
         return lambda: self._listener.clicked(action)
-
-    def _start_x11(self) -> None:
-        from Xlib import X
-
-        icon = self._pystray
-        icon._thread = threading.current_thread()
-        # pystray handles clicks, but never asks for them.
-        mask = X.ButtonPressMask | X.ExposureMask | X.StructureNotifyMask
-        icon._window.change_attributes(event_mask=mask)
-
-        # A tray that starts late or restarts says so on the root window, where pystray never looks.
-        announcement = icon._display.intern_atom("MANAGER")
-        icon._display.screen().root.change_attributes(event_mask=X.StructureNotifyMask)
-        handle_others = icon._message_handlers[X.ClientMessage]
-
-        def handle(event: Any) -> None:
-            if event.client_type != announcement:
-                handle_others(event)
-            elif icon.visible and event.data[1][1] == icon._net_system_tray_sx:
-                icon._update_icon()
-                self._listener.desktop_changed()
-
-        icon._message_handlers[X.ClientMessage] = handle
-
-        # On X11 pystray's setters hop to its loop by themselves, but block until it answers.
-        calls = self._x11_calls = SimpleQueue()
-
-        def relay() -> None:
-            while function := calls.get():
-                function()
-
-        threading.Thread(target=relay, name="tray-updates", daemon=True).start()
-
-
-def _latin_1(text: str) -> str:
-    """The nearest text that an X11 window's name can hold."""
-    return "".join(
-        char if char <= "\xff" else _without_accent(char)
-        for char in text.translate(_LATIN_1_LOOK_ALIKES)
-    )
-
-
-def _without_accent(char: str) -> str:
-    return unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"

@@ -11,7 +11,8 @@ from traynotify.app.words import names
 from traynotify.core import events, simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.settings.schema import PRESETS, ReminderSettings
-from traynotify.desktop.autostart import AutostartState, system_autostart
+from traynotify.desktop import system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import _
 from traynotify.window import dates, hours_grid
 from traynotify.window.draft import Draft

@@ -2,7 +2,7 @@
 
 from traynotify.app.commands import Reply, config
 from traynotify.app.service import Service
-from traynotify.desktop.autostart import system_autostart
+from traynotify.desktop import system_autostart
 
 
 def quit_app(service: Service) -> Reply:

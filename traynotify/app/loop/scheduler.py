@@ -22,7 +22,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.events import Show
 from traynotify.core.holds import LIMITED
 from traynotify.core.localtime import MINUTE, NEVER, SECOND
-from traynotify.desktop.autostart import system_autostart
+from traynotify.desktop import system_autostart
 from traynotify.desktop.protocols import Action, Desktop, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.paths import Folders

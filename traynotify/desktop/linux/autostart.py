@@ -4,9 +4,8 @@ import os
 from collections.abc import Mapping
 
 from traynotify.desktop import launch
-from traynotify.desktop.autostart import AutostartState, AutostartStatus
+from traynotify.desktop.autostart import AutostartState, AutostartStatus, status_of
 from traynotify.desktop.linux import desktop_entry
-from traynotify.desktop.linux.launcher import ICON
 from traynotify.store.files import remove_file
 
 # How the desktops' own settings switch an entry off.
@@ -30,7 +29,7 @@ class LinuxAutostart:
             entry = {}
         for key in _keys_that_switch_off(entry):
             del entry[key]
-        entry |= desktop_entry.app_entry([*launch.own_command(), launch.AT_LOGIN], str(ICON))
+        entry |= desktop_entry.app_entry([*launch.own_command(), launch.AT_LOGIN], str(launch.ICON))
         launch.write_entry(self._path, desktop_entry.render(entry))
 
     def disable(self) -> None:
@@ -43,12 +42,10 @@ class LinuxAutostart:
         except (FileNotFoundError, NotADirectoryError):
             return AutostartStatus(AutostartState.OFF, location)
         except OSError:
-            return AutostartStatus(AutostartState.STALE, location, launch.unreadable())
-        if _keys_that_switch_off(entry):
-            return AutostartStatus(AutostartState.DISABLED, location, launch.switched_off())
-        if problem := launch.why_stale(desktop_entry.command_of(entry)):
-            return AutostartStatus(AutostartState.STALE, location, problem)
-        return AutostartStatus(AutostartState.ON, location)
+            entry = {}
+        return status_of(
+            location, desktop_entry.command_of(entry), bool(_keys_that_switch_off(entry))
+        )
 
 
 def _keys_that_switch_off(entry: Mapping[str, str]) -> list[str]:

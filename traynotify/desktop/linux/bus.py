@@ -2,7 +2,7 @@
 
 One thread connects, reads and runs every callback, so a callback must return at once and cannot
 wait for a reply. That thread sleeps until the bus speaks. When the bus drops it connects again, and
-restores every subscription, watched name and exported object. Every method is safe on any thread.
+restores every subscription, watched name and exported object. Other threads may call any method.
 """
 
 import contextlib
@@ -50,6 +50,15 @@ class Remote(Struct, frozen=True):
     @property
     def properties(self) -> "Remote":
         return Remote(self.name, self.path, "org.freedesktop.DBus.Properties")
+
+    def message(
+        self, method: str, signature: str = "", body: Body = (), start: bool = False
+    ) -> Message:
+        address = DBusAddress(self.path, self.name, self.interface)
+        message = new_method_call(address, method, signature or None, body)
+        if not start:
+            message.header.flags |= MessageFlag.no_auto_start
+        return message
 
 
 DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
@@ -166,12 +175,8 @@ class Bus:
 
         The bus launches a service that is not running only if `start` is set.
         """
-        address = DBusAddress(remote.path, remote.name, remote.interface)
-        message = new_method_call(address, method, signature or None, body)
-        if not start:
-            message.header.flags |= MessageFlag.no_auto_start
         reply = Reply(then)
-        if not self._send(message, reply):
+        if not self._send(remote.message(method, signature, body, start), reply):
             reply.settle(BusError(DISCONNECTED, f"there is no {self._kind} bus"))
         return reply
 

@@ -1,4 +1,4 @@
-"""Reads and writes freedesktop.org's .desktop files, as far as our own entries need."""
+"""Reads and writes freedesktop.org's .desktop files, as far as the app needs."""
 
 import os
 import re
@@ -22,6 +22,10 @@ def xdg_home(variable: str, default: str) -> Path:
     """One of the XDG base folders. A relative value is invalid, and counts as unset."""
     folder = Path(os.environ.get(variable, ""))
     return folder if folder.is_absolute() else Path.home() / default
+
+
+def shared_data_folders() -> list[str]:
+    return (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
 
 
 def app_entry(command: Sequence[str], icon: str) -> dict[str, str]:

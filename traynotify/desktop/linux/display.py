@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 
 from traynotify.desktop.linux import kernel
+from traynotify.desktop.linux.x_server import XServer
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Display:
                 self._outlast_wayland()
             else:
                 self._outlast_x11()
-        except OSError as error:
+        except (OSError, ValueError) as error:
             log.info("A logout will go unnoticed, as the display cannot be reached: %s", error)
             return
         if not self._closed:
@@ -76,13 +77,15 @@ class Display:
             time.sleep(0.5)
 
     def _outlast_x11(self) -> None:
-        from traynotify.desktop.linux.xembed import TrayWatch
-
-        with contextlib.closing(TrayWatch()) as watch, watch.socket() as self._socket:
+        with contextlib.closing(XServer(timeout=None)) as server, contextlib.suppress(OSError):
+            self._socket = server.socket.raw
+            server.watch(server.root)  # where a new tray announces itself
+            selection = server.atom(b"_NET_SYSTEM_TRAY_S%d" % server.screen, create=True)
             while not self._closed:
-                if (found := watch.has_tray()) != self.has_xembed_tray:
-                    self.has_xembed_tray = found
+                if tray := server.owner(selection):
+                    server.watch(tray)  # to hear of its end
+                if bool(tray) != self.has_xembed_tray:
+                    self.has_xembed_tray = bool(tray)
                     for watcher in self._xembed_watchers:
                         watcher()
-                if not watch.wait():
-                    return
+                server.wait_for_event()

@@ -1,6 +1,5 @@
 """Every picture that the tray icon can show, drawn once by a child so that Pillow stays out."""
 
-import contextlib
 import logging
 import os
 import sys
@@ -9,6 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from traynotify.desktop.launch import is_frozen
+from traynotify.desktop.linux import programs
 from traynotify.desktop.protocols import ICON_LEVELS, Icon, Shape
 
 log = logging.getLogger(__name__)
@@ -55,9 +56,7 @@ def print_frames() -> None:
 
 def _draw_elsewhere() -> bytes:
     # A frozen build has no interpreter to start, so its first run does hold on to Pillow.
-    if not getattr(sys, "frozen", False):
-        from traynotify.desktop.linux import programs
-
+    if not is_frozen():
         try:
             packed = programs.run([sys.executable, "-c", _CHILD, *map(str, sys.path)], timeout=20)
             _unpack(packed)
@@ -101,8 +100,7 @@ def _keep(file: Path, packed: bytes) -> None:
     """The seal gives a torn write away, so this needs no temporary file."""
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with contextlib.suppress(FileNotFoundError):
-            file.unlink()
+        file.unlink(missing_ok=True)
         with open(file, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
             stream.write(packed)
     except OSError as error:

@@ -7,8 +7,6 @@ from traynotify.desktop import launch
 from traynotify.desktop.linux import desktop_entry
 from traynotify.store.files import remove_file
 
-ICON = Path(__file__).absolute().parents[2] / "assets" / "traynotify.png"
-
 
 def launcher_entry(command: Sequence[str], icon: str) -> bytes:
     entry = desktop_entry.app_entry([*command, launch.FROM_LAUNCHER], icon)
@@ -22,7 +20,7 @@ def add_launcher() -> Path:
     """Add or renew this user's entry and return its path, or raise UserError."""
     launch.require_installed()
     path = _launcher_path()
-    launch.write_entry(path, launcher_entry(launch.own_command(), str(ICON)))
+    launch.write_entry(path, launcher_entry(launch.own_command(), str(launch.ICON)))
     return path
 
 

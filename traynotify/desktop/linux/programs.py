@@ -2,9 +2,10 @@
 
 import logging
 import os
-import sys
 import threading
 from collections.abc import Sequence
+
+from traynotify.desktop.launch import is_frozen
 
 log = logging.getLogger(__name__)
 
@@ -12,11 +13,15 @@ log = logging.getLogger(__name__)
 def environment() -> dict[str, str]:
     """Ours, less a frozen build's library path, which would break the system's programs."""
     variables = dict(os.environ)
-    if getattr(sys, "frozen", False):
+    if is_frozen():
         variables.pop("LD_LIBRARY_PATH", None)
         if original := variables.pop("LD_LIBRARY_PATH_ORIG", ""):
             variables["LD_LIBRARY_PATH"] = original
     return variables
+
+
+def installed(program: str) -> bool:
+    return any(os.access(f"{folder}/{program}", os.X_OK) for folder in os.get_exec_path())
 
 
 def run(command: Sequence[str], timeout: float) -> bytes:

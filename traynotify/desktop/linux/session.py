@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from traynotify.core.errors import UserError
 from traynotify.desktop.fallback import FallbackNotifier
+from traynotify.desktop.linux import programs
 from traynotify.desktop.linux.bus import Bus
 from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.notifier import DBusNotifier
+from traynotify.desktop.linux.notify_send import NotifySend
 from traynotify.desktop.linux.tray import LinuxTray
-from traynotify.desktop.plyer_notifier import PlyerNotifier
-from traynotify.desktop.protocols import Health, Listener, Notification, UndeliveredError
+from traynotify.desktop.protocols import Listener
 from traynotify.desktop.terminal import TerminalNotifier
 from traynotify.i18n import _
 
@@ -26,7 +27,7 @@ class LinuxDesktop:
         self._display = Display(on_end=listener.session_ending)
         self._native = DBusNotifier(listener, self._bus)
         self._terminal = TerminalNotifier()
-        last_resort = _PlyerOffTheBus(self._bus) if self._display.exists else self._terminal
+        last_resort = NotifySend(self._bus) if self._display.exists else self._terminal
         self.notifier = FallbackNotifier([self._native, last_resort])
         self.tray = LinuxTray(listener, self._bus, self._display, cache, self._say_so_if_headless)
         # The bus takes milliseconds to say who is there. Until then `health` would cry wolf.
@@ -40,8 +41,6 @@ class LinuxDesktop:
         return LinuxPresence(self._listener, self._bus)
 
     def open_path(self, path: str) -> None:
-        from traynotify.desktop.linux import programs
-
         try:
             programs.start(["xdg-open", f"./{path}" if path.startswith("-") else path], watch=0.5)
         except FileNotFoundError:
@@ -65,22 +64,3 @@ class LinuxDesktop:
         self._bus.wait_connected(0.5)
         if not self._native.health().works:
             self._terminal.introduce()
-
-
-class _PlyerOffTheBus(PlyerNotifier):
-    """plyer can only reach the daemon that we ask ourselves, and asking twice doubles pop-ups.
-
-    So it is for a bus that we cannot reach and libnotify can, such as one that X11 announces.
-    """
-
-    def __init__(self, bus: Bus) -> None:
-        super().__init__()
-        self._bus = bus
-
-    def show(self, notification: Notification) -> None:
-        if self._bus.reachable:
-            raise UndeliveredError
-        super().show(notification)
-
-    def health(self) -> Health:
-        return Health("", works=False) if self._bus.reachable else super().health()

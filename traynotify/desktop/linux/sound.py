@@ -3,6 +3,7 @@
 import logging
 import os
 
+from traynotify.desktop.linux import desktop_entry, programs
 from traynotify.desktop.linux.bus_object import Variant
 from traynotify.i18n import _
 
@@ -29,16 +30,12 @@ def hints(sound: bool | str, daemon_plays: bool) -> dict[str, Variant]:
 
 def play(sound: bool | str) -> str:
     """Start playing. Return what went wrong, or ""."""
-    import shutil
-
-    from traynotify.desktop.linux import programs
-
     if not (file := _own_file(sound) or _theme_file()):
         return _("There is no sound to play. Install sound-theme-freedesktop, or choose a file.")
     players = (*_PLAYERS, _WAV_PLAYER) if file.lower().endswith(".wav") else _PLAYERS
     problem = _("Nothing here can play a sound. Install paplay or pw-play.")
     for player in players:
-        if shutil.which(player[0]):
+        if programs.installed(player[0]):
             try:
                 programs.start([*player, file], watch=0.3, limit=_MAX_PLAY_SECONDS)
             except OSError as error:
@@ -59,6 +56,8 @@ def _own_file(sound: bool | str) -> str:
 
 
 def _theme_file() -> str:
-    folders = os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
-    files = (f"{top}/sounds/freedesktop/stereo/{_THEME_SOUND}.oga" for top in folders.split(":"))
+    files = (
+        f"{top}/sounds/freedesktop/stereo/{_THEME_SOUND}.oga"
+        for top in desktop_entry.shared_data_folders()
+    )
     return next((file for file in files if os.path.isabs(file) and os.path.isfile(file)), "")

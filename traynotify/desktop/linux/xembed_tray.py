@@ -1,19 +1,110 @@
-"""The icon in an old X11 tray."""
+"""The icon in an old X11 tray, where pystray can show no menu."""
 
+import threading
+import unicodedata
+from collections.abc import Callable
+from queue import SimpleQueue
 from typing import Any
 
 from traynotify.desktop.icon import paint_on_white, shrink
-from traynotify.desktop.protocols import Icon
+from traynotify.desktop.protocols import Health, Icon, Listener, MenuItem
 from traynotify.desktop.pystray_tray import PystrayTray
+from traynotify.i18n import _
+
+_IMAGE_SIZE = 64  # pystray scales it to the room that the tray gives
+_LATIN_1_LOOK_ALIKES = str.maketrans(
+    {"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "\u202f": " "}
+)
 
 
 class XEmbedTray(PystrayTray):
-    def _set_image(self, icon: Icon) -> None:
-        self._pystray.icon = shrink(paint_on_white(icon, 256), 64)
+    source = "XEmbed"
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(listener)
+        self._calls: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+
+    def health(self) -> Health:
+        if not self._serving:
+            return super().health()
+        if self._pystray.visible and not self._pystray._systray_manager:
+            problem = _("This desktop has no tray. The commands do all that the menu does.")
+            return Health("", problem, works=False)
+        problem = _("This tray has no menus. The commands do all that the menu does.")
+        return Health(self.source, problem)
 
     def _create_icon(self) -> Any:
-        """pystray asks to dock at every change of icon, and a tray asked twice may drop it."""
-        icon = super()._create_icon()
-        if dock := getattr(icon, "_dock_window", None):  # its GTK backends have none
-            icon._dock_window = lambda: icon._systray_manager or dock()
+        from pystray._xorg import Icon  # pystray would prefer GTK, where that is installed
+
+        icon = Icon("traynotify")
+        # pystray asks to dock at every change of icon, and a tray asked twice may drop it.
+        dock = icon._dock_window
+        icon._dock_window = lambda: icon._systray_manager or dock()
         return icon
+
+    def _serve(self) -> None:
+        try:
+            super()._serve()
+        finally:
+            self._calls.put(None)
+
+    def _on_ui_thread(self, function: Callable[[], None]) -> None:
+        self._calls.put(function)
+
+    def _set_image(self, icon: Icon) -> None:
+        self._pystray.icon = shrink(paint_on_white(icon, 256), _IMAGE_SIZE)
+
+    def _set_tooltip(self, text: str) -> None:
+        super()._set_tooltip(_latin_1(text))
+
+    def _set_menu(self, items: tuple[MenuItem, ...]) -> None:
+        """A click is all there is, and it stands for the first entry that does something."""
+        import pystray
+
+        clicks = [self._clicker(item.action) for item in items if item.action]
+        self._pystray.menu = pystray.Menu(
+            *(pystray.MenuItem("", c, default=True) for c in clicks[:1])
+        )
+
+    def _ready(self) -> None:
+        from Xlib import X
+
+        icon = self._pystray
+        icon._thread = threading.current_thread()
+        # pystray handles clicks, but never asks for them.
+        mask = X.ButtonPressMask | X.ExposureMask | X.StructureNotifyMask
+        icon._window.change_attributes(event_mask=mask)
+
+        # A tray that starts late or restarts says so on the root window, where pystray never looks.
+        announcement = icon._display.intern_atom("MANAGER")
+        icon._display.screen().root.change_attributes(event_mask=X.StructureNotifyMask)
+        handle_others = icon._message_handlers[X.ClientMessage]
+
+        def handle(event: Any) -> None:
+            if event.client_type != announcement:
+                handle_others(event)
+            elif icon.visible and event.data[1][1] == icon._net_system_tray_sx:
+                icon._update_icon()
+                self._listener.desktop_changed()
+
+        icon._message_handlers[X.ClientMessage] = handle
+
+        # On X11 pystray's setters hop to its loop by themselves, but block until it answers.
+        def relay() -> None:
+            while function := self._calls.get():
+                function()
+
+        threading.Thread(target=relay, name="tray-updates", daemon=True).start()
+        super()._ready()
+
+
+def _latin_1(text: str) -> str:
+    """The nearest text that an X11 window's name can hold."""
+    return "".join(
+        char if char <= "\xff" else _without_accent(char)
+        for char in text.translate(_LATIN_1_LOOK_ALIKES)
+    )
+
+
+def _without_accent(char: str) -> str:
+    return unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"

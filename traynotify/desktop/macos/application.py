@@ -2,10 +2,8 @@
 
 import logging
 import signal
-import socket
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,6 +13,7 @@ import Quartz
 
 from traynotify.desktop.macos.cocoa import guarded, on_main_thread
 from traynotify.desktop.macos.processes import app_name
+from traynotify.desktop.signal_relay import on_each_signal
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +62,8 @@ def run_event_loop(asked_to_quit: Callable[[], None], opened_again: Callable[[],
     delegate.opened_again = partial(_if_by_the_user, opened_again)
     application.setDelegate_(delegate)
     try:
-        with _no_app_nap(), _signals_delivered():
+        # PyObjC's MachSignals would displace the app's handlers, and is deaf while a menu is open.
+        with _no_app_nap(), on_each_signal(partial(on_main_thread, lambda: None)):
             application.run()
     finally:
         application.setDelegate_(None)
@@ -118,26 +118,3 @@ def _no_app_nap() -> Iterator[None]:
         yield
     finally:
         process.endActivity_(activity)
-
-
-@contextmanager
-def _signals_delivered() -> Iterator[None]:
-    """Python runs a signal's handler only when the main thread runs Python, so make it do so.
-
-    PyObjC's MachSignals would displace the app's handlers, and is deaf while a menu is open.
-    """
-    reader, writer = socket.socketpair()
-
-    def relay() -> None:
-        with reader, suppress(ConnectionError):
-            while reader.recv(64):
-                on_main_thread(lambda: None)
-
-    with writer:
-        writer.setblocking(False)
-        threading.Thread(target=relay, name="signals", daemon=True).start()
-        previous = signal.set_wakeup_fd(writer.fileno())
-        try:
-            yield
-        finally:
-            signal.set_wakeup_fd(previous)

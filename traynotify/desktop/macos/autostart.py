@@ -10,7 +10,7 @@ from typing import Any
 
 from traynotify.core.errors import UserError
 from traynotify.desktop import launch
-from traynotify.desktop.autostart import AutostartState, AutostartStatus
+from traynotify.desktop.autostart import AutostartState, AutostartStatus, status_of
 from traynotify.desktop.macos import BUNDLE_ID
 from traynotify.i18n import _
 from traynotify.store.files import remove_file
@@ -58,13 +58,10 @@ class MacAutostart:
         agent = _read_plist(self._path)
         if _refused_in_login_items(self._path):
             return AutostartStatus(AutostartState.DISABLED, location, _allow_in_login_items())
-        if agent.get("Disabled") or agent.get("RunAtLoad") is False or _disabled_by_launchctl():
-            return AutostartStatus(AutostartState.DISABLED, location, launch.switched_off())
+        off = agent.get("Disabled") or agent.get("RunAtLoad") is False or _disabled_by_launchctl()
         arguments = agent.get("ProgramArguments")
         command = [str(word) for word in arguments] if isinstance(arguments, list) else []
-        if problem := launch.why_stale(command):
-            return AutostartStatus(AutostartState.STALE, location, problem)
-        return AutostartStatus(AutostartState.ON, location)
+        return status_of(location, command, bool(off))
 
 
 def _read_plist(path: Path) -> dict[str, Any]:

@@ -71,6 +71,7 @@ def app_name(pid: int) -> str:
 
 
 def _program(pid: int) -> str:
+    # Not psutil: `_client_of` needs libproc anyway.
     path = ctypes.create_string_buffer(_MAX_PATH_BYTES)
     _libproc().proc_pidpath(pid, path, _MAX_PATH_BYTES)
     return os.fsdecode(path.value)

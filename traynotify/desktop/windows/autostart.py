@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from traynotify.core.errors import UserError
 from traynotify.desktop import launch
-from traynotify.desktop.autostart import AutostartState, AutostartStatus
+from traynotify.desktop.autostart import AutostartState, AutostartStatus, status_of
 from traynotify.i18n import _
 
 assert sys.platform == "win32"  # also tells mypy to skip the rest on other systems
@@ -46,28 +46,25 @@ class WindowsAutostart:
                 winreg.SetValueEx(key, self._name, 0, winreg.REG_SZ, line)
             self._delete(APPROVED)
         except OSError as error:
-            raise launch.cannot_change(self._location, error) from error
+            raise _cannot_change(self._location, error) from error
 
     def disable(self) -> None:
         try:
             self._delete(RUN)
             self._delete(APPROVED)
         except OSError as error:
-            raise launch.cannot_change(self._location, error) from error
+            raise _cannot_change(self._location, error) from error
 
     def status(self) -> AutostartStatus:
         try:
             line, approval = self._read(RUN), self._read(APPROVED)
         except OSError:
-            return AutostartStatus(AutostartState.STALE, self._location, launch.unreadable())
+            return status_of(self._location, [])
         if line is None:
             return AutostartStatus(AutostartState.OFF, self._location)
-        if isinstance(approval, bytes) and approval and approval[0] & 1:
-            return AutostartStatus(AutostartState.DISABLED, self._location, launch.switched_off())
+        off = isinstance(approval, bytes) and bool(approval and approval[0] & 1)
         words = re.findall(r'"[^"]*"|\S+', line) if isinstance(line, str) else []
-        if problem := launch.why_stale([word.strip('"') for word in words]):
-            return AutostartStatus(AutostartState.STALE, self._location, problem)
-        return AutostartStatus(AutostartState.ON, self._location)
+        return status_of(self._location, [word.strip('"') for word in words], off)
 
     def _read(self, path: str) -> object:
         try:
@@ -83,3 +80,12 @@ class WindowsAutostart:
             winreg.OpenKey(winreg.HKEY_CURRENT_USER, path, 0, winreg.KEY_SET_VALUE) as key,
         ):
             winreg.DeleteValue(key, self._name)
+
+
+def _cannot_change(location: str, error: OSError) -> UserError:
+    return UserError(
+        _(
+            "Could not change {location}: {reason}. "
+            "Check that you may write there and that the disk has room."
+        ).format(location=location, reason=error.strerror or error)
+    )

@@ -3,8 +3,6 @@
 import contextlib
 import ctypes
 import logging
-import os
-import signal
 import sys
 import threading
 import time
@@ -12,6 +10,7 @@ from collections.abc import Callable, Iterator
 from ctypes.wintypes import BOOL, DWORD
 
 from traynotify.desktop.protocols import Listener
+from traynotify.desktop.signal_relay import on_each_signal
 from traynotify.desktop.windows import win32
 
 log = logging.getLogger(__name__)
@@ -68,7 +67,9 @@ class SessionEvents:
             except OSError as error:
                 log.warning("Sleep may be noticed only on waking: %s", error)
             if threading.current_thread() is threading.main_thread():
-                stack.enter_context(_signals_waking(window))
+                stack.enter_context(
+                    on_each_signal(lambda: win32.PostMessage(window, WM_NULL, 0, 0))
+                )
             stack.enter_context(_console_closing(self._end_session))
             yield
 
@@ -89,25 +90,6 @@ class SessionEvents:
         # Windows may end the process as soon as this returns.
         self._listener.session_ending()
         self.saved.wait(SECONDS_TO_SAVE)
-
-
-@contextlib.contextmanager
-def _signals_waking(window: int) -> Iterator[None]:
-    """Python runs a signal's handler on the main thread, which is asleep in GetMessage."""
-    reader, writer = os.pipe()
-
-    def relay() -> None:
-        while os.read(reader, 64):
-            win32.PostMessage(window, WM_NULL, 0, 0)
-        os.close(reader)
-
-    previous = signal.set_wakeup_fd(writer)
-    threading.Thread(target=relay, name="signals", daemon=True).start()
-    try:
-        yield
-    finally:
-        signal.set_wakeup_fd(previous)
-        os.close(writer)
 
 
 _console_handlers: list[object] = []  # never freed: a system thread may be in one as the app ends

@@ -1,8 +1,10 @@
 """Toasts where they work, otherwise the tray icon's balloon, otherwise plyer."""
 
+import threading
+
 from traynotify.core.text import plain
 from traynotify.desktop.fallback import FallbackNotifier
-from traynotify.desktop.plyer_notifier import PlyerNotifier
+from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
 from traynotify.desktop.protocols import Health, Notification, Notifier, UndeliveredError
 from traynotify.desktop.windows import sound
 from traynotify.desktop.windows.toasts import ToastNotifier
@@ -11,7 +13,7 @@ from traynotify.i18n import _
 
 
 def best_available(toasts: ToastNotifier, tray: WindowsTray) -> Notifier:
-    return FallbackNotifier([toasts, BalloonNotifier(tray), PlyerNotifier()])
+    return FallbackNotifier([toasts, BalloonNotifier(tray), _PlyerBalloon()])
 
 
 class BalloonNotifier:
@@ -47,3 +49,28 @@ class BalloonNotifier:
         if not (tray := self._tray.health()).works:
             return tray
         return Health("tray balloon", _("Answer reminders from the menu."))
+
+
+class _PlyerBalloon(PlyerNotifier):
+    def _notify(self, title: str, body: str) -> None:
+        from plyer.platforms.win.libs.balloontip import balloon_tip
+
+        failures: list[Exception] = []
+
+        def hold_balloon() -> None:
+            try:
+                balloon_tip(
+                    title=title,
+                    message=body or " ",
+                    app_name="traynotify",
+                    timeout=SECONDS_ON_SCREEN,
+                )
+            except Exception as error:  # noqa: BLE001 - raised again below
+                failures.append(error)
+
+        # The call fails at once, or else sleeps for as long as the balloon shows.
+        thread = threading.Thread(target=hold_balloon, name="balloon", daemon=True)
+        thread.start()
+        thread.join(1)
+        if failures:
+            raise failures[0]

@@ -10,12 +10,12 @@ import sys
 import threading
 import zlib
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from traynotify.core.text import plain
+from traynotify.desktop.launch import ICON
 from traynotify.desktop.protocols import Button, Health, Listener, Notification, UndeliveredError
 from traynotify.desktop.windows import sound
 from traynotify.i18n import N_, _
@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 APP_ID = "traynotify.traynotify"  # the uninstaller knows it too
 GROUP = "traynotify"
 SOURCE = "Windows toasts"
-ICON = Path(__file__).parents[2] / "assets" / "traynotify.png"
 SECONDS_TO_FAIL = 0.25
 BODY_LINES, BODY_CHARACTERS = 4, 600  # Windows refuses a toast whose XML is over 5 KB
 ERROR_NOT_FOUND = 0x80070490

@@ -1,8 +1,11 @@
 """Turns the names that an app goes by into the one that its user knows."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 
 from traynotify.core.text import plain
+from traynotify.desktop.linux import desktop_entry
 from traynotify.desktop.linux.sensors.source import Finding
 
 
@@ -18,6 +21,7 @@ def app_finding(*names: str, device: str = "") -> Finding:
 
 
 def binary_of(pid: int | str) -> str:
+    # Not psutil, which would stay in the tray, at over a megabyte, to read this one link.
     try:
         return os.path.basename(os.readlink(f"/proc/{pid}/exe")).removesuffix(" (deleted)")
     except OSError:  # it has ended, or is not ours to see
@@ -33,17 +37,9 @@ def _without_domain(name: str) -> str:
 def _launcher_name(app_id: str) -> str:
     if "/" in app_id:
         return ""
-    own = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    shared = os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
-    for folder in (own, *shared.split(":")):
+    own = desktop_entry.xdg_home("XDG_DATA_HOME", ".local/share")
+    for folder in (str(own), *desktop_entry.shared_data_folders()):
         for stem in dict.fromkeys((app_id, app_id.lower())):
-            try:
-                with open(f"{folder}/applications/{stem}.desktop", "rb") as file:
-                    lines = file.read(1 << 16).decode(errors="replace").splitlines()
-            except OSError:
-                continue
-            for line in lines:
-                key, _equals, value = line.partition("=")
-                if key.strip() == "Name":
-                    return value.strip()
+            with suppress(OSError, KeyError):
+                return desktop_entry.read(Path(folder, "applications", f"{stem}.desktop"))["Name"]
     return ""

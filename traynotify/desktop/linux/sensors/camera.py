@@ -1,4 +1,7 @@
-"""The camera, from which of the user's processes has a video device open."""
+"""The camera, from which of the user's processes has a video device open.
+
+psutil cannot tell: it lists the regular files that a process has open, and no devices.
+"""
 
 import os
 

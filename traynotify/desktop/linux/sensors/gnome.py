@@ -1,13 +1,11 @@
 """Idle time, Do Not Disturb, and films or slides, under GNOME."""
 
-import os
-import time
+from jeepney import HeaderFields
+from jeepney.io.blocking import DBusConnection, prep_socket
 
-from jeepney import DBusAddress, HeaderFields, Message, MessageFlag, new_method_call
-
-from traynotify.desktop.linux import kernel
-from traynotify.desktop.linux.bus import DAEMON, Bus, BusError, Remote
-from traynotify.desktop.linux.bus_socket import BusSocket, find_socket
+from traynotify.desktop.linux import desktop_entry, kernel
+from traynotify.desktop.linux.bus import Bus, BusError, Remote
+from traynotify.desktop.linux.bus_socket import find_socket
 from traynotify.desktop.linux.sensors.apps import app_finding
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import (
@@ -29,15 +27,13 @@ class Idle(BusSource):
     def __init__(self, bus: Bus) -> None:
         name = "org.gnome.Mutter.IdleMonitor"
         super().__init__(bus, Remote(name, "/org/gnome/Mutter/IdleMonitor/Core", name))
-        self._wire: BusSocket | None = None
-        self._serial = 0
+        self._connection: DBusConnection | None = None
 
     def read(self, timeout: float) -> Answer:
-        deadline = time.monotonic() + timeout
-        if not self._wire:
-            self._wire = BusSocket(find_socket("session"))
-            self._call(self._wire, DAEMON, "Hello", deadline)
-        reply = self._call(self._wire, self.remote, "GetIdletime", deadline)
+        self._connection = self._connection or DBusConnection(prep_socket(find_socket("session")))
+        reply = self._connection.send_and_get_reply(
+            self.remote.message("GetIdletime"), timeout=timeout
+        )
         if error := reply.header.fields.get(HeaderFields.error_name):
             raise BusError(error)
         seconds = float(only(reply.body) / 1000)
@@ -47,22 +43,9 @@ class Idle(BusSource):
         return seconds
 
     def close(self) -> None:
-        if self._wire:
-            self._wire.socket.close()
-        self._wire, self.connected = None, False
-
-    def _call(self, wire: BusSocket, remote: Remote, method: str, deadline: float) -> Message:
-        call = new_method_call(DBusAddress(remote.path, remote.name, remote.interface), method)
-        call.header.flags |= MessageFlag.no_auto_start
-        self._serial += 1
-        wire.write(call.serialise(serial=self._serial))
-        poller = kernel.poll()
-        poller.register(wire.socket, kernel.POLLIN)
-        while (left := deadline - time.monotonic()) > 0 and poller.poll(left * 1000):
-            for message in wire.read():
-                if message.header.fields.get(HeaderFields.reply_serial) == self._serial:
-                    return message
-        raise TimeoutError
+        if self._connection:
+            self._connection.close()
+        self._connection, self.connected = None, False
 
 
 class DoNotDisturb(BusSource):
@@ -92,9 +75,8 @@ class DoNotDisturb(BusSource):
 
 
 def _dconf_version() -> object:
-    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     try:
-        file = os.stat(f"{config}/dconf/user")
+        file = (desktop_entry.xdg_home("XDG_CONFIG_HOME", ".config") / "dconf/user").stat()
     except OSError:
         return None
     return file.st_ino, file.st_mtime_ns, file.st_size

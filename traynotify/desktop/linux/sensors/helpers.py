@@ -13,10 +13,6 @@ _MAX_OUTPUT_BYTES = 16 << 20
 _UNTRANSLATED = {"LC_ALL": "C.UTF-8", "LANGUAGE": "C"}
 
 
-def installed(program: str) -> bool:
-    return any(os.access(f"{folder}/{program}", os.X_OK) for folder in os.get_exec_path())
-
-
 class HelperPrograms:
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -1,10 +1,10 @@
 """Do Not Disturb, from the notification services that tell it themselves."""
 
 from traynotify.desktop.linux.bus import Body, Bus, Remote
+from traynotify.desktop.linux.notifier import SERVICE
 from traynotify.desktop.linux.sensors.source import Answer, BusSource, Nudge, Source, only, yes_if
 
-_NAME = "org.freedesktop.Notifications"
-SERVICE = Remote(_NAME, "/org/freedesktop/Notifications", _NAME)
+_NAME = SERVICE.name
 
 
 class Switch(BusSource):

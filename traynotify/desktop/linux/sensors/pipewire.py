@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from traynotify.desktop.linux.sensors.helpers import HelperPrograms, installed
+from traynotify.desktop.linux.programs import installed
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import Answer, Source
 from traynotify.desktop.linux.sensors.streams import Properties, as_call
 

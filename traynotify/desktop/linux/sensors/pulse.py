@@ -51,6 +51,7 @@ def _server() -> str:
 
 
 def _is_pipewire() -> bool:
+    # Not psutil: this is asked before each reminder, so the tray would hold it all day.
     try:
         with (
             open(f"{_folder()}/pid", "rb") as pid,

@@ -3,7 +3,7 @@
 import os
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
-from traynotify.desktop.linux.sensors.notifiers import SERVICE
+from traynotify.desktop.linux.notifier import SERVICE
 from traynotify.desktop.linux.sensors.source import Answer, BusSource, Finding, Nudge, only, yes_if
 
 _XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")

@@ -1,4 +1,4 @@
-"""The pystray tray as it runs on an old X11 tray, which XFCE's panel also offers."""
+"""The icon in an old X11 tray, which XFCE's panel also offers."""
 
 import re
 import sys
@@ -6,22 +6,16 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
 from tests.desktop.test_tray_contract import DONE, VIEW, serving
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
+from traynotify.desktop.linux.xembed_tray import XEmbedTray
 from traynotify.desktop.protocols import Action, Icon, MenuItem, Shape
-from traynotify.desktop.pystray_tray import PystrayTray
-
-
-@pytest.fixture
-def listener():
-    return RecordingListener()
 
 
 @pytest.fixture
 def tray(listener):
-    tray = PystrayTray(listener)
+    tray = XEmbedTray(listener)
     tray.show(VIEW)
     return tray
 
@@ -73,7 +67,6 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
     assert not desktop.windows("traynotify")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_without_a_display_it_says_so_and_serves_until_stopped(tray, listener, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delitem(sys.modules, "pystray._xorg", raising=False)  # it connects on import
