@@ -1,6 +1,5 @@
 """A trusted check in the real app, on a real desktop."""
 
-
 import pytest
 
 from tests.real_desktop import situations

@@ -8,7 +8,8 @@ from traynotify.app.commands.config import CreateConfig
 from traynotify.app.jobs import Job
 from traynotify.app.service import RunningApp, Service
 from traynotify.core.errors import UserError
-from traynotify.desktop.autostart import AutostartState, AutostartStatus, system_autostart
+from traynotify.desktop import system_autostart
+from traynotify.desktop.autostart import AutostartState, AutostartStatus
 from traynotify.desktop.launch import own_command
 from traynotify.i18n import _
 

@@ -1,4 +1,4 @@
-"""Reads and writes freedesktop.org's .desktop files, as far as our own entries need."""
+"""Reads and writes freedesktop.org's .desktop files, as far as the app needs."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from traynotify.i18n import _
 
 FILE_NAME = "traynotify.desktop"
 _GROUP = "[Desktop Entry]"
-_SIZE_LIMIT = 64 * 1024
+_MAX_FILE_BYTES = 64 * 1024
 _ESCAPES = {"\\": "\\", "n": "\n", "t": "\t", "r": "\r", "s": " "}
 # The specification bars "=" from the program's path, and GLib looks for the program before it
 # turns "%%" back into "%". In an argument both are fine, so a go-between starts such a program.
@@ -22,6 +22,10 @@ def xdg_home(variable: str, default: str) -> Path:
     """One of the XDG base folders. A relative value is invalid, and counts as unset."""
     folder = Path(os.environ.get(variable, ""))
     return folder if folder.is_absolute() else Path.home() / default
+
+
+def shared_data_folders() -> list[str]:
+    return (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
 
 
 def app_entry(command: Sequence[str], icon: str) -> dict[str, str]:
@@ -54,7 +58,7 @@ def command_of(entry: Mapping[str, str]) -> list[str]:
 def read(path: Path) -> dict[str, str]:
     """The keys of a file's main group. Raises OSError."""
     with path.open("rb") as file:
-        text = file.read(_SIZE_LIMIT).decode("utf-8-sig", "replace").replace("\0", "")
+        text = file.read(_MAX_FILE_BYTES).decode("utf-8-sig", "replace").replace("\0", "")
     entry, group = {}, ""
     for line in (line.strip() for line in text.split("\n")):
         if line.startswith("["):

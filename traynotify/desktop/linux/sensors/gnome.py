@@ -1,14 +1,13 @@
 """Idle time, Do Not Disturb, and films or slides, under GNOME."""
 
-import os
-import time
+from jeepney import HeaderFields
+from jeepney.io.blocking import DBusConnection, prep_socket
 
-from jeepney import DBusAddress, HeaderFields, Message, MessageFlag, new_method_call
-
-from traynotify.desktop.linux import kernel
-from traynotify.desktop.linux.bus import DAEMON, Bus, BusError, Remote
+from traynotify.desktop.linux import desktop_entry, kernel
+from traynotify.desktop.linux.bus import Bus, BusError, Remote
+from traynotify.desktop.linux.bus_socket import find_socket
 from traynotify.desktop.linux.sensors.apps import app_finding
-from traynotify.desktop.linux.sensors.children import Children
+from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import (
     Answer,
     BusSource,
@@ -18,7 +17,6 @@ from traynotify.desktop.linux.sensors.source import (
     only,
     yes_if,
 )
-from traynotify.desktop.linux.wire import Wire, find_socket
 
 
 class Idle(BusSource):
@@ -29,15 +27,13 @@ class Idle(BusSource):
     def __init__(self, bus: Bus) -> None:
         name = "org.gnome.Mutter.IdleMonitor"
         super().__init__(bus, Remote(name, "/org/gnome/Mutter/IdleMonitor/Core", name))
-        self._wire: Wire | None = None
-        self._serial = 0
+        self._connection: DBusConnection | None = None
 
     def read(self, timeout: float) -> Answer:
-        deadline = time.monotonic() + timeout
-        if not self._wire:
-            self._wire = Wire(find_socket("session"))
-            self._call(self._wire, DAEMON, "Hello", deadline)
-        reply = self._call(self._wire, self.remote, "GetIdletime", deadline)
+        self._connection = self._connection or DBusConnection(prep_socket(find_socket("session")))
+        reply = self._connection.send_and_get_reply(
+            self.remote.message("GetIdletime"), timeout=timeout
+        )
         if error := reply.header.fields.get(HeaderFields.error_name):
             raise BusError(error)
         seconds = float(only(reply.body) / 1000)
@@ -47,22 +43,9 @@ class Idle(BusSource):
         return seconds
 
     def close(self) -> None:
-        if self._wire:
-            self._wire.socket.close()
-        self._wire, self.connected = None, False
-
-    def _call(self, wire: Wire, remote: Remote, method: str, deadline: float) -> Message:
-        call = new_method_call(DBusAddress(remote.path, remote.name, remote.interface), method)
-        call.header.flags |= MessageFlag.no_auto_start
-        self._serial += 1
-        wire.write(call.serialise(serial=self._serial))
-        poller = kernel.poll()
-        poller.register(wire.socket, kernel.POLLIN)
-        while (left := deadline - time.monotonic()) > 0 and poller.poll(left * 1000):
-            for message in wire.read():
-                if message.header.fields.get(HeaderFields.reply_serial) == self._serial:
-                    return message
-        raise TimeoutError
+        if self._connection:
+            self._connection.close()
+        self._connection, self.connected = None, False
 
 
 class DoNotDisturb(BusSource):
@@ -72,9 +55,9 @@ class DoNotDisturb(BusSource):
     _SCHEMA, _KEY = "org.gnome.desktop.notifications", "show-banners"
     _DCONF = Remote("ca.desrt.dconf", "/ca/desrt/dconf/Writer/user", "ca.desrt.dconf.Writer")
 
-    def __init__(self, bus: Bus, children: Children) -> None:
+    def __init__(self, bus: Bus, helpers: HelperPrograms) -> None:
         super().__init__(bus, Remote("org.gnome.Shell", "", ""))
-        self._children = children
+        self._helpers = helpers
         self._known: tuple[object, list[Finding]] | None = None
 
     def watch(self, nudge: Nudge) -> None:
@@ -86,15 +69,14 @@ class DoNotDisturb(BusSource):
         version = _dconf_version()
         if not (version and self._known and self._known[0] == version):
             command = ("gsettings", "get", self._SCHEMA, self._KEY)
-            banners = self._children.output(*command, package="libglib2.0-bin", timeout=timeout)
+            banners = self._helpers.output(*command, package="libglib2.0-bin", timeout=timeout)
             self._known = version, yes_if({b"false": True, b"true": False}[banners.strip()])
         return self._known[1]
 
 
 def _dconf_version() -> object:
-    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     try:
-        file = os.stat(f"{config}/dconf/user")
+        file = (desktop_entry.xdg_home("XDG_CONFIG_HOME", ".config") / "dconf/user").stat()
     except OSError:
         return None
     return file.st_ino, file.st_mtime_ns, file.st_size
