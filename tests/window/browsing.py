@@ -4,15 +4,19 @@ import contextlib
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import msgspec
+from waitress.server import create_server
 
 from tests import needs
 from tests.real_desktop.waiting import until
-from traynotify.window.access import Access
+from traynotify.window.access import LOOPBACK, Access
+from traynotify.window.app import create_app
 
 FLAGS = (
     "--disable-gpu",
@@ -33,6 +37,52 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         yield browser
         browser.close()
+
+
+@contextlib.contextmanager
+def serving():
+    """The pages, from a thread of this process, so that they follow a test's home and clock."""
+    listener = socket.create_server((LOOPBACK, 0))
+    access = Access(listener.getsockname()[1], "a key for tests")
+    server = create_server(create_app(access), sockets=[listener], threads=1)
+    threading.Thread(target=server.run, daemon=True).start()
+    yield access
+    server.task_dispatcher.shutdown()
+
+
+@contextlib.contextmanager
+def watched(browser, access):
+    """A new page. Any error in its scripts or its console fails the test."""
+    errors = []
+
+    def note(line):
+        # Chromium also reports a refused form, and a server that has gone.
+        expected = "status of 422" in line.text or "net::ERR_CONNECTION" in line.text
+        if line.type == "error" and not expected:
+            errors.append(line.text)
+
+    with browser.new_context(base_url=access.origin) as context:
+        context.on("console", note)
+        context.on("weberror", lambda failure: errors.append(str(failure.error)))
+        yield context.new_page()
+    assert errors == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def see(page, text):
+    page.get_by_text(text).first.wait_for()
+
+
+def refresh(page):
+    """What a live page does every few seconds."""
+    with page.expect_response(lambda reply: "x-refresh" in reply.request.headers) as reply:
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    if reply.value.status == 200:
+        reply.value.finished()
+    page.evaluate("new Promise(done => setTimeout(done, 50))")
 
 
 class Window:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.window import sample
+from tests.window.browsing import chromium, serving, watched
 from tests.window.visitor import ACCESS, Visitor
 from traynotify.i18n import use_language
 from traynotify.window.app import create_app
@@ -30,3 +31,26 @@ def visitor(app):
 @pytest.fixture
 def year(home):
     sample.fill(home, datetime.now(UTC), zone="UTC")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def served():
+    with serving() as access:
+        yield access
+
+
+@pytest.fixture
+def tab(browser, served):
+    """A page of real Chromium on the test's home, as in `tab.goto("/today")`."""
+    with watched(browser, served) as page:
+        page.context.add_cookies(
+            [{"name": served.cookie_name, "value": served.cookie, "url": served.origin}]
+        )
+        yield page
+        page.request.get("/settings")  # takes the notices that the next test would see

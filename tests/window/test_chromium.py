@@ -10,7 +10,7 @@ import pytest
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
 from tests.window import sample
-from tests.window.browsing import Window, chromium
+from tests.window.browsing import Window, press, see, watched
 from traynotify.core.localtime import DAY
 from traynotify.store.paths import Folders
 from traynotify.window.browser import write_redirect
@@ -22,38 +22,20 @@ pytestmark = pytest.mark.desktop
 BY_LOOKS = ["color-contrast", "link-in-text-block", "target-size"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @contextlib.contextmanager
 def visit(browser, window, start):
-    """Arrives as a user does, through the redirect file. A console error fails the test."""
-    redirect, errors = write_redirect(Folders(*[window.home] * 5), window.link(start)), []
-    with browser.new_context(base_url=window.access.origin) as context:
-        page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.on("pageerror", lambda error: errors.append(str(error)))
+    """Arrives as a user does, through the redirect file."""
+    redirect = write_redirect(Folders(*[window.home] * 5), window.link(start))
+    with watched(browser, window.access) as page:
         page.goto(redirect.as_uri(), wait_until="commit")
         page.wait_for_url(f"{window.access.origin}/{start}")
-        yield page, errors
-    assert errors == []
+        yield page
 
 
 @pytest.fixture(autouse=True)
 def own_redirect_file(monkeypatch):
     """Whatever the user's own browser is, the file stays in the test's folder."""
     monkeypatch.setenv("BROWSER", "true")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def see(page, text):
-    page.get_by_text(text).first.wait_for()
 
 
 def test_from_the_welcome_to_a_shift_plan(browser):
@@ -64,7 +46,7 @@ def test_from_the_welcome_to_a_shift_plan(browser):
         def ask(*command):
             return json.loads(desktop.command(*command, "--json").stdout)
 
-        with visit(browser, window, "welcome") as (page, _errors):
+        with visit(browser, window, "welcome") as page:
             page.get_by_label("Mon", exact=True).fill("00:00-24:00")
             press(page, "Use Monday's hours all week")
             press(page, "Save")
@@ -153,7 +135,7 @@ def test_every_page_is_accessible_and_fits_360_pixels(browser):
         desktop.command("check", "trust", "--yes")
         desktop.command("sleep", "shift", "start", "--to", "22:30", "--confirm")
         desktop.launch()
-        with visit(browser, window, "checks") as (page, _errors):
+        with visit(browser, window, "checks") as page:
             press(page, "Run them now")
             see(page, "The disk is 86% full")
             assert "echo" not in page.content()
@@ -168,7 +150,7 @@ def test_every_page_is_accessible_and_fits_360_pixels(browser):
 
 
 def test_an_error_takes_the_focus_and_an_expired_page_says_how_to_get_a_new_one(browser, home):
-    with Window(os.environ) as window, visit(browser, window, "settings") as (page, errors):
+    with Window(os.environ) as window, visit(browser, window, "settings") as page:
         page.get_by_label("Snooze for").fill("soon")
         page.keyboard.press("Enter")
         page.locator("#field-snooze[aria-invalid]:focus").wait_for()
@@ -176,5 +158,3 @@ def test_an_error_takes_the_focus_and_an_expired_page_says_how_to_get_a_new_one(
         window.stop()
         page.locator("#save").dispatch_event("click")  # a refresh may have covered it already
         page.get_by_role("dialog").get_by_text("traynotify open").wait_for()
-        # Chromium reports the refused form and the missing server.
-        errors[:] = [line for line in errors if not line.startswith("Failed to load resource")]

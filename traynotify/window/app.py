@@ -14,6 +14,7 @@ from traynotify.i18n import _, language, ngettext
 from traynotify.window import NAVIGATION, history, night, settings, shift, sleep, today, welcome
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
+from traynotify.window.once import Once
 
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -27,6 +28,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
     app.extensions["notices"] = []
     Guard(app, access, on_visit)
+    Once(app)
     app.jinja_env.globals["navigation"] = NAVIGATION
     of_features = (each.module("page") for each in features() if each.page)
     for page in (today, history, sleep, night, shift, settings, welcome, *of_features):

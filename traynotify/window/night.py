@@ -101,7 +101,7 @@ def _save(day: date, entry: Night | None) -> ResponseReturnValue:
         errors["goodnight"] = _("Fill in what you remember.")
     if changes and not errors:
         try:
-            run(EditNight(night=day.isoformat(), **changes), saying=_("Saved."))
+            run(EditNight(night=day.isoformat(), **changes))
         except UserError as error:
             errors[next(iter(changes)) if len(changes) == 1 else ""] = str(error)
     return _form(day, entry, errors) if errors else go_to("sleep.show")

@@ -1,20 +1,34 @@
-"""What every page shares: the files, the app's status, and the replies to commands."""
+"""What every page shares: the files, the app's status, and the replies to commands.
 
+A page gets these for nothing, or for a line:
+
+- A form acts once, provided that acting ends in `go_to`. See once.py.
+- What is typed outlives a refresh and another form's reply. Forms are told apart by their id, or
+  else their action, so give an id to each of a list's forms.
+- `edit.Edit` says which fields the user changed, and which were changed elsewhere too.
+- `run` and `attempt` show the command's own reply.
+- A button with `data-ask="Delete this night?"` asks first.
+"""
+
+import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from flask import current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from traynotify.app.client import call, open_files
-from traynotify.app.commands import Command
+from traynotify.app.commands import Command, Reply
 from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.errors import UserError
+from traynotify.window.once import with_token
+
+D = TypeVar("D")
 
 Errors = dict[str, str]
 """By field name. What belongs to no one field stands under the empty name."""
@@ -54,20 +68,34 @@ def tell(text: str, tone: Literal["good", "warning", "bad"] = "good") -> None:
         current_app.extensions["notices"].append(Notice(text, tone))
 
 
-def run(command: Command[Any], *, saying: str | None = None) -> None:
-    """Run a command, and pass on its reply or `saying`. Raises UserError."""
-    reply = call(command)
-    tell(reply.text if saying is None else saying)
+def without_terminal(text: str) -> str:
+    """Leave out the sentences that advise a command, if any other remains."""
+    sentences = re.split(r"(?<=[.!?]\s)|(?<=。)", text)
+    return "".join(each for each in sentences if "`traynotify" not in each).strip() or text
+
+
+def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
+    """Run a command, and pass on its reply. Raises UserError.
+
+    `quietly` is for a page that itself shows what the command did.
+    """
+    try:
+        reply = call(command)
+    except UserError as error:
+        raise UserError(without_terminal(str(error))) from error
+    if not quietly:
+        tell(without_terminal(reply.text))
     standing = [*status()["problems"], *status()["warnings"]]  # these head every page
     for warning in reply.warnings:
         if warning not in standing:
-            tell(warning, "warning")
+            tell(without_terminal(warning), "warning")
+    return reply
 
 
-def attempt(command: Command[Any], *, saying: str | None = None) -> None:
+def attempt(command: Command[Any]) -> None:
     """For a button, which has no field for an error to stand beside."""
     try:
-        run(command, saying=saying)
+        run(command)
     except UserError as error:
         tell(str(error), "bad")
 
@@ -85,7 +113,7 @@ def page(template: str, errors: Errors | None = None, **values: object) -> Respo
         template, status=status(), notices=notices, errors=errors or {}, **values
     )
     # A path need not be valid text.
-    return text.encode(errors="replace"), 422 if errors else 200
+    return with_token(text).encode(errors="replace"), 422 if errors else 200
 
 
 def periods_back() -> int:

@@ -39,9 +39,9 @@ def save() -> ResponseReturnValue:
     try:
         if draft.changes:
             changes = {".".join(path): value for path, value in draft.changes.items()}
-            run(SetConfig(changes=changes), saying="")
+            run(SetConfig(changes=changes), quietly=True)
         if "remove" in form:
-            run(RemoveReminder(name=form["remove"]), saying="")
+            run(RemoveReminder(name=form["remove"]), quietly=True)
     except UserError as error:
         draft.errors[""] = str(error)
         return _form(draft)
@@ -58,7 +58,7 @@ def save() -> ResponseReturnValue:
 @routes.post("/undo")
 def undo() -> ResponseReturnValue:
     try:
-        run(UndoConfig(), saying="")
+        run(UndoConfig(), quietly=True)
     except UserError as error:
         tell(str(error), "bad")
     else:

@@ -27,7 +27,7 @@ def save_hours() -> ResponseReturnValue:
     if errors := hours_grid.errors(request.form):
         return show(errors)
     try:
-        run(SetConfig(changes={"hours": hours_grid.as_setting(request.form)}), saying="")
+        run(SetConfig(changes={"hours": hours_grid.as_setting(request.form)}), quietly=True)
     except UserError as error:
         return show({"": str(error)})
     return go_to(".bedtime")
@@ -60,7 +60,7 @@ def accept_bedtime() -> ResponseReturnValue:
         parse_time(typed)
         if typed != request.form.get("seen"):
             return bedtime()  # a yes counts only for times that the user has seen
-        run(SetConfig(changes={"sleep.bedtime": typed}), saying="")
+        run(SetConfig(changes={"sleep.bedtime": typed}), quietly=True)
     except UserError as error:
         return bedtime({"bedtime": str(error)})
     return go_to(".diary")

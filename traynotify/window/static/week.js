@@ -79,7 +79,7 @@ export function wireWeek(week, post, whileTyping) {
   });
   week.querySelector("[data-copy-monday]").addEventListener("click", () => {
     for (const field of fields) field.value = fields[0].value;
-    announce(fields[0]);
+    fields.forEach(announce);
   });
   week.addEventListener("input", () => (edits += 1));
   whileTyping(week, async () => {

@@ -1,15 +1,20 @@
 // Sends forms without leaving the page, keeps live parts fresh, and tells the server we are here.
 
+import * as typing from "./typing.js";
 import { wireWeek } from "./week.js";
 
 const REFRESH_MS = 5000;
 const TYPING_MS = 200;
 const NOTICE_MS = 7000;
+const DOUBLE_PRESS_MS = 500;
 
 const byId = (id) => document.getElementById(id);
 const drawn = new WeakMap(); // each live part's markup, as the server last sent it
+let address = location.pathname + location.search;
 let submissions = 0;
-let isSubmitting = false;
+let unanswered = 0;
+let queue = Promise.resolve(); // forms go one at a time, and none is dropped
+let lastPress = {};
 
 // Null if the server has gone, or no longer knows us.
 async function ask(url, options) {
@@ -20,8 +25,12 @@ async function ask(url, options) {
   return isExpired ? null : response;
 }
 
-const post = (url, form, button) =>
-  ask(url, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
+function bodyOf(form, button) {
+  const data = new FormData(form, button);
+  return form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
+}
+
+const post = (url, form) => ask(url, { method: "POST", body: bodyOf(form) });
 
 const parse = async (response) =>
   new DOMParser().parseFromString(await response.text(), "text/html");
@@ -34,14 +43,16 @@ function whileTyping(element, action) {
   });
 }
 
-// Replaces markup, and keeps the user's place in it.
-function keepingPlace(part, replace, focusId = document.activeElement.id) {
+// Replaces markup, and keeps the user's place in it and what they have typed.
+function keepingPlace(part, replace, { focusId = document.activeElement.id, key } = {}) {
   const unfolded = [...part.querySelectorAll("details[open]")].map((each) => each.id);
   const scrolled = [...part.querySelectorAll(".scroll")].map((each) => each.scrollTop);
-  replace();
+  const { id, selectionStart, selectionEnd } = document.activeElement;
+  typing.keepingTyped(replace, key);
   for (const id of unfolded) byId(id)?.setAttribute("open", "");
   part.querySelectorAll(".scroll").forEach((each, index) => (each.scrollTop = scrolled[index]));
   byId(focusId)?.focus({ preventScroll: true });
+  if (selectionStart != null) byId(id)?.setSelectionRange?.(selectionStart, selectionEnd);
 }
 
 function wirePreview(form) {
@@ -54,10 +65,14 @@ function wirePreview(form) {
   });
 }
 
+const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
+
 function wirePage() {
-  for (const part of document.querySelectorAll("[data-live]")) drawn.set(part, part.innerHTML);
   for (const form of document.querySelectorAll("[data-preview]")) wirePreview(form);
   for (const week of document.querySelectorAll(".week")) wireWeek(week, post, whileTyping);
+}
+
+function drawAttention() {
   for (const notice of document.querySelectorAll(".notice.good")) {
     setTimeout(() => notice.remove(), NOTICE_MS);
   }
@@ -66,39 +81,79 @@ function wirePage() {
   wrong?.scrollIntoView({ block: "center" });
 }
 
-function show(page, response, focusId) {
+function redraw(page, sent) {
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
-  byId("notices").replaceChildren(...page.getElementById("notices").children);
-  const fresh = page.getElementById("shell");
-  const markup = [...fresh.querySelectorAll("[data-live]")].map((part) => [part, part.innerHTML]);
-  keepingPlace(byId("shell"), () => byId("shell").replaceChildren(...fresh.children), focusId);
-  if (response.redirected && response.url !== location.href.split("#")[0]) {
+  for (const part of liveParts(page)) drawn.set(part, part.innerHTML);
+  const fresh = page.getElementById("shell").children;
+  keepingPlace(byId("shell"), () => byId("shell").replaceChildren(...fresh), sent);
+  wirePage();
+}
+
+function show(page, response, sent) {
+  const hasMoved = response.redirected && response.url !== location.href.split("#")[0];
+  if (hasMoved) {
+    if (new URL(response.url).pathname !== location.pathname) typing.releaseAll();
     history.pushState(null, "", response.url);
+    address = location.pathname + location.search;
+  }
+  byId("notices").replaceChildren(...page.getElementById("notices").children);
+  redraw(page, sent);
+  if (hasMoved) {
     scrollTo(0, 0);
     document.activeElement.blur();
   }
   if (document.activeElement === document.body) byId("main").focus({ preventScroll: true });
-  wirePage();
-  for (const [part, sent] of markup) drawn.set(part, sent);
+  drawAttention();
+}
+
+// The reply may have turned the button into its opposite before the second press.
+function isSecondPress(key, button) {
+  const press = { on: `${key} ${button?.id || button?.value}`, at: performance.now() };
+  const isSecond = press.on === lastPress.on && press.at - lastPress.at < DOUBLE_PRESS_MS;
+  lastPress = press;
+  return isSecond;
+}
+
+function isAgreed(button) {
+  const dialog = byId("question");
+  dialog.querySelector("h2").textContent = button.dataset.ask;
+  const label = button.textContent.trim() || button.getAttribute("aria-label");
+  byId("agree").textContent = label.replace(/…$/, "");
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(false);
+    dialog.onclick = ({ target }) => {
+      if (!target.matches("button")) return;
+      resolve(target.id === "agree");
+      dialog.close();
+    };
+  });
 }
 
 async function submit(event) {
   event.preventDefault();
-  if (isSubmitting) return; // a double click logs one drink
   const { target: form, submitter: button } = event;
-  const focusId = button?.dataset.then ?? (document.activeElement.id || button?.id);
-  isSubmitting = true;
+  const sent = {
+    key: typing.keyOf(form),
+    url: button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href,
+    body: bodyOf(form, button),
+    focusId: button?.dataset.then,
+  };
+  if (button?.dataset.ask ? !(await isAgreed(button)) : isSecondPress(sent.key, button)) return;
   submissions += 1;
-  try {
-    const response = await post(form.action, form, button);
-    if (!response) return;
-    const page = await parse(response);
-    if (page.getElementById("shell")) show(page, response, focusId);
-    else byId("notices").replaceChildren(tooLarge());
-  } finally {
-    isSubmitting = false;
-  }
+  unanswered += 1;
+  const touched = typing.release(sent.key);
+  const answered = () => (unanswered -= 1);
+  queue = queue.then(() => send(sent, touched)).catch(reportError).then(answered);
+}
+
+async function send(sent, touched) {
+  const response = await ask(sent.url, { method: "POST", body: sent.body });
+  const page = response && (await parse(response));
+  if (page?.getElementById("shell")) show(page, response, sent);
+  else if (page) byId("notices").replaceChildren(tooLarge());
+  if (!response?.redirected) typing.touch(sent.key, touched); // it has not been saved
 }
 
 // The server turns a huge body away before any page can answer.
@@ -109,40 +164,52 @@ function tooLarge() {
   return notice;
 }
 
+const isInUse = (part) => part.querySelector(":popover-open, dialog[open]") || typing.isTypingIn(part);
+
 async function refresh() {
   if (document.hidden || !document.querySelector("[data-refreshes]")) return ask("/alive");
   const before = submissions;
-  const response = await ask(location.pathname, { headers: { "X-Refresh": "1" } });
-  if (!response?.ok) return;
+  const token = document.querySelector("[name=once]")?.value ?? "none";
+  const response = await ask(address, { headers: { "X-Refresh": token } });
+  if (response?.status !== 200) return;
   const page = await parse(response);
-  if (isSubmitting || before !== submissions) return;
-  for (const part of document.querySelectorAll("[data-live]")) {
+  if (unanswered || before !== submissions) return;
+  const ids = (each) => liveParts(each).map((part) => part.id).join();
+  if (ids(page) !== ids(document)) return isInUse(byId("shell")) || redraw(page);
+  for (const part of liveParts(document)) {
     const markup = page.getElementById(part.id).innerHTML;
-    if (markup !== drawn.get(part) && !part.querySelector(":popover-open")) {
+    if (markup !== drawn.get(part) && !isInUse(part)) {
       drawn.set(part, markup);
       keepingPlace(part, () => (part.innerHTML = markup));
     }
   }
 }
 
-let address = location.pathname + location.search;
+// By the second click of a double click, something else may stand under the pointer.
+let wasOnButton = false;
+function dropSecondClick(event) {
+  if (event.detail <= 1) wasOnButton = Boolean(event.target.closest("button"));
+  else if (wasOnButton) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
 addEventListener("popstate", () => {
   if (address !== location.pathname + location.search) location.reload();
 });
 addEventListener("beforeunload", (event) => {
   if (document.querySelector("[data-unsaved]") && !byId("expired").open) event.preventDefault();
 });
-document.addEventListener("submit", async (event) => {
-  await submit(event);
-  address = location.pathname + location.search;
-});
-document.addEventListener("input", ({ target }) => {
-  target.closest("[data-guarded]")?.setAttribute("data-unsaved", "");
-});
+document.addEventListener("submit", submit);
+document.addEventListener("input", () => (lastPress = {}));
+document.addEventListener("click", dropSecondClick, { capture: true });
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.parentElement.remove();
   if (target.dataset.link) location.assign(target.dataset.link); // its table has a real link
 });
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
+for (const part of liveParts(document)) drawn.set(part, part.innerHTML);
 wirePage();
+drawAttention();
