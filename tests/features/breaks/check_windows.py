@@ -1,0 +1,77 @@
+"""The card on Windows: `tests/wine/run.sh tests/features/breaks/check_windows.py`.
+
+It moves the real mouse, so its name keeps pytest from collecting it unasked.
+"""
+
+import ctypes
+import queue
+import subprocess
+from ctypes.wintypes import RECT
+
+import pytest
+
+from tests.features.breaks.scenes import COMMAND, scene
+from tests.real_desktop.bench import stays
+from tests.real_desktop.waiting import until
+from traynotify.features.breaks.card.handle import Card
+from traynotify.features.breaks.card.layout import Layout
+
+user32 = ctypes.WinDLL("user32")
+LEFT_DOWN, LEFT_UP, KEY_UP, ESCAPE = 2, 4, 2, 0x1B
+
+
+@pytest.fixture(scope="module")
+def editor():
+    with subprocess.Popen(["notepad"]) as process:
+        window = until(lambda: user32.FindWindowW("Notepad", None), "Notepad")
+        until(lambda: user32.GetForegroundWindow() == window, "Notepad to get the keyboard")
+        yield window
+        process.kill()
+
+
+@pytest.fixture
+def show(editor):
+    answers, cards = queue.SimpleQueue(), []
+
+    def start(shown):
+        cards.append(Card(COMMAND, shown, answers.put))
+        answer = answers.get(timeout=30)
+        assert answer.kind == "ready", answer
+        return lambda: answers.get(timeout=30).kind
+
+    yield start
+    cards[0].close()
+    until(lambda: not top_window(), "the card to go")
+    until(lambda: user32.GetForegroundWindow() == editor, "the keyboard to return")
+
+
+def top_window():
+    return user32.FindWindowW("traynotify-break", None)
+
+
+def click(box):
+    user32.GetWindowRect(top_window(), ctypes.byref(card := RECT()))
+    user32.SetCursorPos(card.left + box.left + box.width // 2, card.top + box.top + box.height // 2)
+    for flag in (LEFT_DOWN, LEFT_UP):
+        user32.mouse_event(flag, 0, 0, 0, 0)
+
+
+def test_the_card_never_takes_the_keyboard(editor, show):
+    answer, layout = show(scene()), Layout(scene(), 1, large=False)
+    click(layout.ring)
+    assert stays(lambda: user32.GetForegroundWindow() == editor)
+    click(layout.buttons["skip"])
+    assert answer() == "skip"
+
+
+def test_later_works_on_the_screen(show):
+    answer = show(scene(style="screen"))
+    click(Layout(scene(), 1, large=True).buttons["later"])
+    assert answer() == "later"
+
+
+def test_escape_skips_the_screen(show):
+    answer = show(scene(style="screen"))
+    for flags in (0, KEY_UP):
+        user32.keybd_event(ESCAPE, 0, flags, 0)
+    assert answer() == "skip"

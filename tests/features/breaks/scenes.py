@@ -1,0 +1,39 @@
+"""Scenes for the card's tests and pictures. The translations are the model's."""
+
+import sys
+
+from msgspec.structs import replace
+
+from traynotify.features.breaks.card.messages import Scene
+
+MAIN = "from traynotify.features.breaks.card.process import main; raise SystemExit(main())"
+COMMAND = (sys.executable, "-c", MAIN)
+
+WORDS = {
+    "en": ("Rest your eyes", "Look at the farthest thing you can see.", "Skip", "Later"),
+    "de": (
+        "Zeit für eine Bewegungspause",
+        "Lass die Handgelenke kreisen, erst in die eine und dann in die andere Richtung.",
+        "Überspringen",
+        "Später",
+    ),
+    "fr": (
+        "Reposez vos yeux",
+        "Fermez les yeux, et respirez lentement trois fois !",
+        "Passer",
+        "Plus tard",
+    ),
+    "ja": (
+        "目を休めましょう",
+        "窓の外や部屋の向こう側を、ゆっくり眺めてみましょう。",
+        "スキップ",
+        "あとで",
+    ),
+    "zh_CN": ("让眼睛休息一下", "看看你能看到的最远的东西，然后慢慢地眨几次眼睛。", "跳过", "稍后"),
+}
+
+
+def scene(language="en", **changes):
+    title, suggestion, skip, later = WORDS[language]
+    words = {"title": title, "suggestions": (suggestion,), "skip": skip, "later": later}
+    return replace(Scene(total=20, remaining=14, language=language, **words), **changes)

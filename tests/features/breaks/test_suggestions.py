@@ -1,0 +1,32 @@
+import pytest
+
+from traynotify.features.breaks.suggestions import MOST, for_break
+
+
+def openers(seconds):
+    return {for_break(seconds, turn)[0] for turn in range(50)}
+
+
+def test_a_short_break_has_one_suggestion_and_it_is_for_the_eyes():
+    assert all(len(for_break(20, turn)) == 1 for turn in range(50))
+    assert len(openers(20)) == 7
+    assert all(
+        any(word in text for word in ("Look", "eyes", "gaze", "Find")) for text in openers(20)
+    )
+
+
+@pytest.mark.parametrize(("seconds", "walks"), [(1, False), (60, False), (179, False), (300, True)])
+def test_only_a_long_break_opens_with_a_walk(seconds, walks):
+    assert any("walk" in text for text in openers(seconds)) == walks
+
+
+def test_five_minutes_repeat_nothing_and_end_with_nothing_long():
+    for turn in range(50):
+        texts = for_break(300, turn)
+        assert len(set(texts)) == 10
+        assert not set(texts[1:]) & (openers(60) | openers(300))
+
+
+def test_there_are_twenty_and_a_very_long_break_gets_no_more():
+    assert len(openers(20) | openers(30) | openers(60) | openers(300)) == 20
+    assert len(for_break(86_400, 0)) == MOST

@@ -1,0 +1,1 @@
+"""Guided breaks: a countdown on screen, with something to do meanwhile."""

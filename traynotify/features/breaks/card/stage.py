@@ -1,0 +1,88 @@
+"""Plays scenes on a display: counts down between them, and follows the pointer."""
+
+import time
+
+from traynotify.features.breaks.card.displays import Box, Display, Event
+from traynotify.features.breaks.card.layout import Choice
+from traynotify.features.breaks.card.messages import Scene
+from traynotify.features.breaks.card.painter import Painter
+
+_SHORTEST_FRAME = 1 / 20
+_LONGEST_FRAME = 0.1  # also how long a new scene may lie unseen
+
+
+class Stage:
+    def __init__(self, display: Display, scene: Scene, since: float) -> None:
+        self._display = display
+        self._monitor = display.monitor()
+        self._is_dark = display.is_dark()
+        self._is_dimmed = False
+        self._box: Box | None = None
+        self._hovered: Choice | None = None
+        self._pressed: Choice | None = None
+        self._design: object = None
+        self.change(scene, since)
+
+    def change(self, scene: Scene, since: float) -> None:
+        """Show `scene`, whose `remaining` was true at the monotonic time `since`."""
+        self._scene, self._since = scene, since
+        dims = scene.style == "screen" and scene.phase != "warning"
+        words = scene.title, scene.suggestions, scene.note, scene.skip, scene.later, scene.language
+        if (design := (dims, scene.phase, scene.total, words)) == self._design:
+            return
+        self._design = design
+        self._painter = self._fitting_painter(large=dims)
+        self._painter.paint(self._remaining(), self._hovered)
+        box = self._in_the_middle() if dims else self._in_the_corner()
+        if box == self._box:
+            self._display.repaint(self._painter.picture, self._painter.body)
+            return
+        if dims != self._is_dimmed:
+            self._display.dim(dims)
+        self._box, self._is_dimmed, self._hovered = box, dims, None
+        self._display.show(self._painter.picture, box)
+
+    def play(self) -> Choice | None:
+        """Show one frame, and return what the user chose meanwhile."""
+        if changed := self._painter.paint(self._remaining(), self._hovered):
+            self._display.repaint(self._painter.picture, changed)
+        pause = min(max(self._painter.seconds_per_step, _SHORTEST_FRAME), _LONGEST_FRAME)
+        return next(filter(None, map(self._react, self._display.events(pause))), None)
+
+    def _remaining(self) -> float:
+        passed = 0 if self._scene.phase == "waiting" else time.monotonic() - self._since
+        return max(0, min(self._scene.remaining - passed, self._scene.total))
+
+    def _react(self, event: Event) -> Choice | None:
+        if event.kind == "escape":
+            return "skip"
+        self._hovered = self._painter.button_at(event.x, event.y)
+        if event.kind == "press":
+            self._pressed = self._hovered
+        elif event.kind == "release":
+            pressed, self._pressed = self._pressed, None
+            return pressed if pressed == self._hovered else None
+        return None
+
+    def _fitting_painter(self, *, large: bool) -> Painter:
+        """Smaller than the desktop's scale asks for, if the buttons would be off the monitor."""
+        area, scale = self._monitor.work_area, self._monitor.scale
+        painter = Painter(self._scene, scale, large=large, dark=self._is_dark)
+        room = min(area.width / painter.picture.width, area.height / painter.picture.height)
+        if room < 1:
+            return Painter(self._scene, scale * room, large=large, dark=self._is_dark)
+        return painter
+
+    # A card that changes its height keeps its lower edge, since a hand may be on its way to a button.
+
+    def _in_the_middle(self) -> Box:
+        area, (width, height) = self._monitor.bounds, self._painter.picture.size
+        top = area.top + (area.height - height) / 2
+        if self._is_dimmed and self._box:
+            top = max(self._box.bottom - height, area.top)
+        return Box.at(area.left + (area.width - width) / 2, top, width, height)
+
+    def _in_the_corner(self) -> Box:
+        """The room for its shadow keeps it off the edges."""
+        area, (width, height) = self._monitor.work_area, self._painter.picture.size
+        return Box.at(area.right - width, area.bottom - height, width, height)
