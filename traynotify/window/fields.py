@@ -57,7 +57,9 @@ class Field(Struct):
         if self.kind == "days":
             return {DAY_NAMES[day][:3]: wording.weekday(day) for day in dates.week_order()}
         return {
-            each: _(CHOICES[each]) if each in CHOICES else LANGUAGES.get(each, each)
+            each: _(label)
+            if (label := CHOICES.get(f"{self.key}={each}", CHOICES.get(each)))
+            else LANGUAGES.get(each, each)
             for each in self.setting.kind.choices
         }
 

@@ -5,6 +5,8 @@ from traynotify.i18n import N_
 SECTIONS = {
     "hours": N_("Hours"),
     "reminders": N_("Reminders"),
+    "break": N_("Breaks"),
+    "screen": N_("Time at the computer"),
     "water": N_("Water"),
     "sleep": N_("Sleep"),
     "hold": N_("Holds"),
@@ -35,6 +37,11 @@ LABELS: dict[str, tuple[str, ...]] = {
     "reminders.late": (N_("May come late by"), N_("For a reminder at a fixed time.")),
     "reminders.title": (N_("Title"),),
     "reminders.message": (N_("Messages"), N_("One on each line. They take turns.")),
+    "reminders.break": (N_("Guided break"), N_("How long it lasts, such as 20s or 5m.")),
+    "break.start": (N_("A guided break starts"),),
+    "break.style": (N_("It appears"),),
+    "screen.log": (N_("Keep each day's total"), N_("Never which apps or windows you use.")),
+    "screen.limit": (N_("Tell me once a day after"), N_("This much time at the computer.")),
     "water.log": (N_("Keep a water log"),),
     "water.glass": (N_("Size of a glass"),),
     "water.unit": (N_("Unit"),),
@@ -60,4 +67,12 @@ LABELS: dict[str, tuple[str, ...]] = {
     "tasks.daily_reset": (N_("Untick daily tasks each morning"),),
 }
 
-CHOICES = {"auto": N_("Same as the system"), "12": N_("12-hour"), "24": N_("24-hour")}
+CHOICES = {
+    "auto": N_("Same as the system"),
+    "12": N_("12-hour"),
+    "24": N_("24-hour"),
+    "break.start=ask": N_("When I press Start break"),
+    "break.start=auto": N_("By itself, after a short warning"),
+    "card": N_("As a small card"),
+    "screen": N_("Over the dimmed screen"),
+}

@@ -117,6 +117,7 @@ def _read_folder(value: object) -> str:
     return text
 
 
+BREAK = duration("5s", "1h")
 GLASS = Kind("amount", _read_glass)
 GOAL = Kind("amount", _read_goal)
 FOLDER = Kind("folder", _read_folder)

@@ -99,7 +99,7 @@ def _read_section(
             values[key] = _read_reminders(entries.get(key), unknown)
         else:
             values[key] = _read_section(member, entries.get(key), (*path, key), unknown)
-    return section(**values)
+    return section(*values.values())
 
 
 def read_value(setting: Setting, value: object, path: Path) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import time, timedelta
 from functools import cache
-from typing import Annotated, get_type_hints
+from typing import Annotated, Literal, get_type_hints
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -30,6 +30,8 @@ NOTICE_PREFIXES = "check:", "task:"
 
 PRESETS = {WATER: "45m", "eyes": "20m", "stretch": "1h", "posture": "30m"}
 """Reminders that need only be named, with their intervals. Water is there from the start."""
+PRESET_BREAKS = {"eyes": "20s", "stretch": "5m"}
+"""The guided break that each offers. It is off until the user takes up the offer."""
 
 
 class Setting(Struct, frozen=True):
@@ -56,6 +58,17 @@ class ReminderSettings(Struct, frozen=True):
     late: Annotated[timedelta, Setting(duration("5s", "24h"), "4h")]
     title: Annotated[str | None, Setting(kinds.TITLE)]
     message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
+    break_: Annotated[timedelta | None, Setting(kinds.BREAK)]
+
+
+class BreakSettings(Struct, frozen=True):
+    start: Annotated[Literal["ask", "auto"], Setting(kinds.choice("ask", "auto"), "ask")]
+    style: Annotated[Literal["card", "screen"], Setting(kinds.choice("card", "screen"), "card")]
+
+
+class ScreenSettings(Struct, frozen=True):
+    log: Annotated[bool, Setting(kinds.SWITCH, True)]
+    limit: Annotated[timedelta | None, Setting(duration("1m", "24h"))]
 
 
 class SleepSettings(Struct, frozen=True):
@@ -110,6 +123,8 @@ class Settings(Struct, frozen=True):
     clock: Annotated[str, Setting(kinds.choice("auto", "12", "24"), "auto")]
     hold: HoldSettings
     reminders: Mapping[str, ReminderSettings]
+    break_: BreakSettings
+    screen: ScreenSettings
     water: WaterSettings
     sleep: SleepSettings
     tasks: TaskSettings
@@ -121,7 +136,8 @@ class Settings(Struct, frozen=True):
 @cache
 def members(section: type[Struct]) -> Mapping[str, Setting | type[Struct]]:
     """A section's settings and subsections. `reminders` holds one section for each name."""
-    hints = get_type_hints(section, include_extras=True)
+    fields = get_type_hints(section, include_extras=True)
+    hints = {name.removesuffix("_"): hint for name, hint in fields.items()}  # `break` is a keyword
     return {
         name: ReminderSettings if name == "reminders" else getattr(hint, "__metadata__", [hint])[0]
         for name, hint in hints.items()
