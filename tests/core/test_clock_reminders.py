@@ -27,9 +27,9 @@ PILLS = {
         "09:00 start; 10:00 zone America/New_York; 11:00 end",
         "09:30 pills",
     ),
-    "a crash does not repeat it": (
+    "an unanswered one returns after a crash": (
         "09:00 start; 09:31 crash; 09:32 start; 10:00 end",
-        "09:30 pills",
+        "09:30 pills; 09:33 pills",
     ),
     "it comes late after a launch": ("11:00 start; 11:30 end", "11:01 pills"),
     "at its limit it is dropped": ("09:00 start; 09:10 lock; 13:29 unlock; 14:00 end", ""),

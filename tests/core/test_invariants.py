@@ -46,7 +46,7 @@ def test_the_next_time_in_the_menu_is_what_then_happens(seed):
 
 
 def test_the_checks_can_fail(monkeypatch):
-    monkeypatch.setattr("traynotify.core.holds.Holds.ready_at", lambda self, due, passes: due)
+    monkeypatch.setattr("traynotify.core.holds.Holds.ready_at", lambda self, due, *_: due)
     player = Watched({}, BERLIN, datetime(2026, 3, 2, 9, tzinfo=UTC))
     player.send(events.Start())
     player.send(events.Pause())

@@ -1,5 +1,6 @@
 """preview and simulate: the app's own rules, played ahead of time."""
 
+from datetime import UTC
 from itertools import groupby
 from pathlib import Path
 
@@ -50,9 +51,17 @@ def simulate(file: Path, as_json: bool) -> None:
         happenings, doubts = scenario.play(document, SystemZone().current(), utc_now())
     except UserError as error:
         raise UserError(f"{file}: {error}") from None
-    texts = [f"{each.reminder}  {describe(each.event, each.reason)}" for each in happenings]
+    texts = [f"{each.reminder}  {_outcome(each)}" for each in happenings]
     text = _by_day(happenings, texts) or _("No reminder appears.")
     show(Reply(text, _as_json(happenings), warnings + doubts), as_json)
+
+
+def _outcome(happening: Happening) -> str:
+    text = describe(happening.event, happening.reason)
+    if not (due := happening.due):
+        return text
+    time = wording.moment(due, happening.at, due.tzinfo or UTC)
+    return f"{text}: " + _("it was due at {time}").format(time=time)
 
 
 def _by_day(happenings: list[Happening], texts: list[str]) -> str:
@@ -71,5 +80,6 @@ def _as_json(happenings: list[Happening]) -> list[dict[str, str]]:
             "reminder": each.reminder,
         }
         | ({"reason": each.reason} if each.reason else {})
+        | ({"due": each.due.isoformat(timespec="seconds")} if each.due else {})
         for each in happenings
     ]

@@ -5,6 +5,7 @@ from datetime import date, datetime, tzinfo
 from msgspec import Struct
 
 from traynotify.core.events import Effect
+from traynotify.core.hours import Hours
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 
@@ -21,3 +22,14 @@ class Context(Struct):
     @property
     def zone(self) -> tzinfo:
         return self.settings.zone or self.system_zone
+
+    @property
+    def hours(self) -> Hours:
+        """The user's hours, less the days off."""
+        return self.settings.hours.without_days(self.days_off)
+
+    @property
+    def days_off(self) -> frozenset[date]:
+        """Those of the settings and those of the calendar."""
+        own = self.settings.days_off or frozenset()
+        return own.union(self.state.days_off) if self.state.days_off else own

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from traynotify.core.hours import Span
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.shift import Move, Plan
 
@@ -16,6 +17,8 @@ class Hold(StrEnum):
     DND = "dnd"
     CALL = "call"
     FULLSCREEN = "fullscreen"
+    SHARING = "sharing"
+    MEETING = "meeting"
     NOT_RUNNING = "not_running"
 
 
@@ -37,6 +40,10 @@ class Subject(Struct, frozen=True):
         return cls(kind * bool(colon), key)
 
 
+MISSED = Subject("missed", "reminders")
+"""The subject of the engine's own notice, which tells of what never appeared."""
+
+
 class Signals(Struct, frozen=True):
     """What the sensors say. One that cannot be read keeps its default, and so holds nothing."""
 
@@ -46,6 +53,11 @@ class Signals(Struct, frozen=True):
     dnd: bool = False
     call: bool = False
     fullscreen: bool = False
+    sharing: bool = False
+    playing: bool = False
+    """A film in a window. It counts as input, and holds nothing."""
+    apps: dict[Hold, str] = {}
+    """The app behind a signal, where that is known. No name reaches the state."""
 
 
 class Start(Struct, frozen=True):
@@ -75,6 +87,25 @@ class SettingsChanged(Struct, frozen=True):
     settings: Settings
 
 
+class CalendarChanged(Struct, frozen=True):
+    """All that the calendar now holds, in any order. It stays until the next, even over a quit."""
+
+    meetings: tuple[Span, ...] = ()
+    days_off: frozenset[date] = frozenset()
+
+
+class LeaveMeeting(Struct, frozen=True):
+    """The user is not in the meeting that is under way."""
+
+
+class Rename(Struct, frozen=True):
+    """New settings, in which a reminder has another name. It keeps all that it remembers."""
+
+    old: str
+    new: str
+    settings: Settings
+
+
 class Done(Struct, frozen=True):
     names: tuple[str, ...] = ()
 
@@ -84,8 +115,35 @@ class Snooze(Struct, frozen=True):
     duration: timedelta | None = None
 
 
+class Mark(Struct, frozen=True):
+    """Answer one occurrence of a user's own clock reminder: early, on time or late."""
+
+    reminder: str
+    day: date
+    due: datetime
+    skipped: bool = False
+
+
+class Unmark(Struct, frozen=True):
+    """Take the answer to one occurrence back."""
+
+    reminder: str
+    day: date
+    due: datetime
+
+
+class StartTimer(Struct, frozen=True):
+    duration: timedelta
+    name: str = ""
+
+
+class CancelTimer(Struct, frozen=True):
+    name: str
+
+
 class Reset(Struct, frozen=True):
-    pass
+    long_too: bool = True
+    """The command restarts long intervals as well. The menu's Reset timer does not."""
 
 
 class Remind(Struct, frozen=True):
@@ -93,10 +151,11 @@ class Remind(Struct, frozen=True):
 
 
 class Pause(Struct, frozen=True):
-    """For a duration, until the next morning, or else until resumed."""
+    """For a duration, until the next morning or that of a day, or else until resumed."""
 
     duration: timedelta | None = None
     until_morning: bool = False
+    until_day: date | None = None
 
 
 class Resume(Struct, frozen=True):
@@ -183,11 +242,20 @@ class DesktopChanged(Struct, frozen=True):
 
 
 Event = (
-    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Welcomed)
+    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename | Welcomed)
+    | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
     | (Post | Retract | Delivered | Undelivered | DesktopChanged)
 )
+
+
+class Missed(Struct, frozen=True, omit_defaults=True):
+    """An occurrence or a timer that never appeared."""
+
+    reminder: str
+    due: datetime
+    is_timer: bool = False
 
 
 class Show(Struct, frozen=True):
@@ -195,6 +263,10 @@ class Show(Struct, frozen=True):
     names: tuple[str, ...]
     silent: bool
     """True under a hold, which even a pop-up that outlasted it does not break with a sound."""
+    discreet: bool = False
+    """Others may be watching, so it must leave out every title and text that the user wrote."""
+    missed: tuple[Missed, ...] = ()
+    """If there are any, this is the notice that tells of them, the oldest first."""
 
 
 class Withdraw(Struct, frozen=True):
@@ -208,6 +280,7 @@ class Outcome(StrEnum):
     DROPPED = "dropped"
     DONE = "done"
     SNOOZED = "snoozed"
+    MISSED = "missed"
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -221,6 +294,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """It would tell when the user went to bed or got up, and must not be written down."""
     subject: Subject | None = None
     """Set if it is about a notice."""
+    due: datetime | None = None
+    """The time of what was missed."""
 
 
 class HoldChanged(Struct, frozen=True, omit_defaults=True):
@@ -238,4 +313,41 @@ class Drank(Struct, frozen=True):
     ml: int
 
 
-Effect = Show | Withdraw | Record | HoldChanged | Drank
+class BecameStanding(Struct, frozen=True):
+    """A signal has held for too long, and holds no more. It names an app: never store it."""
+
+    hold: Hold
+    app: str
+
+
+class Status(StrEnum):
+    COMING = "coming"
+    OPEN = "open"
+    DONE = "done"
+    LATE = "late"
+    """Done after it was missed."""
+    SKIPPED = "skipped"
+    MISSED = "missed"
+
+    @property
+    def is_final(self) -> bool:
+        return self not in (Status.COMING, Status.OPEN)
+
+
+class Occurrence(Struct, frozen=True):
+    """One time of a user's own clock reminder. The first three fields identify it."""
+
+    reminder: str
+    day: date
+    due: datetime
+    state: Status
+    answered_at: datetime | None = None
+
+
+class OccurrenceChanged(Struct, frozen=True):
+    """It got a final state, or another, or lost the one that it had."""
+
+    occurrence: Occurrence
+
+
+Effect = Show | Withdraw | Record | HoldChanged | Drank | BecameStanding | OccurrenceChanged

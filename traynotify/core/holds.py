@@ -1,16 +1,23 @@
-"""Rules 10 to 15: what keeps reminders back, and until when."""
+"""What keeps reminders back, and until when."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, HoldChanged, Signals
-from traynotify.core.localtime import LONG_AGO, NEVER
+from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
+from traynotify.core.meetings import Meetings
+from traynotify.core.standing import Counts, Raised
 from traynotify.core.state import Absence, Suspension
 
-LIMITED = frozenset({Hold.DND, Hold.CALL, Hold.FULLSCREEN})
-"""The holds that keep a reminder for `hold.limit` at most."""
+LIMITED = frozenset({Hold.DND, Hold.CALL, Hold.FULLSCREEN, Hold.SHARING, Hold.MEETING})
+"""The signals: holds that keep a reminder for `hold.limit` at most."""
+WATCHED = frozenset({Hold.CALL, Hold.SHARING, Hold.MEETING})
+"""The signals under which others may well see the screen."""
+CLEAR_THE_SCREEN = frozenset(Hold) - {Hold.DND, Hold.AWAY}
+IMPORTANT_PASSES = frozenset({Hold.QUIET, Hold.PAUSED, Hold.FULLSCREEN})
+IMPORTANT_WAITS = 15 * MINUTE
 
 
 class Break(Struct, frozen=True):
@@ -24,94 +31,138 @@ class Holds:
         self.signals = Signals()
         self.running = False
         self.last_input = context.now
-        self.active = self._in_force()
+        self.last_use = LONG_AGO
+        """As `last_input`, but a film in a window does not count."""
+        self.only_watching = False
+        """Nothing but a film in a window keeps the user from being away."""
+        self.counts = Counts(context)
+        self.meetings = Meetings(context)
+        self.raised: Raised = {}
+        """The signals that are on and wanted as holds, standing or not."""
+        self.active: frozenset[Hold] = frozenset()
+        self._strongest_first: list[Hold] = []
+        self._take_stock()
 
     def carry_on(self, signals: Signals) -> None:
         """Take up the state of an app that never stopped, so that this is no launch."""
         self.signals, self.running = signals, True
-        self.active = self._in_force()
+        self._take_stock()
 
-    def _in_force(self) -> frozenset[Hold]:
+    def _take_stock(self) -> None:
         state, wanted, signals = self._context.state, self._context.settings.hold, self.signals
+        sensed = {
+            Hold.DND: signals.dnd and wanted.dnd,
+            Hold.CALL: signals.call and wanted.call,
+            Hold.FULLSCREEN: signals.fullscreen and wanted.fullscreen,
+            Hold.SHARING: signals.sharing and wanted.sharing,
+            Hold.MEETING: wanted.meeting and self.running and self.meetings.at(self._context.now),
+        }
+        self.raised = {hold: signals.apps.get(hold, "") for hold, is_on in sensed.items() if is_on}
         conditions = {
             Hold.PAUSED: state.pause is not None,
             Hold.QUIET: state.quiet is not None,
             Hold.AWAY: state.absence is not None and self.running,
-            Hold.DND: signals.dnd and wanted.dnd,
-            Hold.CALL: signals.call and wanted.call,
-            Hold.FULLSCREEN: signals.fullscreen and wanted.fullscreen,
+            **{hold: not self.counts.stands(hold, app) for hold, app in self.raised.items()},
             Hold.NOT_RUNNING: not self.running,
         }
-        return frozenset(hold for hold, is_on in conditions.items() if is_on)
+        self._strongest_first = [hold for hold, is_on in conditions.items() if is_on]
+        self.active = frozenset(self._strongest_first)
 
-    def update(self, at: datetime) -> None:
-        """Note the holds that began or ended at `at`."""
+    @property
+    def standing(self) -> dict[Hold, str]:
+        return {hold: app for hold, app in self.raised.items() if hold not in self.active}
+
+    def update(self, at: datetime) -> frozenset[Hold]:
+        """Note the holds that began or ended at `at`, and return those that began."""
         context, before = self._context, self.active
-        self.active = self._in_force()
+        self._take_stock()
         for hold in sorted(before ^ self.active):
             began = hold in self.active
-            if not began and self.running:  # or else the launch will be the last end
+            if not began and hold in self.raised:  # standing: what it held appears at once
+                context.state.hold_ended_at.pop(hold, None)
+            elif not began and self.running:  # or else the launch will be the last end
                 context.state.hold_ended_at[hold] = at
             absence = context.state.absence if hold is Hold.AWAY else None
             context.effects.append(HoldChanged(absence.since if absence else at, hold, began))
+        return self.active - before
+
+    def changes_at(self) -> datetime:
+        """The next time at which a hold begins or ends by itself."""
+        return min(
+            self.break_begins_at(),
+            self.meetings.changes_at(),
+            self.end_of(Hold.PAUSED) or NEVER,
+            self.end_of(Hold.QUIET) or NEVER,
+            *(self.counts.stands_at(hold, app) for hold, app in self.raised.items()),
+        )
 
     def on(self, passes: frozenset[Hold]) -> list[Hold]:
         """The holds that now apply to a reminder which ignores `passes`, the strongest first."""
-        return [hold for hold in Hold if hold in self.active and hold not in passes]
+        return [hold for hold in self._strongest_first if hold not in passes]
 
-    def ready_at(self, due: datetime, passes: frozenset[Hold]) -> datetime:
+    def limit(self, important: bool) -> timedelta:
+        """The longest that a signal holds one reminder."""
+        limit = self._context.settings.hold.limit
+        return min(limit, IMPORTANT_WAITS) if important else limit
+
+    def ready_at(self, due: datetime, passes: frozenset[Hold], important: bool) -> datetime:
         """When a reminder that falls due at `due` may appear, if no hold changes."""
-        return max(due, self._after_ended(due, passes), self._after_active(due, passes))
+        if not (holding := self.active - passes):
+            return self._after_ended(due, passes, important)
+        if holding - LIMITED:
+            return NEVER
+        return max(due + self.limit(important), self._after_ended(due, passes, important))
 
-    def expected_at(self, due: datetime, passes: frozenset[Hold]) -> datetime:
+    def expected_at(self, due: datetime, passes: frozenset[Hold], important: bool) -> datetime:
         """As `ready_at`, but foreseeing the ends that are known. NEVER when nobody can tell."""
         context = self._context
-        ready = max(due, self._after_ended(due, passes))
-        for hold in self.active - passes - {Hold.NOT_RUNNING}:
+        ready = self._after_ended(due, passes, important)
+        for hold in self._strongest_first:
+            if hold in passes or hold is Hold.NOT_RUNNING:
+                continue
             if end := self.end_of(hold):
                 ready = max(ready, end + context.settings.hold.delay) if due < end else ready
             elif due <= context.now or hold is Hold.PAUSED:
                 return NEVER
         return ready
 
-    def _after_active(self, due: datetime, passes: frozenset[Hold]) -> datetime:
-        holding = self.active - passes
-        if holding - LIMITED:
-            return NEVER
-        return due + self._context.settings.hold.limit if holding else due
-
-    def _after_ended(self, due: datetime, passes: frozenset[Hold]) -> datetime:
-        settings, ready = self._context.settings.hold, due
+    def _after_ended(self, due: datetime, passes: frozenset[Hold], important: bool) -> datetime:
+        ready = due
         for hold, ended in self._context.state.hold_ended_at.items():
             if due < ended and hold not in passes:
-                # Rule 12's limit wins over rule 10's delay.
-                latest = due + settings.limit if hold in LIMITED else NEVER
-                ready = max(ready, min(ended + settings.delay, latest))
+                # A signal's limit wins over the delay.
+                latest = due + self.limit(important) if hold in LIMITED else NEVER
+                ready = max(ready, min(ended + self._context.settings.hold.delay, latest))
         return ready
 
     def end_of(self, hold: Hold) -> datetime | None:
         context = self._context
+        if hold is Hold.MEETING:
+            meeting = self.meetings.at(context.now)
+            return meeting.end if meeting else None
         suspension = {Hold.PAUSED: context.state.pause, Hold.QUIET: context.state.quiet}.get(hold)
         if suspension and suspension.until_morning_of:
-            return context.settings.hours.morning(suspension.until_morning_of, context.zone)
+            return context.hours.morning(suspension.until_morning_of, context.zone)
         return suspension.until if suspension else None
 
     def until_morning(self) -> Suspension:
         context = self._context
-        return Suspension(
-            until_morning_of=context.settings.hours.next_morning(context.now, context.zone)
-        )
+        return Suspension(until_morning_of=context.hours.next_morning(context.now, context.zone))
 
     def sense(self, signals: Signals) -> Break | None:
         """Rule 11. Takes new readings, and returns the break that they end, if any."""
         context, state, before = self._context, self._context.state, self.signals
         now, away_after = context.now, context.settings.away_after
+        was_busy, was_engaged = self._is_busy(), self._is_engaged()
         self.signals = signals
         came_back = before.locked > signals.locked or before.asleep > signals.asleep
-        if came_back or _is_engaged(before) > _is_engaged(signals):
+        if came_back or was_engaged > self._is_engaged():
             state.counted_input_at = now
-        touched = now if _is_engaged(signals) else now - signals.idle
+        touched = now if self._is_engaged() else now - signals.idle
         self.last_input = max(touched, state.counted_input_at or LONG_AGO)
+        used = now if came_back or was_busy or self._is_busy() else now - signals.idle
+        self.last_use = max(self.last_use, used)
+        self.only_watching = signals.playing and now - self.last_use >= away_after
         if signals.locked or signals.asleep or now - self.last_input >= away_after:
             state.absence = state.absence or Absence(self.last_input)
             return None
@@ -125,10 +176,21 @@ class Holds:
         absence, away_after = self._context.state.absence, self._context.settings.away_after
         if absence:
             return NEVER if absence.is_break else absence.since + away_after
-        is_idle = self.signals.idle and not _is_engaged(self.signals)
+        is_idle = self.signals.idle and not self._is_engaged()
         return self.last_input + away_after if is_idle else NEVER
 
+    def move_clock(self, by: timedelta) -> None:
+        self.last_input += by
+        self.last_use += by
+        self.counts.move_clock(by)
 
-def _is_engaged(signals: Signals) -> bool:
-    """Time in a call or under a fullscreen window counts as input."""
-    return (signals.call or signals.fullscreen) and not (signals.locked or signals.asleep)
+    def _is_busy(self) -> bool:
+        """Time under any signal but Do Not Disturb counts as input."""
+        signals = self.signals
+        is_on = signals.call or signals.fullscreen or signals.sharing
+        return is_on and not (signals.locked or signals.asleep)
+
+    def _is_engaged(self) -> bool:
+        """So does a film in a window."""
+        signals = self.signals
+        return self._is_busy() or (signals.playing and not (signals.locked or signals.asleep))

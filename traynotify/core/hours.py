@@ -71,6 +71,8 @@ class Hours(Struct, frozen=True, cache_hash=True):
     """As written, counted from Monday 00:00."""
     doubts: tuple[str, ...] = ()
     """Warnings about ranges that look like a slip."""
+    days_off: frozenset[date] = frozenset()
+    """Days on which no range starts."""
 
     def spans(self, after: datetime, zone: tzinfo) -> Iterator[Span]:
         """The spans that end later than `after`, in order, for at least two weeks."""
@@ -85,6 +87,10 @@ class Hours(Struct, frozen=True, cache_hash=True):
 
     def morning(self, day: date, zone: tzinfo) -> datetime:
         """Rule 15: the first start of a range on that day, or else 08:00."""
+        if day in self.days_off or day - DAY in self.days_off:
+            starts = (span.start for span in self.spans(on_day(day, time(), zone), zone))
+            usual = on_day(day, DEFAULT_MORNING, zone)
+            return next((at for at in starts if at > LONG_AGO and day_of(at, zone) == day), usual)
         return on_day(day, _mornings(self)[day.weekday()], zone)
 
     def next_morning(self, now: datetime, zone: tzinfo) -> date:
@@ -93,6 +99,9 @@ class Hours(Struct, frozen=True, cache_hash=True):
 
     def only_on(self, days: frozenset[int]) -> "Hours":
         return Hours(tuple(each for each in self.ranges if each[0].days in days))
+
+    def without_days(self, days: frozenset[date]) -> "Hours":
+        return _without_days(self, days) if days else self
 
     @property
     def longest(self) -> timedelta:
@@ -104,14 +113,24 @@ class Hours(Struct, frozen=True, cache_hash=True):
 
 
 @lru_cache(maxsize=64)
-def _merged(hours: Hours) -> tuple[Range, ...]:
-    """Join the ranges that touch, also from Sunday night into Monday."""
+def _without_days(hours: Hours, days: frozenset[date]) -> Hours:
+    return Hours(hours.ranges, days_off=hours.days_off | days)
+
+
+def _joined(ranges: Iterable[Range]) -> list[Range]:
     merged: list[Range] = []
-    for start, end in sorted(hours.ranges):
+    for start, end in sorted(ranges):
         if merged and start <= merged[-1][1]:
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))
+    return merged
+
+
+@lru_cache(maxsize=64)
+def _merged(hours: Hours) -> tuple[Range, ...]:
+    """Join the ranges that touch, also from Sunday night into Monday."""
+    merged = _joined(hours.ranges)
     while len(merged) > 1 and merged[0][0] + WEEK <= merged[-1][1]:
         merged[-1] = (merged[-1][0], max(merged.pop(0)[1] + WEEK, merged[-1][1]))
     return tuple(merged)
@@ -126,6 +145,8 @@ def _mornings(hours: Hours) -> tuple[time, ...]:
 
 @lru_cache(maxsize=64)
 def _spans_around(hours: Hours, monday: date, zone: tzinfo) -> tuple[Span, ...]:
+    if hours.days_off and hours.ranges:
+        return _spans_between_days_off(hours, monday, zone)
     if hours.always:
         return (Span(LONG_AGO, NEVER),)
     midnights = (datetime.combine(monday, time()) + weeks * WEEK for weeks in (-1, 0, 1, 2))
@@ -133,6 +154,31 @@ def _spans_around(hours: Hours, monday: date, zone: tzinfo) -> tuple[Span, ...]:
         Span(instant(midnight + start, zone), instant(midnight + end, zone))
         for midnight in midnights
         for start, end in _merged(hours)
+    )
+    return tuple(span for span in spans if span.start < span.end)
+
+
+def _spans_between_days_off(hours: Hours, monday: date, zone: tzinfo) -> tuple[Span, ...]:
+    """Days off lose their ranges before any are joined. It looks past a holiday of any length."""
+    ranges: list[Range] = []
+    week, weeks_ahead = -2 * WEEK, 0
+    while weeks_ahead < 2:
+        kept = [
+            (week + start, week + end)
+            for start, end in hours.ranges
+            if monday + week + start.days * DAY not in hours.days_off
+        ]
+        ranges += kept
+        weeks_ahead += bool(kept) and week > ZERO
+        week += WEEK
+    midnight = datetime.combine(monday, time())
+    # Where hours without a gap reach the edge of these weeks, they neither start nor end.
+    spans = (
+        Span(
+            LONG_AGO if hours.always and start < -WEEK else instant(midnight + start, zone),
+            NEVER if hours.always and end >= week else instant(midnight + end, zone),
+        )
+        for start, end in _joined(ranges)
     )
     return tuple(span for span in spans if span.start < span.end)
 

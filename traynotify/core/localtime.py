@@ -13,7 +13,7 @@ LONG_AGO = datetime(1000, 1, 1, tzinfo=UTC)
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def instant(reading: datetime, zone: tzinfo) -> datetime:
     """When the clock reads so: the end of a gap that skips it, or the first of two passes."""
     first = reading.replace(tzinfo=zone).astimezone(UTC)

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from traynotify.core.engine import Engine
 from traynotify.core.events import Hold
-from traynotify.core.localtime import NEVER
+from traynotify.core.localtime import NEVER, day_of
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.timer import TimerReminder
 from traynotify.core.sleep.coach import Rate
 
 
@@ -24,6 +25,14 @@ class Coming(Struct, frozen=True):
     every: timedelta | None = None
     stopped_by: str = ""
     """For water: "goal" or "bedtime"."""
+    is_timer: bool = False
+
+
+class RunningTimer(Struct, frozen=True):
+    name: str
+    ends_at: datetime
+    """It lies behind us if the timer has rung, or is held."""
+    length: timedelta
 
 
 class Outlook(Struct, frozen=True):
@@ -41,6 +50,13 @@ class Outlook(Struct, frozen=True):
     skipped_tonight: bool
     progress: float
     """Of the interval that runs out first, from 0 to 1."""
+    standing: dict[Hold, str] = {}
+    """The signals that are on but hold no more, each with its app, or "" if that is not known."""
+    timers: tuple[RunningTimer, ...] = ()
+    """The soonest first. Each is among `reminders` too."""
+    meeting_ends: datetime | None = None
+    """Set during a meeting that the user has not left, whether or not it holds."""
+    day_off: bool = False
 
     @property
     def due(self) -> list[Coming]:
@@ -59,6 +75,10 @@ def outlook(engine: Engine) -> Outlook:
     next_spans = (next(each.spans(context.now), None) for each in engine.intervals)
     outside_hours = bool(engine.intervals) and not running
     starts = [span.start for span in next_spans if span and outside_hours]
+    timers = (
+        RunningTimer(name, each.ends_at, each.length)
+        for name, each in context.state.countdowns.items()
+    )
     return Outlook(
         now=context.now,
         zone=context.zone,
@@ -71,6 +91,10 @@ def outlook(engine: Engine) -> Outlook:
         sleep_rate=engine.coach.rate,
         skipped_tonight=engine.coach.skips_tonight(),
         progress=soonest.progress() if soonest else 0.0,
+        standing=holds.standing,
+        timers=tuple(sorted(timers, key=lambda each: (each.ends_at, each.name))),
+        meeting_ends=holds.end_of(Hold.MEETING),
+        day_off=day_of(context.now, context.zone) in context.days_off,
     )
 
 
@@ -85,4 +109,5 @@ def _coming(reminder: Reminder, engine: Engine) -> Coming:
         held_by=tuple(engine.holds.on(reminder.passes())),
         every=reminder.every if isinstance(reminder, Interval) else None,
         stopped_by=reminder.stopped_by() if isinstance(reminder, Interval) else "",
+        is_timer=isinstance(reminder, TimerReminder),
     )

@@ -5,10 +5,12 @@ from datetime import datetime
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome, Show, Withdraw
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND
-from traynotify.core.reminders.base import Reminder
+from traynotify.core.holds import CLEAR_THE_SCREEN, WATCHED, Holds
+from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
+from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.missed import MissedNotice
+from traynotify.core.settings.schema import PRESETS, SLEEP_REMINDERS
 
 FIRST_RETRY = 2 * SECOND
 SLOWEST_RETRY = 30 * SECOND
@@ -21,6 +23,9 @@ class Popups:
         self._on_screen: dict[str, tuple[str, ...]] = {}
         self._handed_over: tuple[str, ...] | None = None
         """Who is in the pop-up for which no backend has answered yet."""
+        self._is_repeat = False
+        self._begun_meanwhile: frozenset[Hold] = frozenset()
+        """The holds that began while that pop-up was on its way."""
         self._held_by: dict[str, str] = {}
         self._retry_at = LONG_AGO
         self._retry_after = FIRST_RETRY
@@ -45,7 +50,7 @@ class Popups:
             return max(self._retry_at, self._context.now)
         if (due := reminder.due_at()) == NEVER:
             return NEVER
-        ready = self._holds.ready_at(due, reminder.passes())
+        ready = self._holds.ready_at(due, reminder.passes(), reminder.important)
         return max(ready, self._retry_at, self.spaced_at(reminder, due))
 
     def spaced_at(self, reminder: Reminder, due: datetime) -> datetime:
@@ -56,7 +61,7 @@ class Popups:
         if state.last_popup_was_a_notice and not reminder.subject:
             return LONG_AGO  # a notice never delays a reminder
         # Someone who tries the app with an interval or a snooze of seconds means just that.
-        if reminder.name in state.last_popup and due - state.last_popup_at < MINUTE:
+        if reminder.name in state.last_popup and ZERO < due - state.last_popup_at < MINUTE:
             return LONG_AGO
         return state.last_popup_at + self._context.settings.hold.delay
 
@@ -74,14 +79,45 @@ class Popups:
             ready,
             key=lambda each: (each.name not in self.requested, each.rank, each.due_at(), each.name),
         )
-        names: tuple[str, ...] = (first.name,)
-        if isinstance(first, Interval) and first.name not in self.requested:
-            intervals = (each for each in reminders.values() if isinstance(each, Interval))
-            joined = [each for each in intervals if each.joins_popup()]
-            names = tuple(each.name for each in sorted(joined, key=lambda i: (-i.every, i.name)))
-        self._handed_over = names
+        self._hand_over(first, ready, reminders)
+
+    def _hand_over(
+        self, first: Reminder, ready: list[Reminder], reminders: Mapping[str, Reminder]
+    ) -> None:
+        holds, group = self._holds, [first]
+        is_plain = first.name not in self.requested
+        self._is_repeat = is_plain and isinstance(first, Interval) and first.is_repeat()
+        if isinstance(first, Interval) and is_plain and not self._is_repeat:
+            joined = (
+                each
+                for each in reminders.values()
+                if isinstance(each, Interval) and each.joins_popup()
+                # An important one takes no other through a hold with it.
+                if each.important >= first.important or not holds.on(each.passes()) or each in ready
+            )
+            group = [*sorted(joined, key=lambda each: (-each.every, each.name))]
+        names = self._handed_over = tuple(each.name for each in group)
+        self._begun_meanwhile = frozenset()
         own = (key for key, shown in self._on_screen.items() if set(shown) & set(names))
-        context.effects.append(Show(next(own, names[0]), names, silent=bool(self._holds.active)))
+        self._context.effects.append(
+            Show(
+                next(own, names[0]),
+                names,
+                silent=bool(holds.active or holds.raised),
+                discreet=any(map(self._must_be_discreet, group)),
+                missed=first.hand_over() if isinstance(first, MissedNotice) else (),
+            )
+        )
+
+    def _must_be_discreet(self, reminder: Reminder) -> bool:
+        holds, name = self._holds, reminder.name
+        if reminder.important:
+            return bool(holds.raised)
+        if not WATCHED & (holds.standing if name in self.requested else holds.raised).keys():
+            return False
+        own = self._context.settings.reminders.get(name)
+        is_built_in = name in PRESETS or name in SLEEP_REMINDERS
+        return not is_built_in or bool(own and (own.title or own.message))
 
     def _note_held(self, is_ready: Mapping[Reminder, bool]) -> None:
         held_by = {}
@@ -101,9 +137,9 @@ class Popups:
         self._retry_at, self._retry_after = LONG_AGO, FIRST_RETRY
         for name in names:
             reminder = reminders[name]
-            reason = "hold_limit" if self._holds.on(reminder.passes()) else ""
-            reason = "requested" if name in self.requested else reason
-            reminder.mark_shown(unseen=Hold.DND in self._holds.active)
+            reason = self._why_shown(reminder)
+            unseen = Hold.DND in self._holds.raised
+            reminder.mark_shown(Appearance(unseen, name in self.requested, self._is_repeat))
             if reminder.is_question:
                 reminder.record(Outcome.ASKED, name)
             else:
@@ -115,6 +151,31 @@ class Popups:
         self._on_screen[key] = names
         context.state.last_popup_at, context.state.last_popup = context.now, names
         context.state.last_popup_was_a_notice = any(reminders[name].subject for name in names)
+        self.take_away(self._begun_meanwhile, [reminders[name] for name in names], context.now)
+
+    def _why_shown(self, reminder: Reminder) -> str:
+        """If that needs saying."""
+        holds = self._holds
+        if reminder.name in self.requested:
+            return "requested"
+        if reminder.important and holds.active:
+            return "important"
+        if holds.on(reminder.passes()) or holds.standing.keys() - reminder.passes():
+            return "hold_limit"
+        return ""
+
+    def take_away(
+        self, begun: frozenset[Hold], reminders: Iterable[Reminder], at: datetime
+    ) -> None:
+        """Clear the screen of whatever the holds that have just begun would have kept back."""
+        if not (begun := begun & CLEAR_THE_SCREEN):
+            return
+        self._begun_meanwhile |= begun
+        leaving = {each.name: each for each in reminders if begun - each.passes()}
+        for reminder in leaving.values():
+            reminder.take_away(at)
+        for key, names in self._on_screen.items():
+            self._on_screen[key] = tuple(name for name in names if name not in leaving)
 
     def undelivered(self) -> None:
         self._handed_over = None

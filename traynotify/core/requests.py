@@ -1,22 +1,32 @@
 """From a command's words to its event, so that a scenario's step means what the command means."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
 
 from traynotify.core import events
 from traynotify.core.amounts import checked, parse_amount
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of, on_day
-from traynotify.core.parsing import normalise, parse_date, parse_switch, parse_time
+from traynotify.core.parsing import (
+    normalise,
+    parse_date,
+    parse_duration,
+    parse_switch,
+    parse_time,
+    parse_weekday,
+)
 from traynotify.core.settings.kinds import duration
 from traynotify.core.settings.schema import Settings
 from traynotify.core.text import plain
 from traynotify.i18n import _
 
-VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip")
+VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")
 
 _SNOOZE = duration("1s", "24h")
 _PAUSE = duration("1s", "365d")
+_TIMER = duration("1s", "7d")
 
 
 def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event:
@@ -30,6 +40,8 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
             return events.Remind(text or None)
         case "pause":
             return _pause(normalise(text), context)
+        case "timer":
+            return timer(words)
         case "quiet":
             return events.Quiet(parse_switch(text))
         case "drink":
@@ -53,12 +65,47 @@ def _snooze(words: Sequence[str], settings: Settings) -> events.Snooze:
     return events.Snooze(tuple(words[:named]), _SNOOZE.read(length) if length else None)
 
 
+def timer(words: Sequence[str]) -> events.StartTimer:
+    """`20m tea`, `tea 20m` or `1 h 30 min`: the longest duration at either end, and a name."""
+    text = " ".join(words)
+    normalise(text)  # refuses what is too long to try every split of
+    words = text.split()
+    splits = [
+        split
+        for size in range(len(words), 0, -1)
+        for split in ((words[:size], words[size:]), (words[-size:], words[:-size]))
+    ]
+    # In `2 eggs 5m`, the bare number belongs to the name.
+    for length, name in sorted(splits, key=lambda split: "".join(split[0]).isdigit()):
+        if _is_duration(" ".join(length)):
+            return events.StartTimer(_TIMER.read(" ".join(length)), " ".join(name))
+    raise UserError(_("Say how long, as in `traynotify timer 20m tea`."))
+
+
+def _is_duration(text: str) -> bool:
+    with suppress(UserError):
+        parse_duration(text)
+        return True
+    return False
+
+
+def _day_of_pause(text: str, context: Context) -> date | None:
+    """A date, or the next weekday of that name whose morning is still ahead."""
+    if (weekday := parse_weekday(text.removeprefix("next "))) is not None:
+        first = context.hours.next_morning(context.now, context.zone)
+        return first + (weekday - first.weekday()) % 7 * DAY
+    looks_like_a_date = "-" in text or "/" in text or text.count(".") > 1
+    return parse_date(text) if looks_like_a_date and not text.endswith(("m", "m.")) else None
+
+
 def _pause(text: str, context: Context) -> events.Pause:
     rest = text.removeprefix("until ").removeprefix("for ")
     if rest in ("tomorrow", "morning"):
         return events.Pause(until_morning=True)
     if rest in ("", "resumed"):
         return events.Pause()
+    if text.startswith("until ") and (day := _day_of_pause(rest, context)):
+        return events.Pause(until_day=day)
     if text.startswith("until "):
         today, at = day_of(context.now, context.zone), parse_time(rest)
         ends = (on_day(day, at, context.zone) for day in (today, today + DAY))

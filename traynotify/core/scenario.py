@@ -79,10 +79,13 @@ class Player(Simulation):
     def __init__(self, document: Document, zone: tzinfo, now: datetime) -> None:
         super().__init__(read_settings(document)[0], new_state(), zone, now)
         self._document = document
+        self._timers: set[str] = set()
+        """The names of all timers so far. One that is gone is no misspelling."""
 
     def take(self, step: Step) -> None:
         self.run_until(self._time_of(step))
         _VERBS[step.verb](self, step)
+        self._timers.update(self.engine.context.state.countdowns)
 
     def _time_of(self, step: Step) -> datetime:
         """The next time, from now on, that the clock reads so; it may read so twice in a night."""
@@ -113,8 +116,10 @@ class Player(Simulation):
         try:
             self.send(event)
         except UserError:
+            if isinstance(event, events.Pause | events.StartTimer):
+                raise
             names = getattr(event, "names", ())
-            for name in names:
+            for name in set(names) - self._timers:
                 self.engine.find(name)  # a wrong name is the scenario's mistake
             self.note("refused", next(iter(names), ""), "nothing_due")
 
@@ -191,5 +196,5 @@ _VERBS: dict[str, Callable[[Player, Step], None]] = {
     "shift": Player.shift,
     **dict.fromkeys(requests.VERBS, Player.answer),
     **dict.fromkeys(("idle", "active", "lock", "unlock", "suspend", "wake"), Player.come_or_go),
-    **dict.fromkeys(("dnd", "call", "fullscreen"), Player.switch_signal),
+    **dict.fromkeys(("dnd", "call", "fullscreen", "sharing", "playing"), Player.switch_signal),
 }

@@ -12,7 +12,7 @@ from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Outcome, Record, Show, Signals
 from traynotify.core.localtime import DAY, ZERO
-from traynotify.core.settings.schema import Settings
+from traynotify.core.settings.schema import ReminderSettings, Settings
 from traynotify.core.state import State
 from traynotify.i18n import _
 
@@ -26,6 +26,8 @@ class Happening(Struct, frozen=True):
     event: str
     reminder: str
     reason: str = ""
+    due: datetime | None = None
+    """The time of what was missed."""
 
 
 class Simulation:
@@ -48,6 +50,10 @@ class Simulation:
         for effect in effects:
             if isinstance(effect, Show):
                 self.send(events.Delivered(effect.key))
+            elif isinstance(effect, Record) and effect.due:
+                zone = self.engine.context.zone
+                at, due = effect.at.astimezone(zone), effect.due.astimezone(zone)
+                self.happenings.append(Happening(at, str(effect.event), effect.reminder, due=due))
             elif isinstance(effect, Record):
                 self.note(effect.event, effect.reminder, effect.reason, effect.at)
 
@@ -71,8 +77,9 @@ class Simulation:
         """Show what comes before `end`, and leave what is due at that very instant."""
         is_awake = self.engine.holds.running and not self.signals.asleep
         if is_awake and end > self.now:
-            self.wakes += sum((end - self.now) / each.every for each in self.engine.intervals) / 2
-            self.wakes += (end - self.now) / DAY * (len(self.engine.reminders) + 1)
+            own = self.engine.context.settings.reminders.values()
+            daily = sum(_popups_a_day(each) for each in own if each.enabled)
+            self.wakes += (end - self.now) / DAY * (daily + len(self.engine.reminders))
         if self.wakes > MAX_WAKES:
             raise UserError(_("That is too many reminders to play through. Try a shorter time."))
         while is_awake and self.now < end:
@@ -80,6 +87,14 @@ class Simulation:
             self.now = min(end, max(self.now, self.engine.wake_at()))
             self.sense()
         self.now = end
+
+
+def _popups_a_day(reminder: ReminderSettings) -> float:
+    """Roughly, beyond the first."""
+    if reminder.every:
+        return DAY / min(reminder.every, reminder.again or DAY * 7) / 2
+    repeats = reminder.late / reminder.again if reminder.again else 0
+    return len(reminder.at or ()) * (1 + repeats) - 1
 
 
 def preview(engine: Engine, days: int, most: int, *, running: bool) -> list[Happening]:

@@ -1,14 +1,17 @@
 """All that the rules remember across a restart.
 
 Every datetime here is in UTC and marks real elapsed time, so a reset clock moves them all
-together. What belongs to the calendar is a date, which stays.
+together. What belongs to the calendar stays: dates, times of day, and the fields in `_FIXED`.
 """
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from traynotify.core.events import Hold, Subject
+from traynotify.core.events import Hold, Missed, Status, Subject
+from traynotify.core.hours import Span
+from traynotify.core.localtime import NEVER
 from traynotify.core.sleep.shift import Plan
 
 
@@ -30,10 +33,11 @@ class Timer(Struct, omit_defaults=True):
     """Set while it is open."""
     unseen: bool = False
     """Handed over under Do Not Disturb, so perhaps never seen."""
+    on_screen: bool = False
 
 
-class Occurrences(Struct, omit_defaults=True):
-    """A clock reminder."""
+class SleepClock(Struct, omit_defaults=True):
+    """A sleep reminder."""
 
     settled: list[date] = []
     """The last few days whose occurrence has appeared or was answered."""
@@ -41,6 +45,111 @@ class Occurrences(Struct, omit_defaults=True):
     """The day of the occurrence that is open or snoozed."""
     shown_at: datetime | None = None
     snoozed_until: datetime | None = None
+    on_screen: bool = False
+
+
+class Showing(Struct, omit_defaults=True, kw_only=True):
+    """How far something that comes once, and waits for an answer, has got."""
+
+    appeared: bool = False
+    shown_at: datetime | None = None
+    """When it last appeared, unless it was snoozed since."""
+    on_screen: bool = False
+    snoozed_until: datetime | None = None
+    """It stays after the snooze is over, since the limit counts from it."""
+    returns_at: datetime | None = None
+    """When a hold took its pop-up away."""
+
+    def next_at(self, due: datetime, again: timedelta | None) -> datetime:
+        if not self.shown_at:
+            return self.snoozed_until or due
+        return self.returns_at or (self.shown_at + again if again else NEVER)
+
+    def show(self, now: datetime) -> None:
+        self.appeared, self.shown_at, self.on_screen, self.returns_at = True, now, True, None
+        if self.snoozed_until:
+            self.snoozed_until = min(self.snoozed_until, now)
+
+    def take_away(self, at: datetime, again: timedelta | None) -> None:
+        if self.on_screen:
+            self.on_screen, self.returns_at = False, min(at, self.next_at(at, again))
+
+    def snooze(self, now: datetime, duration: timedelta) -> None:
+        self.snoozed_until = max(now, self.snoozed_until or now) + duration
+        self.shown_at, self.on_screen, self.returns_at = None, False, None
+
+
+class Entry(Showing):
+    """An occurrence of a user's own clock reminder."""
+
+    day: date
+    at: time
+    """Which of the reminder's times it stands for. It follows when that time is moved."""
+    due: datetime
+    status: Status = Status.OPEN
+    answered_at: datetime | None = None
+    excused: bool = False
+    """The app was not watching over it from its time on, so it ends without a trace."""
+
+    @property
+    def slot(self) -> tuple[date, time]:
+        return self.day, self.at
+
+    @property
+    def is_answered(self) -> bool:
+        return self.status in (Status.DONE, Status.LATE, Status.SKIPPED)
+
+    @property
+    def is_listed(self) -> bool:
+        return self.status is Status.OPEN or not self.excused
+
+
+class OwnClock(Struct, omit_defaults=True):
+    """A user's own clock reminder."""
+
+    entries: list[Entry] = []
+    looked_on: date | None = None
+    looked_at: time = time()
+    """What the clock read at the last look. Earlier times have their entries, or never will."""
+    times: tuple[time, ...] = ()
+    days: str = ""
+    """Its settings at the last look, by which a change is noticed, even with the app off."""
+    asked_for: Showing | None = None
+    """A pop-up that `remind` brought while no occurrence was open."""
+    inherited: SleepClock | None = None
+    """What format 1 kept. It becomes entries once the reminder's time is known."""
+
+
+class Countdown(Showing):
+    """A timer, as in `timer 20m tea`."""
+
+    due: datetime
+    length: timedelta
+
+    @property
+    def ends_at(self) -> datetime:
+        return self.snoozed_until or self.due
+
+
+class MissedNews(Struct, omit_defaults=True):
+    untold: list[Missed] = []
+    due_at: datetime | None = None
+    told: list[Missed] = []
+    """What its pop-up says, while that is open."""
+
+    def rename(self, old: str, new: str) -> None:
+        for items in (self.untold, self.told):
+            items[:] = (replace(e, reminder=new) if e.reminder == old else e for e in items)
+
+
+class Count(Struct, omit_defaults=True):
+    """How long a signal has kept reminders back."""
+
+    total: timedelta = timedelta(0)
+    since: datetime | None = None
+    """The time from then on is still to be added. It may lie ahead."""
+    off_since: datetime | None = None
+    """Since then the signal has been off, with the user present."""
 
 
 class Suspension(Struct, omit_defaults=True):
@@ -72,6 +181,8 @@ class Coaching(Struct, omit_defaults=True):
     last_shown: date | None = None
     unanswered: bool = False
     """The last night shown may yet turn out to be ignored."""
+    left_up: int = 0
+    """That night's pop-ups, but for those that a hold took away."""
     ask_from: date | None = None
     asked_on: date | None = None
     skipped: list[date] = []
@@ -81,7 +192,10 @@ class State(Struct):
     running: bool
     """Still true at a launch after a crash."""
     timers: dict[str, Timer]
-    clocks: dict[str, Occurrences] = {}
+    clocks: dict[str, SleepClock] = {}
+    own_clocks: dict[str, OwnClock] = {}
+    countdowns: dict[str, Countdown] = {}
+    missed: MissedNews = field(default_factory=MissedNews)
     notices: dict[str, Notice] = {}
     coaching: Coaching = field(default_factory=Coaching)
     shift: Plan | None = None
@@ -91,6 +205,12 @@ class State(Struct):
     counted_input_at: datetime | None = None
     """The last moment that counts as input though the idle counter may not know it."""
     hold_ended_at: dict[Hold, datetime] = {}
+    kept_back: dict[Hold, Count] = {}
+    meetings: list[Span] = []
+    """From the calendar, as are `days_off`. Kept so that a launch and `preview` know them."""
+    days_off: list[date] = []
+    left_meetings: list[Span] = []
+    """Those that the user is not in after all."""
     last_popup_at: datetime | None = None
     last_popup: tuple[str, ...] = ()
     last_popup_was_a_notice: bool = False
@@ -100,6 +220,13 @@ class State(Struct):
     def is_night(self) -> bool:
         """Whether the quiet of a goodnight is in force."""
         return self.quiet is not None and self.quiet.overnight
+
+    @property
+    def is_before_first_launch(self) -> bool:
+        return not self.running and self.absence is None  # every quit leaves an absence
+
+
+_FIXED = {(Entry, "due"), (Entry, "answered_at"), (Missed, "due"), (Span, "start"), (Span, "end")}
 
 
 def new_state() -> State:
@@ -114,10 +241,13 @@ def shift_times(value: object, by: timedelta) -> None:
                 value[key] = item + by
             else:
                 shift_times(item, by)
+    elif isinstance(value, list):
+        for item in value:
+            shift_times(item, by)
     elif isinstance(value, Struct):
         for name in value.__struct_fields__:
             item = getattr(value, name)
-            if isinstance(item, datetime):
-                setattr(value, name, item + by)
-            else:
+            if not isinstance(item, datetime):
                 shift_times(item, by)
+            elif (type(value), name) not in _FIXED:
+                setattr(value, name, item + by)

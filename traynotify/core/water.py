@@ -32,7 +32,7 @@ def stops(context: Context) -> list[Stop]:
     found = list(_at_goal(context)) if settings.water.stop_at_goal else []
     if (margin := settings.water.stop_before_bed) is not None:
         found += _before_bed(
-            day_of(context.now, zone), bedtimes(context), margin, settings.hours, zone
+            day_of(context.now, zone), bedtimes(context), margin, context.hours, zone
         )
     return sorted(found, key=attrgetter("span.start"))
 

@@ -10,6 +10,7 @@ import msgspec
 
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
+from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.state import State, new_state
 from traynotify.i18n import _
 from traynotify.store.files import CannotReadError
@@ -24,7 +25,13 @@ class _Saved(State, kw_only=True):
 
 
 def _to_version_2(document: dict[str, Any]) -> None:
-    """Version 1 had a notice's subject only in its name."""
+    """Version 1 had a notice's subject only in its name, and one shape for all clock reminders."""
+    clocks, coaching = document.get("clocks"), document.get("coaching")
+    if isinstance(clocks, dict):
+        own = [name for name in clocks if name not in SLEEP_REMINDERS]
+        document["own_clocks"] = {name: {"inherited": clocks.pop(name)} for name in own}
+    if isinstance(coaching, dict) and coaching.get("unanswered"):
+        coaching["left_up"] = 1
     notices, latest = document.get("notices"), document.get("last_popup")
     for name, notice in notices.items() if isinstance(notices, dict) else ():
         if isinstance(notice, dict):

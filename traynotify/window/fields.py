@@ -8,12 +8,13 @@ from werkzeug.datastructures import MultiDict
 
 from traynotify.core import wording
 from traynotify.core.parsing import DAY_NAMES
+from traynotify.core.schedule import write_days_off
 from traynotify.core.settings.editing import effective
 from traynotify.core.settings.reading import Path, read_value
 from traynotify.core.settings.schema import ReminderSettings, Setting, Settings, members
 from traynotify.i18n import LANGUAGES, _
 from traynotify.window import dates
-from traynotify.window.labels import CHOICES, LABELS
+from traynotify.window.labels import CHOICES, ICONS, LABELS
 
 Form = MultiDict[str, str]
 
@@ -56,9 +57,10 @@ class Field(Struct):
     def choices(self) -> dict[str, str]:
         if self.kind == "days":
             return {DAY_NAMES[day][:3]: wording.weekday(day) for day in dates.week_order()}
+        labels = ICONS if self.path[-1] == "icon" else CHOICES
         return {
             each: _(label)
-            if (label := CHOICES.get(f"{self.key}={each}", CHOICES.get(each)))
+            if (label := labels.get(f"{self.key}={each}", labels.get(each)))
             else LANGUAGES.get(each, each)
             for each in self.setting.kind.choices
         }
@@ -115,6 +117,10 @@ def _as_text(setting: Setting, value: Any, path: Path) -> str:
     match setting.kind.name:
         case "time":
             return dates.typed_time(read)
+        case "times":
+            return ", ".join(map(dates.typed_time, read))
+        case "days_off":
+            return ", ".join(write_days_off(read))
         case "days":
             return ",".join(DAY_NAMES[day][:3] for day in sorted(read))
         case "texts" | "names" as kind:

@@ -114,7 +114,7 @@ def _timing(reminder: ReminderSettings) -> str:
     if not reminder.enabled:
         return _("switched off")
     if reminder.at:
-        return _("at {time}").format(time=wording.clock(reminder.at))
+        return _("at {time}").format(time=wording.times(reminder.at))
     assert reminder.every
     return _("every {duration}").format(duration=wording.duration(reminder.every))
 

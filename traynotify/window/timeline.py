@@ -27,6 +27,8 @@ _HOLD_NAMES = {
     Hold.DND: N_("Do Not Disturb"),
     Hold.CALL: N_("Call"),
     Hold.FULLSCREEN: N_("Fullscreen"),
+    Hold.MEETING: N_("Meeting"),
+    Hold.SHARING: N_("Screen sharing"),
     Hold.NOT_RUNNING: N_("traynotify is not running"),
 }
 _DOTS: dict[str, str] = {Outcome.SHOWN: "shown", Outcome.DONE: "done"}

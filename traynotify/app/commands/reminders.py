@@ -125,7 +125,7 @@ def _schedule(reminder: ReminderSettings) -> str:
     if reminder.every:
         parts.append(_("every {duration}").format(duration=wording.duration(reminder.every)))
     if reminder.at:
-        parts.append(_("at {time}").format(time=wording.clock(reminder.at)))
+        parts.append(_("at {time}").format(time=wording.times(reminder.at)))
     if reminder.at or reminder.days != EVERY_DAY:
         parts.append(wording.days(reminder.days))
     if reminder.every and reminder.hours:

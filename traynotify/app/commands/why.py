@@ -20,6 +20,7 @@ _OUTCOMES = {
     Outcome.DROPPED: N_("dropped"),
     Outcome.DONE: N_("answered with Done"),
     Outcome.SNOOZED: N_("snoozed"),
+    Outcome.MISSED: N_("missed"),
 }
 _REASONS = {
     "paused": N_("it was paused"),
@@ -28,6 +29,9 @@ _REASONS = {
     "dnd": N_("Do Not Disturb was on"),
     "call": N_("you were in a call"),
     "fullscreen": N_("an app was fullscreen"),
+    "meeting": N_("you were in a meeting"),
+    "sharing": N_("you were sharing your screen"),
+    "important": N_("it is important"),
     "not_running": N_("the app was not running"),
     "no_notifications": N_("notifications could not be shown"),
     "break": N_("you took a break"),

@@ -120,10 +120,9 @@ def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
             return _("Paused until you resume")
         case Hold.QUIET:
             return _("Quiet until {time}").format(time=until)
-        case Hold.AWAY if readings.get(Sensor.LOCK, Reading(None)).value:
-            return _("Held: the screen is locked")
         case Hold.AWAY:
-            return _("Held: you are away")
+            is_locked = readings.get(Sensor.LOCK, Reading(None)).value
+            return _("Held: the screen is locked") if is_locked else _("Held: you are away")
         case Hold.DND:
             return _("Held: Do Not Disturb is on")
         case Hold.CALL:
@@ -134,6 +133,10 @@ def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
             return _("Held: {app} is fullscreen").format(app=app)
         case Hold.FULLSCREEN:
             return _("Held: an app is fullscreen")
+        case Hold.MEETING:
+            return _("Held: you are in a meeting")
+        case Hold.SHARING:
+            return _("Held: you are sharing your screen")
         case Hold.NOT_RUNNING:
             return _("traynotify is not running")
 

@@ -4,9 +4,29 @@ from abc import ABC, abstractmethod
 from datetime import datetime, timedelta
 from typing import ClassVar
 
+from msgspec import Struct
+
 from traynotify.core.context import Context
+from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
-from traynotify.core.holds import Holds
+from traynotify.core.holds import IMPORTANT_PASSES, Holds
+from traynotify.core.localtime import NEVER
+from traynotify.i18n import _
+
+
+class Appearance(Struct, frozen=True):
+    """How a pop-up came."""
+
+    unseen: bool
+    """Under Do Not Disturb, so the desktop may have hidden it."""
+    requested: bool
+    repeat: bool
+    """Only because of an interval's `again`."""
+
+
+def not_due(name: str) -> UserError:
+    message = _("{name} is not due. `traynotify status` says when it comes.")
+    return UserError(message.format(name=name))
 
 
 class Reminder(ABC):
@@ -16,8 +36,10 @@ class Reminder(ABC):
     subject: Subject | None = None
     """Only a notice has one."""
 
-    def __init__(self, name: str, context: Context) -> None:
+    def __init__(self, name: str, context: Context, *, important: bool = False) -> None:
         self.name = name
+        self.important = important
+        self._passes = IMPORTANT_PASSES if important else frozenset()
         self._context = context
 
     def record(self, outcome: Outcome, reason: str = "", at: datetime | None = None) -> None:
@@ -28,23 +50,24 @@ class Reminder(ABC):
 
     def passes(self) -> frozenset[Hold]:
         """The holds that do not keep it back."""
-        return frozenset()
+        return self._passes
 
-    @abstractmethod
-    def advance(self, since: datetime) -> None:
+    def advance(self, since: datetime) -> None:  # noqa: B027 - to some it does nothing
         """Apply what time alone did between `since` and now."""
 
     @abstractmethod
     def due_at(self) -> datetime:
         """When it is due, holds aside. NEVER while it cannot come."""
 
-    @abstractmethod
     def changes_at(self) -> datetime:
         """The next time at which `advance` has something to do."""
+        return NEVER
 
-    @abstractmethod
     def expected_at(self, holds: Holds) -> datetime:
         """When it will next appear, as far as anyone can tell. NEVER if nobody can."""
+        if (due := self.due_at()) == NEVER:
+            return NEVER
+        return max(holds.expected_at(due, self.passes(), self.important), self._context.now)
 
     @abstractmethod
     def is_open(self) -> bool:
@@ -62,7 +85,10 @@ class Reminder(ABC):
         return self.due_at() <= self._context.now
 
     @abstractmethod
-    def mark_shown(self, unseen: bool) -> None: ...
+    def mark_shown(self, how: Appearance) -> None: ...
+
+    def take_away(self, at: datetime) -> None:  # noqa: B027 - most do not return
+        """A hold began at `at`, and any pop-up that it has leaves the screen."""
 
     @abstractmethod
     def done(self) -> None:

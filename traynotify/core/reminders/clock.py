@@ -1,4 +1,4 @@
-"""Rules 7 and 8: reminders that come at a time of day."""
+"""Rules 7 and 8: the sleep reminders, which come once a day at a time that the coach gives."""
 
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
@@ -7,19 +7,17 @@ from itertools import islice
 from msgspec import Struct
 
 from traynotify.core.context import Context
-from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome
 from traynotify.core.holds import Holds
 from traynotify.core.localtime import DAY, LONG_AGO, NEVER, day_of
-from traynotify.core.reminders.base import Reminder
-from traynotify.core.state import Occurrences
-from traynotify.i18n import _
+from traynotify.core.reminders.base import Appearance, Reminder, not_due
+from traynotify.core.state import SleepClock
 
 DAYS_REMEMBERED = 8
 TWO_DAYS = 2 * DAY
 
 
-class Occurrence(Struct, frozen=True):
+class Slot(Struct, frozen=True):
     day: date
     due: datetime
     late: timedelta
@@ -35,7 +33,7 @@ class Occurrence(Struct, frozen=True):
         return min(at + self.late, self.latest)
 
 
-Calendar = Callable[[date], Occurrence | None]
+Calendar = Callable[[date], Slot | None]
 
 
 class ClockReminder(Reminder):
@@ -47,17 +45,17 @@ class ClockReminder(Reminder):
         super().__init__(name, context)
         self._calendar = calendar
         self._through_goodnight = through_goodnight
-        context.state.clocks.setdefault(name, Occurrences())
+        context.state.clocks.setdefault(name, SleepClock())
 
     @property
-    def _memory(self) -> Occurrences:
+    def _memory(self) -> SleepClock:
         return self._context.state.clocks[self.name]
 
     def passes(self) -> frozenset[Hold]:
         lets_it_through = self._through_goodnight and self._context.state.is_night
         return frozenset({Hold.QUIET} if lets_it_through else ())
 
-    def _unsettled(self, days_ahead: int) -> Iterator[Occurrence]:
+    def _unsettled(self, days_ahead: int) -> Iterator[Slot]:
         """The occurrences that have not appeared, from those of the last two days on."""
         settled = self._memory.settled
         day = day_of(self._context.now, self._context.zone) - TWO_DAYS
@@ -66,29 +64,29 @@ class ClockReminder(Reminder):
                 yield occurrence
             day += DAY
 
-    def _coming(self, days_ahead: int = 2) -> Iterator[Occurrence]:
+    def _coming(self, days_ahead: int = 2) -> Iterator[Slot]:
         """Those that may still appear, a snoozed one first."""
         if snoozed := self._snoozed():
             yield snoozed
         yield from (each for each in self._unsettled(days_ahead) if each.limit > self._context.now)
 
-    def _answerable(self) -> Occurrence | None:
+    def _answerable(self) -> Slot | None:
         """The occurrence that was last shown, until it is answered."""
         day = self._memory.day
         if day is None:
             return None
         # `remind` can show one on a day that has none.
-        return self._calendar(day) or Occurrence(day, self._context.now, DAY / 24)
+        return self._calendar(day) or Slot(day, self._context.now, DAY / 24)
 
-    def _snoozed(self) -> Occurrence | None:
+    def _snoozed(self) -> Slot | None:
         until, shown = self._memory.snoozed_until, self._answerable()
-        return Occurrence(shown.day, until, shown.late, shown.latest) if until and shown else None
+        return Slot(shown.day, until, shown.late, shown.latest) if until and shown else None
 
-    def _soonest(self) -> Iterator[Occurrence]:
+    def _soonest(self) -> Iterator[Slot]:
         """The next day's occurrence, and a snoozed one, which may come before or after it."""
         return islice(self._coming(), 2 if self._memory.snoozed_until else 1)
 
-    def _first(self) -> Occurrence | None:
+    def _first(self) -> Slot | None:
         return min(self._soonest(), key=lambda each: each.due, default=None)
 
     def due_at(self) -> datetime:
@@ -111,7 +109,7 @@ class ClockReminder(Reminder):
 
     def expected_at(self, holds: Holds) -> datetime:
         for each in self._coming(days_ahead=15):
-            at = holds.expected_at(each.due, self.passes())
+            at = holds.expected_at(each.due, self.passes(), self.important)
             if at < each.limit or at == NEVER:
                 return max(at, self._context.now)
         return NEVER
@@ -132,11 +130,12 @@ class ClockReminder(Reminder):
     def is_open(self) -> bool:
         return self._open_until() > self._context.now
 
-    def mark_shown(self, unseen: bool) -> None:
+    def mark_shown(self, how: Appearance) -> None:
         context, memory = self._context, self._memory
         self._take_up()
         memory.day = memory.day or day_of(context.now, context.zone)
         memory.shown_at, memory.snoozed_until = context.now, None
+        memory.on_screen = not how.requested
 
     def done(self) -> None:
         self._require_one()
@@ -156,11 +155,7 @@ class ClockReminder(Reminder):
         shown_at = self._memory.shown_at
         is_stale = shown_at and not self.is_open() and self._context.now - shown_at > DAY / 2
         if self._memory.day is None or (is_stale and not was_due):
-            raise UserError(
-                _("{name} is not due. `traynotify status` says when it comes.").format(
-                    name=self.name
-                )
-            )
+            raise not_due(self.name)
 
     def _take_up(self) -> None:
         """Make the occurrence that is due the one to answer. It will not fall due again."""
@@ -179,4 +174,4 @@ class ClockReminder(Reminder):
 
     def close(self) -> None:
         """Forget the occurrence that is open or snoozed."""
-        self._context.state.clocks[self.name] = Occurrences(self._memory.settled)
+        self._context.state.clocks[self.name] = SleepClock(self._memory.settled)

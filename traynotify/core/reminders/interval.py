@@ -7,13 +7,15 @@ from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome
 from traynotify.core.holds import Break, Holds
 from traynotify.core.hours import Hours, Span, Stop, without
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, ZERO
-from traynotify.core.reminders.base import Reminder
+from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO
+from traynotify.core.reminders.base import Appearance, Reminder
+from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Timer
 
 SETTLING_IN = 10 * MINUTE
 JOIN_WINDOW = 5 * MINUTE
 LOOKS_DUE_FOR = 5 * MINUTE
+_LOOKUP_LASTS = 7 * DAY
 _NO_SPAN = Span(NEVER, NEVER)
 
 
@@ -24,15 +26,18 @@ class Interval(Reminder):
         self,
         name: str,
         context: Context,
-        every: timedelta,
+        wanted: ReminderSettings,
         hours: Hours,
-        stops: Callable[[], list[Stop]],
+        stops: Callable[[], list[Stop]] | None,
     ) -> None:
-        super().__init__(name, context)
-        self.every = every
+        super().__init__(name, context, important=wanted.important)
+        assert wanted.every
+        self.every = wanted.every
+        self._again = wanted.again
         self._hours = hours
         self._stops = stops
-        self._latest_lookup = (NEVER, context.zone, _NO_SPAN)
+        self._latest_lookup = (NEVER, NEVER, _NO_SPAN)
+        """From when and until when a span is known to be the next. A new zone has a new roster."""
         if name not in context.state.timers:
             self._start_afresh(context.now)
 
@@ -43,22 +48,25 @@ class Interval(Reminder):
     def spans(self, after: datetime) -> Iterator[Span]:
         """Its hours from `after` on. Each start is a start of a range under rule 2."""
         spans = self._hours.spans(after, self._context.zone)
-        stops = self._stops()
+        stops = self._stops and self._stops()
         return (each for each in without(stops, spans) if each.end > after) if stops else spans
 
     def span(self, at: datetime | None = None) -> Span | None:
-        at, zone = at or self._context.now, self._context.zone
-        asked_at, known_zone, span = self._latest_lookup
+        at = at or self._context.now
+        asked_at, good_until, span = self._latest_lookup
         # The next span stays the next until it ends, unless something cuts into it.
-        if not (asked_at <= at < span.end and zone is known_zone) or self._stops():
+        is_cut = self._stops and self._stops()
+        if is_cut or not asked_at <= at < good_until:
             span = next(self.spans(at), _NO_SPAN)
-            self._latest_lookup = (NEVER if self._stops() else at, zone, span)
+            self._latest_lookup = (NEVER if is_cut else at, min(span.end, at + _LOOKUP_LASTS), span)
         return span if span.start <= at else None
 
     def stopped_by(self) -> str:
         """Why it rests although these are its hours, if it does."""
+        if not (stops := self._stops and self._stops()):
+            return ""
         now = self._context.now
-        reasons = (stop.reason for stop in self._stops() if stop.span.start <= now < stop.span.end)
+        reasons = (stop.reason for stop in stops if stop.span.start <= now < stop.span.end)
         return next(reasons, "") if self._hours.span_at(now, self._context.zone) else ""
 
     def runs_out_at(self) -> datetime:
@@ -66,20 +74,47 @@ class Interval(Reminder):
         timer = self.timer
         if timer.snoozed_until:
             return timer.snoozed_until
-        despite_breaks = max(
+        due = timer.started_at + self.every
+        if timer.started_at != timer.anchored_at:
+            due = min(due, self._despite_breaks())
+        if timer.not_before:
+            due = max(due, timer.not_before)
+        return due + timer.added
+
+    def _despite_breaks(self) -> datetime:
+        """Rule 5."""
+        timer = self.timer
+        return max(
             timer.anchored_at + 2 * self.every + timer.in_breaks, timer.started_at + SETTLING_IN
         )
-        due = min(timer.started_at + self.every, despite_breaks)
-        return max(due, timer.not_before or LONG_AGO) + timer.added
+
+    def _repeats_at(self) -> datetime:
+        shown_at = None if self.timer.snoozed_until else self.timer.shown_at
+        return shown_at + self._again if shown_at and self._again else NEVER
+
+    def _turn_at(self, span: Span) -> datetime:
+        """When it comes for its own sake, and so starts afresh."""
+        return self.runs_out_at()
+
+    def _wanted_at(self, span: Span) -> datetime:
+        due = self._turn_at(span)
+        return min(due, self._repeats_at()) if self._again else due
 
     def due_at(self) -> datetime:
-        span, due = self.span(), self.runs_out_at()
-        return due if span and due < span.end else NEVER
+        if not (span := self.span()):
+            return NEVER
+        due = self._wanted_at(span)
+        return due if due < span.end else NEVER
+
+    def is_repeat(self) -> bool:
+        """Whether only `again` makes it due."""
+        span, now = self.span(), self._context.now
+        return span is not None and self._repeats_at() <= now < self._turn_at(span)
 
     def advance(self, since: datetime) -> None:
         context, span = self._context, self.span()
         earlier = self.span(since)
-        if earlier and self.runs_out_at() < earlier.end <= context.now:
+        if earlier and earlier.end <= context.now and self.runs_out_at() < earlier.end:
             self.record(Outcome.DROPPED, "outside_hours", earlier.end)
         if span and span.start > self.timer.ranges_seen_at:
             self._start_afresh(span.start)
@@ -92,19 +127,26 @@ class Interval(Reminder):
         return span.start if span.start > now else span.end
 
     def expected_at(self, holds: Holds) -> datetime:
-        context = self._context
-        start, due = context.now, self.runs_out_at()
+        now, span = self._context.now, self.span()
+        due = self._wanted_at(span) if span else self.runs_out_at()
         if Hold.PAUSED in holds.active:
-            if not (pause_end := holds.end_of(Hold.PAUSED)):
+            pause_end = holds.end_of(Hold.PAUSED) or NEVER
+            if self.important and (at := self._expected_from(now, due, holds)) < pause_end:
+                return at
+            if pause_end == NEVER:
                 return NEVER
-            start, due = pause_end, pause_end + self.every
-        elif Hold.AWAY in holds.active and holds.break_begins_at() == NEVER and self.span():
+            return self._expected_from(pause_end, pause_end + self.every, holds)
+        if span and Hold.AWAY in holds.active and holds.break_begins_at() == NEVER:
             return NEVER  # it starts afresh when the user is back
+        return self._expected_from(now, due, holds)
+
+    def _expected_from(self, start: datetime, due: datetime, holds: Holds) -> datetime:
         for span in self.spans(start):
             due = span.start + self.every if span.start > start else due
-            at = holds.expected_at(due, self.passes()) if due < span.end else span.end
-            if at < span.end or at == NEVER:
-                return max(at, context.now)
+            if due < span.end:
+                at = holds.expected_at(due, self._passes, self.important)
+                if at < span.end or at == NEVER:
+                    return max(at, self._context.now)
         return NEVER
 
     def progress(self) -> float:
@@ -116,7 +158,10 @@ class Interval(Reminder):
     def joins_popup(self) -> bool:
         """Rule 17: whether it is due soon enough to come along with another."""
         soon = self._context.now + min(JOIN_WINDOW, self.every / 4)
-        return self.span() is not None and self.runs_out_at() <= soon
+        span = self.span()
+        return span is not None and (
+            self.runs_out_at() <= soon or self._turn_at(span) <= self._context.now
+        )
 
     def is_open(self) -> bool:
         return self.timer.shown_at is not None
@@ -130,9 +175,14 @@ class Interval(Reminder):
             return LONG_AGO
         return NEVER if self.timer.unseen else shown + min(LOOKS_DUE_FOR, self.every / 4)
 
-    def mark_shown(self, unseen: bool) -> None:
-        self._start_afresh(self._context.now)
-        self.timer.shown_at, self.timer.unseen = self._context.now, unseen
+    def mark_shown(self, how: Appearance) -> None:
+        if not how.repeat:
+            self._start_afresh(self._context.now)
+        timer = self.timer
+        timer.shown_at, timer.unseen, timer.on_screen = self._context.now, how.unseen, True
+
+    def take_away(self, at: datetime) -> None:
+        self.timer.on_screen = False
 
     def done(self) -> None:
         self._start_afresh(self._context.now)
@@ -148,10 +198,18 @@ class Interval(Reminder):
         self.close()
 
     def close(self) -> None:
-        self.timer.shown_at, self.timer.unseen = None, False
+        timer = self.timer
+        timer.shown_at, timer.unseen, timer.on_screen = None, False, False
+
+    def interrupt(self) -> None:
+        """A break, a pause or the night has begun."""
+        self.close()
 
     def restart(self, at: datetime, reason: str) -> None:
         """Rule 3, when it is not the reminder's own appearance or answer."""
+        self.start_over(at, reason)
+
+    def start_over(self, at: datetime, reason: str) -> None:
         self._note_drop(at, reason)
         self._start_afresh(at)
 

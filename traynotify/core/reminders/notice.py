@@ -4,9 +4,8 @@ from datetime import datetime, timedelta
 
 from traynotify.core.context import Context
 from traynotify.core.events import Subject
-from traynotify.core.holds import Holds
 from traynotify.core.localtime import NEVER
-from traynotify.core.reminders.base import Reminder
+from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.state import Notice
 
 
@@ -23,18 +22,8 @@ class NoticeReminder(Reminder):
     def notice(self) -> Notice | None:
         return self._context.state.notices.get(self.name)
 
-    def advance(self, since: datetime) -> None:
-        """Time alone does nothing to a notice."""
-
     def due_at(self) -> datetime:
         return (self.notice and self.notice.due_at) or NEVER
-
-    def changes_at(self) -> datetime:
-        return NEVER
-
-    def expected_at(self, holds: Holds) -> datetime:
-        due = self.due_at()
-        return NEVER if due == NEVER else holds.expected_at(due, self.passes())
 
     def is_listed(self) -> bool:
         return False  # whoever posted it lists it
@@ -42,7 +31,7 @@ class NoticeReminder(Reminder):
     def is_open(self) -> bool:
         return self.notice is not None and self.notice.due_at is None
 
-    def mark_shown(self, unseen: bool) -> None:
+    def mark_shown(self, how: Appearance) -> None:
         if self.notice:
             self.notice.due_at = None
 

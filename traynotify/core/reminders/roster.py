@@ -1,15 +1,18 @@
 """Which reminders there are, given the settings and the state. A new kind joins here."""
 
-from datetime import date, time
 from functools import partial
 
 from traynotify.core import water
 from traynotify.core.context import Context
-from traynotify.core.localtime import on_day
+from traynotify.core.localtime import day_of
+from traynotify.core.reminders import timer
 from traynotify.core.reminders.base import Reminder
-from traynotify.core.reminders.clock import ClockReminder, Occurrence
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.long_interval import LongInterval
+from traynotify.core.reminders.missed import MissedNotice
 from traynotify.core.reminders.notice import NoticeReminder
+from traynotify.core.reminders.occurrences import set_aside
+from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.settings.schema import WATER, ReminderSettings
 from traynotify.core.sleep.coach import Coach
 from traynotify.core.sleep.reminders import sleep_reminders
@@ -17,31 +20,44 @@ from traynotify.core.sleep.reminders import sleep_reminders
 
 def roster(context: Context, coach: Coach) -> dict[str, Reminder]:
     settings, state = context.settings, context.state
-    reminders: list[Reminder] = [
-        NoticeReminder(each.subject, context) for each in state.notices.values()
+    timer.make_way(context)
+    everyone: list[Reminder] = [
+        *(NoticeReminder(each.subject, context) for each in state.notices.values()),
+        *(_own(name, context, each) for name, each in settings.reminders.items() if each.enabled),
+        *sleep_reminders(context, coach),
+        *(timer.TimerReminder(name, context) for name in state.countdowns),
+        MissedNotice(context),
     ]
-    for name, wanted in settings.reminders.items():
-        if wanted.enabled and wanted.every:
-            stops = partial(water.stops, context) if name == WATER else list
-            reminders.append(
-                Interval(name, context, wanted.every, settings.hours_of(wanted), stops)
-            )
-        elif wanted.enabled and wanted.at:
-            reminders.append(_own_clock_reminder(name, context, wanted, wanted.at))
-    reminders += sleep_reminders(context, coach)
-    # A timer goes with its reminder, so that switching on again starts afresh. The days on which
-    # a clock reminder appeared stay, so that switching on again does not repeat it.
-    intervals = {each.name for each in reminders if isinstance(each, Interval)}
-    state.timers = {name: timer for name, timer in state.timers.items() if name in intervals}
-    return {reminder.name: reminder for reminder in reminders}
+    reminders = {reminder.name: reminder for reminder in everyone}
+    # An interval's timer goes with it, so that switching on again starts afresh. A clock
+    # reminder's answers stay, so that switching on again does not repeat it.
+    for name in list(state.timers):
+        if not isinstance(reminders.get(name), Interval):
+            del state.timers[name]
+    for name, memory in list(state.own_clocks.items()):
+        if not isinstance(reminders.get(name), OwnClockReminder):
+            set_aside(memory, day_of(context.now, context.zone))
+            if not (memory.entries or memory.inherited):
+                del state.own_clocks[name]
+    return reminders
 
 
-def _own_clock_reminder(
-    name: str, context: Context, wanted: ReminderSettings, at: time
-) -> ClockReminder:
-    def calendar(day: date) -> Occurrence | None:
-        if day.weekday() not in wanted.days:
-            return None
-        return Occurrence(day, on_day(day, at, context.zone), wanted.late)
+def _own(name: str, context: Context, wanted: ReminderSettings) -> Reminder:
+    if not wanted.every:
+        return OwnClockReminder(name, context, wanted)
+    hours = context.settings.hours_of(wanted)
+    stops = partial(water.stops, context) if name == WATER else None
+    if wanted.is_long:
+        return LongInterval(name, context, wanted, hours, stops)
+    return Interval(name, context, wanted, hours.without_days(context.hours.days_off), stops)
 
-    return ClockReminder(name, context, calendar, through_goodnight=True)
+
+def rename(old: str, new: str, context: Context) -> None:
+    """Move all that the state has under a reminder's name."""
+    state = context.state
+    if old in state.timers:
+        state.timers[new] = state.timers.pop(old)
+    if old in state.own_clocks:
+        state.own_clocks[new] = state.own_clocks.pop(old)
+    state.last_popup = tuple(new if name == old else name for name in state.last_popup)
+    state.missed.rename(old, new)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Struct
 
-from traynotify.core import amounts, parsing
+from traynotify.core import amounts, parsing, schedule
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
 from traynotify.core.parsing import quoted
@@ -92,6 +92,18 @@ def _read_days(value: object) -> frozenset[int]:
     return parsing.parse_days(",".join(_read_texts(value)))
 
 
+def _each_of(value: object) -> list[str]:
+    return [text_of(each) for each in (value if isinstance(value, list) else [value])]
+
+
+def _read_times(value: object) -> tuple[time, ...] | None:
+    return None if value == [] else schedule.parse_times(", ".join(_each_of(value)))
+
+
+def _read_days_off(value: object) -> frozenset[date]:
+    return schedule.parse_days_off(_each_of(value))
+
+
 def _read_sound(value: object) -> bool | str:
     text = text_of(value).strip()
     return text if any(mark in text for mark in "./\\") else parsing.parse_switch(text)
@@ -123,6 +135,10 @@ GOAL = Kind("amount", _read_goal)
 FOLDER = Kind("folder", _read_folder)
 SWITCH = Kind("switch", lambda value: parsing.parse_switch(text_of(value)), bool)
 TIME = Kind("time", lambda value: parsing.parse_time(text_of(value)), parsing.write_time)
+TIMES = Kind("times", _read_times, schedule.write_times)
+DATE = Kind("date", lambda value: parsing.parse_date(text_of(value)), str)
+REPEAT = Kind("repeat", lambda value: schedule.parse_repeat(text_of(value)), schedule.write_repeat)
+DAYS_OFF = Kind("days_off", _read_days_off, schedule.write_days_off)
 DAYS = Kind("days", _read_days)
 HOURS = Kind("hours", parse_hours)
 ZONE = Kind("zone", read_zone, str)
@@ -130,3 +146,5 @@ TITLE = Kind("text", lambda value: plain(text_of(value), 80))
 TEXTS = Kind("texts", _read_texts)
 NAMES = Kind("names", _read_names, list)
 SOUND = Kind("sound", _read_sound, lambda value: value)
+OWN_SOUND = Kind("own_sound", _read_sound, lambda value: value)
+"""Off is a choice here, since unset follows the general setting."""

@@ -1,7 +1,7 @@
 """Checks a settings document, and turns it into what the rules use."""
 
 from collections.abc import Iterator, Mapping
-from datetime import time
+from datetime import date, time, timedelta
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -9,6 +9,8 @@ from msgspec import Struct
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import HOUR, since_midnight, time_at
 from traynotify.core.parsing import quoted, write_duration, write_time
+from traynotify.core.schedule import DAILY, Period
+from traynotify.core.settings import kinds
 from traynotify.core.settings.schema import (
     NOTICE_PREFIXES,
     PRESETS,
@@ -104,6 +106,8 @@ def _read_section(
 
 def read_value(setting: Setting, value: object, path: Path) -> Any:
     is_off = value is False or (isinstance(value, str) and value.strip().lower() in ("", "off"))
+    if setting.kind is kinds.OWN_SOUND:
+        is_off = isinstance(value, str) and value.strip().lower() in ("", "auto", "default")
     if value in (None, ()) or (is_off and setting.default is None and setting.kind.name != "text"):
         value = setting.default
         if value is None or value == ():
@@ -145,7 +149,20 @@ def _read_reminder(name: str, value: object, unknown: list[Path]) -> ReminderSet
         if near := nearest(name, PRESETS):
             hints.append(_("Did you mean {near}?").format(near=f"reminders.{near}"))
         raise SettingError(path, " ".join(hints))
+    if reminder.at:
+        _check_dates(reminder, path)
     return reminder
+
+
+def _check_dates(reminder: ReminderSettings, path: Path) -> None:
+    if isinstance(reminder.repeat, Period) and reminder.repeat != DAILY and not reminder.date:
+        reason = _('It needs a first day to count from. Set "date" too, such as 2026-03-02.')
+        raise SettingError((*path, "repeat"), reason)
+    if reminder.date and reminder.until and reminder.until < reminder.date:
+        reason = _('{until} is before its "date", {date}. Choose a later day, or unset it.')
+        raise SettingError(
+            (*path, "until"), reason.format(until=reminder.until, date=reminder.date)
+        )
 
 
 def _doubts(settings: Settings) -> Iterator[str]:
@@ -180,7 +197,32 @@ def _reminder_doubts(name: str, reminder: ReminderSettings, settings: Settings) 
         yield from reminder.hours.doubts
     if reminder.hours and reminder.at:
         yield _('"hours" has no effect on a reminder with "at". Use "days" to limit it.')
+    if reminder.every:
+        yield from _interval_doubts(reminder, reminder.every, settings)
+    else:
+        yield from _clock_doubts(reminder)
+
+
+def _interval_doubts(
+    reminder: ReminderSettings, every: timedelta, settings: Settings
+) -> Iterator[str]:
     hours = settings.hours_of(reminder)
-    if reminder.every and reminder.every >= hours.longest and not hours.always:
+    if reminder.is_long and not hours.ranges:
+        yield _('None of its days has hours, so it never comes. Change "days" or "hours".')
+    elif not reminder.is_long and every >= hours.longest and not hours.always:
         doubt = _("{every} is longer than every range of hours, so it never comes. Shorten it.")
-        yield doubt.format(every=quoted(write_duration(reminder.every)))
+        yield doubt.format(every=quoted(write_duration(every)))
+    dates = {"date": reminder.date, "repeat": reminder.repeat, "until": reminder.until}
+    for key in (key for key, value in dates.items() if value):
+        yield _('"{key}" has no effect on a reminder with "every". Use "at".').format(key=key)
+    if reminder.again and reminder.again >= every:
+        yield _('"again" has no effect unless it is shorter than "{key}".').format(key="every")
+
+
+def _clock_doubts(reminder: ReminderSettings) -> Iterator[str]:
+    if reminder.again and reminder.again >= reminder.late:
+        yield _('"again" has no effect unless it is shorter than "{key}".').format(key="late")
+    if reminder.date and reminder.until and reminder.date < reminder.until and not reminder.repeat:
+        yield _('With "date" alone it comes on that day only. For each day, set "repeat" to daily.')
+    if not reminder.schedule.next_day(reminder.date or date(1970, 1, 1)):
+        yield _('None of its dates is on one of its "days", so it never comes. Change either.')

@@ -1,5 +1,6 @@
 """Every setting, with its kind and its default. A new one is a line here."""
 
+import datetime
 from collections.abc import Mapping
 from datetime import time, timedelta
 from functools import cache
@@ -10,6 +11,7 @@ from msgspec import Struct
 
 from traynotify.core.amounts import Amount, Unit
 from traynotify.core.hours import Hours
+from traynotify.core.schedule import Repeat, Schedule
 from traynotify.core.settings import kinds
 from traynotify.core.settings.kinds import Kind, duration
 from traynotify.i18n import LANGUAGES
@@ -32,6 +34,8 @@ PRESETS = {WATER: "45m", "eyes": "20m", "stretch": "1h", "posture": "30m"}
 """Reminders that need only be named, with their intervals. Water is there from the start."""
 PRESET_BREAKS = {"eyes": "20s", "stretch": "5m"}
 """The guided break that each offers. It is off until the user takes up the offer."""
+ICONS = ("auto", "drop", "pill", "eye", "stretch", "bell", "timer", "moon")
+LONGEST_SITTING = timedelta(hours=2)
 
 
 class Setting(Struct, frozen=True):
@@ -44,6 +48,8 @@ class HoldSettings(Struct, frozen=True):
     dnd: Annotated[bool, Setting(kinds.SWITCH, True)]
     call: Annotated[bool, Setting(kinds.SWITCH, True)]
     fullscreen: Annotated[bool, Setting(kinds.SWITCH, True)]
+    sharing: Annotated[bool, Setting(kinds.SWITCH, True)]
+    meeting: Annotated[bool, Setting(kinds.SWITCH, True)]
     limit: Annotated[timedelta, Setting(duration("1s", "7d"), "3h")]
     delay: Annotated[timedelta, Setting(duration("1s", "1h"), "1m")]
     ignore: Annotated[tuple[str, ...], Setting(kinds.NAMES, ())]
@@ -52,13 +58,29 @@ class HoldSettings(Struct, frozen=True):
 class ReminderSettings(Struct, frozen=True):
     enabled: Annotated[bool, Setting(kinds.SWITCH, True)]
     every: Annotated[timedelta | None, Setting(duration("5s", "7d"))]
-    at: Annotated[time | None, Setting(kinds.TIME)]
+    at: Annotated[tuple[time, ...] | None, Setting(kinds.TIMES)]
+    date: Annotated[datetime.date | None, Setting(kinds.DATE)]
+    repeat: Annotated[Repeat | None, Setting(kinds.REPEAT)]
+    until: Annotated[datetime.date | None, Setting(kinds.DATE)]
     days: Annotated[frozenset[int], Setting(kinds.DAYS, "mon-sun")]
     hours: Annotated[Hours | None, Setting(kinds.HOURS)]
     late: Annotated[timedelta, Setting(duration("5s", "24h"), "4h")]
+    important: Annotated[bool, Setting(kinds.SWITCH, False)]
+    again: Annotated[timedelta | None, Setting(duration("5s", "24h"))]
     title: Annotated[str | None, Setting(kinds.TITLE)]
     message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
     break_: Annotated[timedelta | None, Setting(kinds.BREAK)]
+    sound: Annotated[bool | str | None, Setting(kinds.OWN_SOUND)]
+    icon: Annotated[str, Setting(kinds.choice(*ICONS), "auto")]
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.days, self.date, self.repeat, self.until)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether its interval is about the calendar, and not about sitting."""
+        return self.every is not None and self.every > LONGEST_SITTING
 
 
 class BreakSettings(Struct, frozen=True):
@@ -115,6 +137,7 @@ class TaskSettings(Struct, frozen=True):
 
 class Settings(Struct, frozen=True):
     hours: Annotated[Hours, Setting(kinds.HOURS, "08:00-23:00")]
+    days_off: Annotated[frozenset[datetime.date] | None, Setting(kinds.DAYS_OFF)]
     zone: Annotated[ZoneInfo | None, Setting(kinds.ZONE)]
     snooze: Annotated[timedelta, Setting(duration("1s", "24h"), "10m")]
     away_after: Annotated[timedelta, Setting(duration("5s", "24h"), "5m")]
@@ -131,6 +154,10 @@ class Settings(Struct, frozen=True):
 
     def hours_of(self, reminder: ReminderSettings) -> Hours:
         return (reminder.hours or self.hours).only_on(reminder.days)
+
+    def sound_of(self, name: str) -> bool | str:
+        own = self.reminders.get(name)
+        return self.sound if own is None or own.sound is None else own.sound
 
 
 @cache

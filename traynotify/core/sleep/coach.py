@@ -108,6 +108,20 @@ class Coach:
             night = self._context.state.clocks[record.reminder].day
             if night != memory.last_shown:
                 memory.last_shown, memory.unanswered = night, self.backs_off
+                memory.left_up = 0
+            memory.left_up += 1
+
+    def excuse(self, name: str) -> None:
+        """A pop-up that a hold took away was not ignored."""
+        if name in (WIND_DOWN, BEDTIME):
+            self._memory.left_up = max(0, self._memory.left_up - 1)
+
+    def wake_at(self) -> datetime:
+        """For the verdict, or to see whether the user has dozed off in front of a film."""
+        context, at = self._context, self.verdict_at()
+        if at <= context.now and self._holds.signals.playing:
+            at = self._holds.last_use + context.settings.away_after
+        return at if at > context.now else NEVER
 
     def verdict_at(self) -> datetime:
         """When it will be known whether the latest night was ignored."""
@@ -120,9 +134,11 @@ class Coach:
         context, memory, verdict_at = self._context, self._memory, self.verdict_at()
         if verdict_at > context.now:
             return
-        if context.state.absence or not self._holds.running:
+        if context.state.absence or self._holds.only_watching or not self._holds.running:
             self.restore()
-        elif self._holds.last_input >= verdict_at:
+        elif not memory.left_up:
+            memory.unanswered = False
+        elif self._holds.last_use >= verdict_at:
             memory.unanswered = False
             memory.ignored += 1
             if memory.ignored == IGNORED_TO_HALVE:

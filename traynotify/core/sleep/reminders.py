@@ -1,12 +1,13 @@
 """The sleep coach's reminders and questions, each a clock reminder with its own calendar."""
 
 from collections.abc import Callable, Iterator
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold
 from traynotify.core.localtime import DAY, HOUR, MINUTE, NEVER, on_day
-from traynotify.core.reminders.clock import Calendar, ClockReminder, Occurrence
+from traynotify.core.reminders.base import Appearance
+from traynotify.core.reminders.clock import Calendar, ClockReminder, Slot
 from traynotify.core.settings import schema
 from traynotify.core.sleep.coach import Coach, bedtime_on
 from traynotify.core.sleep.shift import Plan
@@ -21,6 +22,16 @@ DAYTIME_FROM, DAYTIME_FOR = time(10), 10 * HOUR
 
 
 class EveningReminder(ClockReminder):
+    def __init__(self, name: str, context: Context, calendar: Calendar, coach: Coach) -> None:
+        super().__init__(name, context, calendar)
+        self._coach = coach
+
+    def take_away(self, at: datetime) -> None:
+        memory = self._memory
+        if memory.on_screen and self._open_until() > at:
+            self._coach.excuse(self.name)
+        memory.on_screen = False
+
     def passes(self) -> frozenset[Hold]:
         """Rule 12: a film or a game is when these are needed."""
         return frozenset({Hold.FULLSCREEN})
@@ -40,23 +51,23 @@ class Question(ClockReminder):
         super().__init__(name, context, self._daytime)
         self._subject = subject
 
-    def _daytime(self, day: date) -> Occurrence | None:
+    def _daytime(self, day: date) -> Slot | None:
         (subject, first_day), context = self._subject(), self._context
         if not subject or not first_day or day < first_day or subject.asked_on not in (None, day):
             return None
         due, bedtime = on_day(day, DAYTIME_FROM, context.zone), bedtime_on(day, context)
         evening = bedtime - context.settings.sleep.wind_down if bedtime else NEVER
-        return Occurrence(day, due, DAYTIME_FOR, evening if evening > due else NEVER)
+        return Slot(day, due, DAYTIME_FOR, evening if evening > due else NEVER)
 
-    def _unsettled(self, days_ahead: int) -> Iterator[Occurrence]:
+    def _unsettled(self, days_ahead: int) -> Iterator[Slot]:
         return super()._unsettled(days_ahead) if self._subject()[1] else iter(())
 
     def is_open(self) -> bool:
         subject = self._subject()[0]
         return bool(subject and subject.asked_on) and super().is_open()
 
-    def mark_shown(self, unseen: bool) -> None:
-        super().mark_shown(unseen)
+    def mark_shown(self, how: Appearance) -> None:
+        super().mark_shown(how)
         if subject := self._subject()[0]:
             subject.asked_on = self._context.state.clocks[self.name].day
 
@@ -69,20 +80,20 @@ def _evening(context: Context, coach: Coach) -> list[ClockReminder]:
     sleep = context.settings.sleep
 
     def before_bed(offset: timedelta) -> Calendar:
-        def calendar(night: date) -> Occurrence | None:
+        def calendar(night: date) -> Slot | None:
             bedtime = bedtime_on(night, context)
             if not bedtime or not coach.reminds_on(night):
                 return None
             if not offset:
-                return Occurrence(night, bedtime, BEDTIME_LATE)
-            return Occurrence(night, bedtime - offset, offset, latest=bedtime)
+                return Slot(night, bedtime, BEDTIME_LATE)
+            return Slot(night, bedtime - offset, offset, latest=bedtime)
 
         return calendar
 
     if not (sleep.bedtime or context.state.shift):
         return []
     return [
-        EveningReminder(name, context, before_bed(offset))
+        EveningReminder(name, context, before_bed(offset), coach)
         for name, offset in sleep.before_bedtime().items()
     ]
 
@@ -90,18 +101,18 @@ def _evening(context: Context, coach: Coach) -> list[ClockReminder]:
 def _morning(context: Context) -> list[ClockReminder]:
     sleep = context.settings.sleep
 
-    def wake(day: date) -> Occurrence | None:
+    def wake(day: date) -> Slot | None:
         at = (day.weekday() in WEEKEND_DAYS and sleep.weekend_wake_time) or sleep.wake_time
-        return Occurrence(day, on_day(day, at, context.zone), WAKE_LATE) if at else None
+        return Slot(day, on_day(day, at, context.zone), WAKE_LATE) if at else None
 
-    def check_in(day: date) -> Occurrence:
+    def check_in(day: date) -> Slot:
         waking = wake(day)
         up = waking.due if waking else context.settings.hours.morning(day, context.zone)
-        return Occurrence(day, up + CHECK_IN_AFTER_WAKING, CHECK_IN_LATE)
+        return Slot(day, up + CHECK_IN_AFTER_WAKING, CHECK_IN_LATE)
 
-    def summary(day: date) -> Occurrence | None:
+    def summary(day: date) -> Slot | None:
         at = on_day(day, SUMMARY_AT, context.zone)
-        return Occurrence(day, at, DAY) if day.weekday() == SUNDAY else None
+        return Slot(day, at, DAY) if day.weekday() == SUNDAY else None
 
     reminders = []
     if sleep.wake_time or sleep.weekend_wake_time:

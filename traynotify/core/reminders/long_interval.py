@@ -1,0 +1,48 @@
+"""Intervals of over two hours, which are about the calendar and not about sitting."""
+
+from datetime import datetime
+
+from traynotify.core.holds import Break, Holds
+from traynotify.core.localtime import NEVER
+from traynotify.core.reminders.interval import Interval
+
+
+class LongInterval(Interval):
+    def advance(self, since: datetime) -> None:
+        """Neither end of a range does anything to it."""
+
+    def due_at(self) -> datetime:
+        if not (span := self.span()):
+            return NEVER
+        due = max(self._wanted_at(span), span.start)
+        return due if due < span.end else NEVER
+
+    def expected_at(self, holds: Holds) -> datetime:
+        context = self._context
+        due = min(self.due_at(), self.runs_out_at(), self._repeats_at())
+        start = max(due, context.now)
+        for _attempt in range(3):  # a known end of a hold may lie outside its hours
+            if not (span := next(self.spans(start), None)):
+                break
+            start = holds.expected_at(max(due, span.start), self.passes(), self.important)
+            if start < span.end or start == NEVER:
+                return max(start, context.now)
+        return NEVER
+
+    def take_away(self, at: datetime) -> None:
+        timer = self.timer
+        if timer.on_screen and self.runs_out_at() > at:
+            timer.snoozed_until = at
+        timer.on_screen = False
+
+    def interrupt(self) -> None:
+        """It stays open."""
+
+    def restart(self, at: datetime, reason: str) -> None:
+        """Only the `reset` command restarts it, with `start_over`."""
+
+    def resume_after(self, absence: Break) -> None:
+        """A break means nothing to it."""
+
+    def _despite_breaks(self) -> datetime:
+        return NEVER

@@ -1,0 +1,232 @@
+"""What became of each time of one of the user's own clock reminders.
+
+An occurrence gets an entry in the state when its time comes, or when it is answered early. An
+open entry ends as done, skipped or missed, and a missed one may still become late.
+"""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, time
+from itertools import takewhile
+
+from traynotify.core.context import Context
+from traynotify.core.events import (
+    Missed,
+    Occurrence,
+    OccurrenceChanged,
+    Outcome,
+    Record,
+    Status,
+)
+from traynotify.core.localtime import DAY, NEVER, day_of, on_day
+from traynotify.core.reminders import missed
+from traynotify.core.settings.schema import ReminderSettings
+from traynotify.core.state import Entry, OwnClock
+
+LOOKS_BACK = 7 * DAY
+KEPT_FOR = 8 * DAY
+
+
+class Occurrences:
+    def __init__(self, name: str, context: Context, wanted: ReminderSettings) -> None:
+        self._name = name
+        self._context = context
+        self._times = wanted.at or ()
+        self._schedule = wanted.schedule
+        self._late = wanted.late
+        self.memory = context.state.own_clocks.setdefault(name, OwnClock())
+
+    def from_day(self, start: date) -> Iterator[Entry]:
+        """A blank entry for each occurrence from that day on that has none, in order."""
+        zone = self._context.zone
+        while day := self._schedule.next_day(start):
+            taken = {each.at for each in self.memory.entries if each.day == day}
+            yield from (
+                Entry(day, at, on_day(day, at, zone)) for at in self._times if at not in taken
+            )
+            start = day + DAY
+
+    def coming(self, start: date = date.min) -> Iterator[Entry]:
+        """Those whose time had not come at the last look."""
+        context, memory = self._context, self.memory
+        if memory.looked_on is None:
+            blanks = self.from_day(max(start, day_of(context.now, context.zone)))
+            return (each for each in blanks if each.due >= context.now)
+        looked = (memory.looked_on, memory.looked_at)
+        return (each for each in self.from_day(max(start, looked[0])) if each.slot >= looked)
+
+    def time_of(self, entry: Entry) -> datetime:
+        """Where it stands today. An answered one keeps its `due` when its time is moved."""
+        return on_day(entry.day, entry.at, self._context.zone)
+
+    def limit(self, entry: Entry) -> datetime:
+        """`late` after its time or its snooze, or else at the next one that day."""
+        zone, limit = self._context.zone, (entry.snoozed_until or entry.due) + self._late
+        following = next((at for at in self._times if at > entry.at), None)
+        return min(limit, on_day(entry.day, following, zone) if following else NEVER)
+
+    def catch_up(self, since: datetime) -> None:
+        """Follow the settings and the clock, enter what has fallen due, and miss what is over."""
+        context, memory = self._context, self.memory
+        origins = self._follow_times()
+        other_days = memory.days != str(self._schedule)
+        if memory.looked_on is None:
+            self._begin()
+        else:
+            self._enter_due(origins, excused=other_days)
+        if other_days or memory.times != self._times:
+            memory.days, memory.times = str(self._schedule), self._times
+            self._look()
+        self._follow_clock()
+        for entry in [each for each in memory.entries if each.status is Status.OPEN]:
+            if not self._is_scheduled(entry):
+                entry.status, entry.excused = Status.MISSED, True
+            elif self.limit(entry) <= context.now:
+                self._miss(entry, since)
+        self._prune()
+
+    def _begin(self) -> None:
+        """At the first launch, and the first after an upgrade, one that is late may still come."""
+        context, memory = self._context, self.memory
+        old, memory.inherited = memory.inherited, None
+        if old or context.state.is_before_first_launch:
+            for entry in self._up_to_now(day_of(context.now, context.zone) - 2 * DAY):
+                if self.limit(entry) > context.now and not (old and entry.day in old.settled):
+                    entry.excused = entry.due < context.now
+                    memory.entries.append(entry)
+        for day in old.settled if old else ():
+            # Its one time a day had appeared, or was answered; which of the two was not kept.
+            at = self._times[0]
+            entry = Entry(day, at, on_day(day, at, context.zone), excused=True, appeared=True)
+            if old and day == old.day:
+                entry.shown_at, entry.snoozed_until = old.shown_at, old.snoozed_until
+            else:
+                entry.status = Status.DONE
+            memory.entries.append(entry)
+        self._look()
+
+    def _up_to_now(self, start: date) -> list[Entry]:
+        return list(takewhile(lambda each: each.due <= self._context.now, self.from_day(start)))
+
+    def _enter_due(self, origins: Mapping[time, time], *, excused: bool) -> None:
+        context, memory = self._context, self.memory
+        looked, oldest = (memory.looked_on or date.min, memory.looked_at), context.now - LOOKS_BACK
+        fallen_due = [
+            each
+            for each in self._up_to_now(max(looked[0], day_of(oldest, context.zone)))
+            # A time that was added waits for its next turn. One that was moved keeps its turn.
+            if each.at in origins and (each.day, origins[each.at]) >= looked and each.due >= oldest
+        ]
+        for entry in fallen_due:
+            is_unseen = context.state.is_before_first_launch and entry.due < context.now
+            entry.excused = excused or is_unseen
+            if not entry.excused or self.limit(entry) > context.now:
+                memory.entries.append(entry)
+        if fallen_due or on_day(*looked, context.zone) > context.now:
+            self._look()
+
+    def _look(self) -> None:
+        local = self._context.now.astimezone(self._context.zone)
+        self.memory.looked_on, self.memory.looked_at = local.date(), local.time().replace(fold=0)
+
+    def _follow_times(self) -> dict[time, time]:
+        """Carry entries over to the times that were moved. Returns what each time was before."""
+        before, moves = self.memory.times, _moves(self.memory.times, self._times)
+        for entry in self.memory.entries:
+            entry.at = moves.get(entry.at, entry.at)
+        return {moves.get(at, at): at for at in before}
+
+    def _follow_clock(self) -> None:
+        """A new time, zone or clock may put an occurrence elsewhere, even ahead of now again."""
+        context, memory = self._context, self.memory
+        for entry in [each for each in memory.entries if not each.is_answered]:
+            due = self.time_of(entry)
+            if due > context.now and not (entry.appeared or entry.snoozed_until):
+                memory.entries.remove(entry)
+                if entry.status is Status.MISSED and not entry.excused:
+                    self.change(entry, Status.COMING)
+                if memory.looked_on and entry.slot < (memory.looked_on, memory.looked_at):
+                    self._look()
+            elif entry.status is Status.OPEN and due + self._late > context.now:
+                entry.due = due
+
+    def _is_scheduled(self, entry: Entry) -> bool:
+        return entry.at in self._times and self._schedule.next_day(entry.day) == entry.day
+
+    def _miss(self, entry: Entry, since: datetime) -> None:
+        context, limit = self._context, self.limit(entry)
+        if not entry.shown_at and since < limit:
+            context.effects.append(Record(limit, Outcome.DROPPED, self._name, "too_late"))
+        entry.on_screen = False
+        if entry.excused:
+            entry.status = Status.MISSED
+            return
+        self.change(entry, Status.MISSED)
+        context.effects.append(Record(context.now, Outcome.MISSED, self._name, due=entry.due))
+        if not entry.appeared:
+            missed.tell(context, Missed(self._name, entry.due))
+
+    def _prune(self) -> None:
+        context, memory = self._context, self.memory
+        oldest = day_of(context.now, context.zone) - KEPT_FOR
+        # The latest day with an answer stays, in case the clock has only strayed.
+        latest = max((each.day for each in memory.entries if each.is_answered), default=None)
+        memory.entries = [
+            each
+            for each in memory.entries
+            if each.day >= oldest or each.day == latest or each.status is Status.OPEN
+        ]
+
+    def change(self, entry: Entry, status: Status) -> None:
+        """Give it a final status, or take one away."""
+        context = self._context
+        entry.status = status
+        entry.answered_at = context.now if entry.is_answered else None
+        missed.take_back(context, Missed(self._name, entry.due))
+        context.effects.append(OccurrenceChanged(described(self._name, entry)))
+
+    def answer(self, entry: Entry, *, skipped: bool = False) -> None:
+        is_over = entry.status is Status.MISSED or self.limit(entry) <= self._context.now
+        if entry not in self.memory.entries:
+            self.memory.entries.append(entry)
+        entry.excused, entry.on_screen, entry.returns_at = False, False, None
+        self.change(entry, Status.SKIPPED if skipped else Status.LATE if is_over else Status.DONE)
+
+    def take_back(self, entry: Entry) -> None:
+        now = self._context.now
+        if self.limit(entry) <= now:
+            self.change(entry, Status.MISSED)
+        elif entry.due > now and not entry.appeared:
+            self.change(entry, Status.COMING)
+            entry.status = Status.OPEN  # the next look finds it ahead, and drops the entry
+        else:
+            self.change(entry, Status.OPEN)
+
+
+def described(name: str, entry: Entry) -> Occurrence:
+    return Occurrence(name, entry.day, entry.due, entry.status, entry.answered_at)
+
+
+def set_aside(memory: OwnClock, today: date) -> None:
+    """For a reminder that is off or gone: its answers stay a while, and nothing more is missed."""
+    memory.looked_on = None
+    memory.entries = [each for each in memory.entries if each.day >= today - KEPT_FOR]
+    for entry in memory.entries:
+        if entry.status is Status.OPEN:
+            entry.excused, entry.on_screen = True, False
+
+
+def _moves(before: tuple[time, ...], after: tuple[time, ...]) -> dict[time, time]:
+    """Pair the times that went with those that came: in order, or else the nearest first."""
+    gone, new = [at for at in before if at not in after], [at for at in after if at not in before]
+    if len(gone) == len(new):
+        return dict(zip(gone, new, strict=True))
+    moves: dict[time, time] = {}
+    for old, at in sorted(((old, at) for old in gone for at in new), key=_distance):
+        if old not in moves and at not in moves.values():
+            moves[old] = at
+    return moves
+
+
+def _distance(pair: tuple[time, time]) -> int:
+    first, second = (at.hour * 60 + at.minute for at in pair)
+    return abs(first - second)

@@ -1,0 +1,191 @@
+"""The user's own reminders at times of day: when each appears, and what an answer is for."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from itertools import chain, takewhile
+
+from traynotify.core import wording
+from traynotify.core.context import Context
+from traynotify.core.errors import UserError
+from traynotify.core.events import Hold, Occurrence, Status
+from traynotify.core.holds import Holds
+from traynotify.core.localtime import DAY, HOUR, LONG_AGO, NEVER, day_of
+from traynotify.core.reminders.base import Appearance, Reminder, not_due
+from traynotify.core.reminders.occurrences import Occurrences, described
+from traynotify.core.settings.schema import ReminderSettings
+from traynotify.core.state import Entry, Showing
+from traynotify.i18n import _
+
+DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR
+MARKS_AHEAD = 366 * DAY
+ASKED_FOR_STAYS = HOUR
+_THROUGH_GOODNIGHT = frozenset({Hold.QUIET})
+
+
+class OwnClockReminder(Reminder):
+    rank = 0
+
+    def __init__(self, name: str, context: Context, wanted: ReminderSettings) -> None:
+        super().__init__(name, context, important=wanted.important)
+        self._again = wanted.again
+        self._occurrences = Occurrences(name, context, wanted)
+        self._memory = self._occurrences.memory
+        self._plan()
+        self._has_looked = False
+
+    def _plan(self) -> None:
+        """Work out once what every wake asks for. Whatever changes an entry ends with this."""
+        memory, limit = self._memory, self._occurrences.limit
+        self._open: list[tuple[Showing, datetime, datetime]] = [
+            (each, each.next_at(each.due, self._again), limit(each))
+            for each in memory.entries
+            if each.status is Status.OPEN
+        ]
+        """Each with when it is to appear next, and its limit."""
+        if extra := memory.asked_for:
+            start = extra.snoozed_until or extra.shown_at or LONG_AGO
+            self._open.append((extra, extra.next_at(NEVER, None), start + ASKED_FOR_STAYS))
+        coming = next(self._occurrences.coming(), None)
+        self._next = (coming.due, limit(coming)) if coming else (NEVER, NEVER)
+        self._due_at = min([self._next[0], *(at for _each, at, end in self._open if at < end)])
+        self._changes_at = min([self._next[0], *(end for _each, _at, end in self._open)])
+        self._is_open = any(each.shown_at for each, _at, _end in self._open)
+
+    def passes(self) -> frozenset[Hold]:
+        if self._context.state.is_night:
+            return self._passes | _THROUGH_GOODNIGHT
+        return self._passes
+
+    def advance(self, since: datetime) -> None:
+        now = self._context.now
+        if self._has_looked and now < self._changes_at:
+            return
+        if self._memory.asked_for and self._open[-1][2] <= now:
+            self._memory.asked_for = None
+        self._occurrences.catch_up(since)
+        self._has_looked = True
+        self._plan()
+
+    def due_at(self) -> datetime:
+        return self._due_at
+
+    def changes_at(self) -> datetime:
+        return self._changes_at
+
+    def expected_at(self, holds: Holds) -> datetime:
+        passes, soonest = self.passes(), NEVER
+        for _each, due, limit in self._open:
+            if due < limit:
+                at = holds.expected_at(due, passes, self.important)
+                if at == NEVER:
+                    return NEVER
+                soonest = min(soonest, at) if at < limit else soonest
+        return max(min(soonest, self._first_in_time(holds)), self._context.now)
+
+    def _first_in_time(self, holds: Holds) -> datetime:
+        """When the first coming occurrence that no hold outlasts will appear."""
+        due, limit = self._next
+        while due != NEVER:
+            at = holds.expected_at(due, self.passes(), self.important)
+            if at < limit or at == NEVER:
+                return at
+            coming = self._occurrences.coming(day_of(at, self._context.zone) - 2 * DAY)
+            if not (entry := next((e for e in coming if self._occurrences.limit(e) > at), None)):
+                break
+            due, limit = entry.due, self._occurrences.limit(entry)
+        return NEVER
+
+    def is_open(self) -> bool:
+        return self._is_open
+
+    def mark_shown(self, how: Appearance) -> None:
+        now = self._context.now
+        due = [(at, each) for each, at, _end in self._open if at <= now]
+        shown = min(due, key=lambda pair: pair[0])[1] if due else self._meant()
+        if shown is None:  # `remind` takes no occurrence's turn
+            shown = self._memory.asked_for = Showing()
+        for each, _at, _end in self._open:
+            each.on_screen = False  # this pop-up takes the place of an earlier one
+        shown.show(now)
+        self._plan()
+
+    def take_away(self, at: datetime) -> None:
+        if self._is_open:
+            for each, _at, _end in self._open:
+                each.take_away(at, self._again)
+            self._memory.asked_for = None
+            self._plan()
+
+    def _meant(self) -> Showing | None:
+        """The open occurrence. Of two, the one that appeared last."""
+        opened = (each for each, _at, _end in self._open)
+        return max(
+            opened, key=lambda e: (isinstance(e, Entry), e.shown_at or LONG_AGO), default=None
+        )
+
+    def done(self) -> None:
+        meant = self._meant()
+        entry = meant if isinstance(meant, Entry) else self._nearest()
+        if entry and not entry.is_answered:
+            self._occurrences.answer(entry)
+        elif not meant:
+            raise self._answered_already(entry)
+        self._memory.asked_for = None
+        self._plan()
+
+    def _nearest(self) -> Entry | None:
+        now, zone = self._context.now, self._context.zone
+        first, last = now - DONE_REACHES_BACK, now + DONE_REACHES_AHEAD
+        blanks = self._occurrences.from_day(day_of(first, zone))
+        known = chain(self._memory.entries, takewhile(lambda each: each.due <= last, blanks))
+        near = (each for each in known if first <= self._occurrences.time_of(each) <= last)
+        return min(
+            near,
+            key=lambda each: (abs(self._occurrences.time_of(each) - now), each.due),
+            default=None,
+        )
+
+    def _answered_already(self, entry: Entry | None) -> UserError:
+        if not (entry and entry.answered_at):
+            return not_due(self.name)
+        if entry.status is Status.SKIPPED:
+            message = _("{name} was already skipped at {time}.")
+        else:
+            message = _("{name} was already marked done at {time}.")
+        time = wording.moment(entry.answered_at, self._context.now, self._context.zone)
+        return UserError(message.format(name=self.name, time=time))
+
+    def snooze(self, duration: timedelta) -> None:
+        if not (meant := self._meant()):
+            raise not_due(self.name)
+        meant.snooze(self._context.now, duration)
+        self._plan()
+
+    def coming_on(self, day: date) -> Iterator[Occurrence]:
+        for entry in takewhile(lambda each: each.day == day, self._occurrences.coming(day)):
+            entry.status = Status.COMING
+            yield described(self.name, entry)
+
+    def mark(self, day: date, due: datetime, *, skipped: bool) -> None:
+        entry = self._find(day, due)
+        if entry.is_answered and skipped == (entry.status is Status.SKIPPED):
+            raise self._answered_already(entry)
+        self._occurrences.answer(entry, skipped=skipped)
+        self._plan()
+
+    def take_back(self, day: date, due: datetime) -> None:
+        entry = self._find(day, due)
+        if not entry.is_answered:
+            raise UserError(_("{name} has no answer to take back.").format(name=self.name))
+        self._occurrences.take_back(entry)
+        self._occurrences.catch_up(self._context.now)
+        self._plan()
+
+    def _find(self, day: date, due: datetime) -> Entry:
+        coming = takewhile(lambda each: each.day == day, self._occurrences.coming(day))
+        for entry in chain(self._memory.entries, coming):
+            is_near = entry.due - self._context.now <= MARKS_AHEAD
+            if (entry.day, entry.due) == (day, due) and entry.is_listed and is_near:
+                return entry
+        message = _("{name} has no such time to change. `traynotify day` lists its times.")
+        raise UserError(message.format(name=self.name))

@@ -1,0 +1,100 @@
+"""Timers: important reminders that come once, after so much real time."""
+
+from datetime import datetime, timedelta
+from itertools import count
+
+from traynotify.core.context import Context
+from traynotify.core.errors import UserError
+from traynotify.core.events import Missed, Outcome, Record
+from traynotify.core.localtime import DAY, HOUR, NEVER, SECOND
+from traynotify.core.reminders import missed
+from traynotify.core.reminders.base import Appearance, Reminder
+from traynotify.core.settings.reading import LONGEST_NAME
+from traynotify.core.settings.schema import SLEEP_REMINDERS
+from traynotify.core.state import Countdown
+from traynotify.core.text import matching_name, plain
+from traynotify.i18n import _
+
+LATE = 4 * HOUR
+LONGEST = 7 * DAY
+MAX_TIMERS = 20
+UNNAMED = "timer"
+
+
+def name_for(wish: str, context: Context) -> str:
+    """What a new timer will be called: `tea`, or `tea 2` while a reminder or timer has that name.
+
+    A timer that has already rung gives its name up.
+    """
+    timers = context.state.countdowns
+    running = (name for name, each in timers.items() if not each.shown_at)
+    taken = [*context.settings.reminders, *SLEEP_REMINDERS, *running]
+    wish = plain(wish.replace(":", " "), LONGEST_NAME) or UNNAMED  # a colon is for notices
+    names = (f"{wish} {number}" if number > 1 else wish for number in count(1))
+    return next(name for name in names if not matching_name(name, taken))
+
+
+def start(wish: str, length: timedelta, context: Context) -> None:
+    timers, name = context.state.countdowns, name_for(wish, context)
+    if not SECOND <= length <= LONGEST:
+        raise UserError(_("A timer runs for 1 second to 7 days. For longer, add a reminder."))
+    if len(timers.keys() - {name}) >= MAX_TIMERS:
+        raise UserError(_("There are {limit} timers already. Cancel one.").format(limit=MAX_TIMERS))
+    timers[name] = Countdown(context.now + length, length)
+
+
+def cancel(name: str, context: Context) -> None:
+    timers = context.state.countdowns
+    if not (found := matching_name(name, timers)):
+        message = _("There is no timer named {name}. `traynotify timer list` shows them.")
+        raise UserError(message.format(name=plain(name, LONGEST_NAME)))
+    del timers[found]
+
+
+def make_way(context: Context) -> None:
+    """A new reminder may have taken a timer's name."""
+    timers = context.state.countdowns
+    for name in timers.keys() & context.settings.reminders.keys():
+        timers[name_for(name, context)] = timers.pop(name)
+
+
+class TimerReminder(Reminder):
+    rank = 0
+
+    def __init__(self, name: str, context: Context) -> None:
+        super().__init__(name, context, important=True)
+        self._countdown = context.state.countdowns[name]
+
+    def is_gone(self) -> bool:
+        return self.name not in self._context.state.countdowns
+
+    def changes_at(self) -> datetime:
+        return self._countdown.ends_at + LATE
+
+    def advance(self, since: datetime) -> None:
+        context, countdown = self._context, self._countdown
+        if self.changes_at() <= context.now and not self.is_gone():
+            self.done()
+            if not countdown.shown_at:
+                due = countdown.ends_at
+                context.effects.append(Record(context.now, Outcome.MISSED, self.name, due=due))
+                missed.tell(context, Missed(self.name, due, is_timer=True))
+
+    def due_at(self) -> datetime:
+        return NEVER if self.is_gone() else self._countdown.next_at(self._countdown.due, None)
+
+    def is_open(self) -> bool:
+        return not self.is_gone() and self._countdown.shown_at is not None
+
+    def mark_shown(self, how: Appearance) -> None:
+        if self.is_due() or self.is_open():  # `remind` does not stop one that is running
+            self._countdown.show(self._context.now)
+
+    def take_away(self, at: datetime) -> None:
+        self._countdown.take_away(at, None)
+
+    def done(self) -> None:
+        self._context.state.countdowns.pop(self.name, None)
+
+    def snooze(self, duration: timedelta) -> None:
+        self._countdown.snooze(max(self._context.now, self._countdown.due), duration)
