@@ -150,7 +150,9 @@ def moon(painting: Painting) -> None:
     painting.gleam(arc(7.9, 8.2, 5.5, 112, 180))
     rays = [(0, -2.5), (2.5, 0), (0, 2.5), (-2.5, 0), (0, -2.5)]
     star = [point for a, b in pairwise(rays) for point in curve(a, (0, 0), b)]
-    painting.rounded([(11.7 + x, 4.4 + y) for x, y in star], ("#fff0a8", "#ffc533"), ("#f5b01e", "#d98200"))
+    painting.rounded(
+        [(11.7 + x, 4.4 + y) for x, y in star], ("#fff0a8", "#ffc533"), ("#f5b01e", "#d98200")
+    )
 
 
 def paintings() -> dict[str, Image.Image]:

@@ -5,6 +5,8 @@ user's side of it:
 
     popups()        (title, body, [button labels]) of each pop-up on screen, as the user reads them
     press(label)    press that button of the newest pop-up
+    click()         click the text of the newest pop-up
+    icon()          the bytes of the newest pop-up's own picture, or None
     break_down()    make the system refuse notifications from now on
 """
 
@@ -14,6 +16,7 @@ from msgspec.structs import replace
 from tests.desktop.listening import Choice, RecordingListener
 from tests.real_desktop.waiting import until
 from traynotify.desktop.protocols import Button, Notification, UndeliveredError
+from traynotify.desktop.reminder_icons import icon_file
 
 DONE = Choice("done", {"names": ["water"]})
 SNOOZE = Choice("snooze", {"names": ["water"]})
@@ -50,6 +53,19 @@ class NotifierContract:
         screen.press("Snooze")
         until(lambda: listener.actions and not screen.popups())
         assert listener.actions == [SNOOZE]
+
+    def test_a_click_on_the_text_has_an_action_of_its_own(self, notifier, screen, listener):
+        notifier.show(replace(WATER, on_click=Choice("open")))
+        until(lambda: screen.popups() == [("Water", "Time for a glass.", ["Done", "Snooze"])])
+        screen.click()
+        until(lambda: listener.actions and not screen.popups())
+        assert listener.actions == [Choice("open")]
+
+    @pytest.mark.parametrize(("icon", "shown"), [("pill", "pill"), ("../x", "drop"), ("", None)])
+    def test_a_popup_has_its_icon(self, notifier, screen, icon, shown):
+        notifier.show(replace(WATER, icon=icon))
+        until(screen.popups)
+        assert screen.icon() == (shown and icon_file(shown).read_bytes())
 
     def test_the_same_key_replaces_and_another_does_not(self, notifier, screen):
         notifier.show(WATER)

@@ -2,6 +2,7 @@
 
 import contextlib
 import html
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,15 @@ class Screen:
         popups = desktop.notifications.open
         assert not any("<" in popup.body for popup in popups)
         return [(popup.title, html.unescape(popup.body), popup.buttons) for popup in popups]
+
+    def click(self):
+        left, top, width, _ = self._desktop.popups_on_screen()[0]
+        self._desktop.mouse(left + width // 2, top + 20)
+        self._desktop.run("xdotool", "mousemove", "0", "300")
+
+    def icon(self):
+        _, path = self._desktop.notifications.open[-1].hints.get("image-path", ("s", None))
+        return path and Path(path).read_bytes()
 
     def break_down(self):
         self._desktop.stop("notifier")

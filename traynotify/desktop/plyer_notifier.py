@@ -18,7 +18,8 @@ class PlyerNotifier:
     def show(self, notification: Notification) -> None:
         try:
             # The limits are those of a Windows balloon, the smallest of all.
-            self._notify(_fit(notification.title, 63), _fit(notification.body, 255))
+            title, body = _fit(notification.title, 63), _fit(notification.body, 255)
+            self._notify(title, body, notification.icon)
         except Exception as error:  # plyer raises bare Exceptions
             reason = plain(str(error)) or type(error).__name__
             self._failure = _("A plain notification failed: {reason}").format(reason=reason)
@@ -36,7 +37,7 @@ class PlyerNotifier:
             return Health("", self._failure, works=False)
         return Health("plyer", _("Notifications have no buttons. Use the menu or the commands."))
 
-    def _notify(self, title: str, body: str) -> None:
+    def _notify(self, title: str, body: str, icon: str) -> None:
         raise NotImplementedError
 
 

@@ -117,6 +117,10 @@ class Notification(Struct, frozen=True):
     """The reminders in it, as commands name them; the terminal prints these."""
     sound: bool | str = False
     """True for the desktop's own sound, or the path of a sound file."""
+    icon: str = ""
+    """One of `reminder_icons.ICON_NAMES`, or "" for the app's own."""
+    on_click: Action | None = None
+    """For a click beside the buttons, which also ends the pop-up. It should answer nothing."""
 
 
 class UndeliveredError(Exception):

@@ -49,10 +49,22 @@ def test_clicks_on_other_apps_and_on_replaced_popups_are_ignored(daemon, bus, no
     assert ours.replaces == replaced.id
     fake.press(replaced, "Done")
     fake.bus.emit(SERVICE.path, "ActionInvoked", ours.id + 1, ours.actions[0])
-    fake.bus.emit(SERVICE.path, "ActionInvoked", ours.id, "default")
+    fake.bus.emit(SERVICE.path, "ActionInvoked", ours.id + 1, "default")
     fake.press(ours, "Snooze")
     settle(fake, bus)
     assert listener.actions == [SNOOZE]
+
+
+@pytest.mark.parametrize("name", ["gnome-shell", "cosmic-notifications"])
+def test_a_click_on_the_text_only_dismisses(daemon, bus, notifier, listener, name):
+    """With no default action, GNOME would launch the app and COSMIC would press Done."""
+    fake = FakeDaemon(daemon, "actions", "persistence", name=name)
+    notifier.show(WATER)
+    (popup,) = fake.received
+    assert "default" in popup.actions
+    fake.bus.emit(SERVICE.path, "ActionInvoked", popup.id, "default")
+    until(lambda: not fake.open)
+    assert listener.actions == []
 
 
 def test_an_id_from_before_a_restart_is_never_used(daemon, bus, notifier):
@@ -127,7 +139,10 @@ def test_the_body_is_escaped_only_for_a_daemon_that_reads_markup(daemon, notifie
     assert fake.received[0].body == body
 
 
-@pytest.mark.parametrize(("name", "able", "sent"), [("mako", "actions", 2), ("osd", "body", 0)])
+@pytest.mark.parametrize(
+    ("name", "able", "sent"),
+    [("mako", "actions", 2), ("cosmic-notifications", "actions", 2), ("osd", "body", 0)],
+)
 def test_a_daemon_without_buttons_is_known_as_such(daemon, notifier, name, able, sent):
     fake = FakeDaemon(daemon, able, name=name)
     assert not notifier.has_buttons()

@@ -61,7 +61,8 @@ def test_a_desktop_without_a_daemon_keeps_the_reminder(daemon, display, connect,
 def test_plyer_serves_where_we_reach_no_bus(display, connect, only_program):
     asked = only_program("notify-send")
     desktop = connect()
-    desktop.notifier.show(replace(WATER, title="--help", body="<b>\\n"))
+    desktop.notifier.show(replace(WATER, title="--help", body="<b>\\n", icon="pill"))
+    assert any(word.endswith("pill.png") for word in asked())
     assert asked()[-3:] == ["--", "--help", "&lt;b&gt;\\\\n"]
     assert desktop.notifier.health().source == "plyer"
 

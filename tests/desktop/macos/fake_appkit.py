@@ -2,6 +2,7 @@
 
 import io
 import os
+from pathlib import Path
 
 from PIL import Image
 
@@ -106,6 +107,10 @@ class NSImage(NSObject):
     def initWithData_(self, data):
         self._picture = Image.open(io.BytesIO(data))
         self._size = self._picture.size
+        return self
+
+    def initWithContentsOfFile_(self, path):
+        self._bytes = Path(path).read_bytes()
         return self
 
     setSize_ = setter("_size", tuple)
@@ -215,7 +220,19 @@ class NSView(MainThreadOnly):
         self._subviews.append(view)
 
 
+class NSImageView(NSView):
+    @classmethod
+    def imageViewWithImage_(cls, image):
+        view = cls()
+        view._image = image
+        return view
+
+
 class NSButton(NSView):
+    _transparent = False
+    setBordered_ = setter("_bordered")
+    setTransparent_ = setter("_transparent")
+
     @classmethod
     def buttonWithTitle_target_action_(cls, title, target, action):
         button = cls()

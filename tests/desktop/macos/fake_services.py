@@ -4,6 +4,7 @@ import ctypes
 import threading
 import time
 from ctypes import CFUNCTYPE, POINTER, c_int, c_int32, c_uint32, c_void_p
+from pathlib import Path
 from types import SimpleNamespace
 
 from tests.desktop.macos.fake_runtime import NSObject, mac, send, setter, text, weakly
@@ -15,6 +16,7 @@ CONSTANTS = {
     "UNAuthorizationOptionSound": 2,
     "UNAuthorizationStatusDenied": DENIED,
     "UNAuthorizationStatusNotDetermined": UNDECIDED,
+    "UNNotificationDefaultActionIdentifier": "com.apple.UNNotificationDefaultActionIdentifier",
     "UNNotificationPresentationOptionBanner": 16,
     "UNNotificationPresentationOptionList": 8,
     "UNNotificationPresentationOptionSound": 2,
@@ -46,8 +48,15 @@ class UNNotificationCategory(NSObject):
         return text(identifier), tuple(actions)
 
 
+class UNNotificationAttachment(NSObject):
+    @classmethod
+    def attachmentWithIdentifier_URL_options_error_(cls, identifier, url, options, error):
+        return Path(url), None
+
+
 class UNMutableNotificationContent(NSObject):
-    _sound = None
+    _sound = _picture = None
+    setAttachments_ = setter("_attachments", list)
     setTitle_ = setter("_title", text)
     setBody_ = setter("_body", text)
     setCategoryIdentifier_ = setter("_category", text)
@@ -91,6 +100,10 @@ class UNUserNotificationCenter(NSObject):
             self._later(handler, _answer(localizedDescription="The operation failed."))
             return
         identifier, content = request
+        for file in content._attachments:  # macOS moves it into a store of its own
+            mac.require("assets" not in file.parts, "one of the app's own files was given away")
+            content._picture = file.read_bytes()
+            file.unlink()
         presented = []
         selector = b"userNotificationCenter:willPresentNotification:withCompletionHandler:"
         send(self._delegate, selector, self, request, presented.append)

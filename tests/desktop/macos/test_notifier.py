@@ -6,7 +6,7 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from tests.desktop.macos.fake_appkit import SCREEN, NSButton, NSTextField
+from tests.desktop.macos.fake_appkit import SCREEN, NSButton, NSImageView, NSTextField
 from tests.desktop.macos.fake_runtime import send
 from tests.desktop.macos.fake_services import (
     ALLOWED,
@@ -35,6 +35,13 @@ class Banners:
         identifier, content = list(self.center._delivered.items())[-1]
         self.center._respond(identifier, self.center._buttons(content)[label])
 
+    def click(self):
+        identifier = list(self.center._delivered)[-1]
+        self.center._respond(identifier, "com.apple.UNNotificationDefaultActionIdentifier")
+
+    def icon(self):
+        return list(self.center._delivered.values())[-1]._picture
+
     def break_down(self):
         self.center._permission = DENIED
 
@@ -47,7 +54,7 @@ class Panels:
         return [
             (
                 *(label._text for label in window._views(NSTextField)),
-                [button._title for button in window._views(NSButton)],
+                [button._title for button in window._views(NSButton) if not button._transparent],
             )
             for window in list(self.mac.windows)
         ]
@@ -57,6 +64,12 @@ class Panels:
         self.mac.on_main(
             lambda: [send(button._target, button._action, button) for _ in range(times)]
         )
+
+    def click(self):
+        self.press(next(b._title for b in self.mac.windows[-1]._views(NSButton) if b._transparent))
+
+    def icon(self):
+        return next((view._image._bytes for view in self.mac.windows[-1]._views(NSImageView)), None)
 
     def break_down(self):
         self.mac.broken.add("WindowServer")
@@ -191,7 +204,7 @@ class TestPanel(MacContract):
     def test_nothing_overlaps_or_sticks_out(self, notifier, mac):
         long_buttons = (Button("A button with a good deal to say", DONE),) * 3
         notifier.show(replace(WATER, body="word " * 80, buttons=long_buttons))
-        notifier.show(EYES)
+        notifier.show(replace(EYES, icon="eye"))
         assert_tidy([window._frame for window in mac.windows], SCREEN)
         for window in mac.windows:
             views = [view._frame for view in window._content._subviews]

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -157,6 +158,14 @@ class Shell:
     def press(self, label):
         button = self.xml.find(f"actions/action[@content='{label}']")
         self.activate(self.toasts.popitem()[1], button.get("arguments"))
+
+    def click(self):
+        arguments = self.xml.get("launch", "")
+        self.activate(self.toasts.popitem()[1], arguments)
+
+    def icon(self):
+        image = self.xml.find("visual/binding/image[@placement='appLogoOverride']")
+        return None if image is None else Path(image.get("src")).read_bytes()
 
     def activate(self, toast, arguments):
         on_system_thread(toast._activated, toast, Object(arguments))

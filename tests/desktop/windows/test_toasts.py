@@ -94,7 +94,7 @@ def test_a_restart_leaves_no_dead_buttons(notifier, screen):
 def test_the_longest_toast_is_within_the_5_kb_that_windows_takes(character, lines):
     text = character * 400
     buttons = (replace(WATER.buttons[0], label=text),) * 3
-    longest = replace(WATER, title=text, body=f"{text}\n" * lines, buttons=buttons)
+    longest = replace(WATER, title=text, body=f"{text}\n" * lines, buttons=buttons, icon="stretch")
     assert len(toasts.toast_xml(longest, chime=True).encode()) <= 5 * 1024
 
 
@@ -158,7 +158,7 @@ class BalloonTray:
     def __init__(self):
         self.balloon = None
 
-    def show_balloon(self, title, body, *, sound):
+    def show_balloon(self, title, body, *, sound, icon):
         self.balloon = title
         return True
 

@@ -10,12 +10,14 @@ import pytest
 from msgspec.structs import replace
 
 from tests.desktop.listening import Choice, RecordingListener
+from tests.desktop.test_notifier_contract import WATER
 from tests.desktop.test_tray_contract import DONE, LABELS, VIEW, TrayContract, serving
 from tests.desktop.windows.marks import windows_only
 from tests.real_desktop.waiting import until
 from traynotify.desktop.protocols import MenuItem
 from traynotify.desktop.windows import events, win32
 from traynotify.desktop.windows import tray as module
+from traynotify.desktop.windows.notifier import BalloonNotifier
 from traynotify.desktop.windows.win32 import Function
 
 NIM_DELETE, NIF_ICON, NIF_TIP = 2, 2, 4
@@ -194,6 +196,12 @@ class TestWindowsTray(TrayContract):
         assert shown.show_balloon("💧" * 200, "💧" * 200, sound=False)
         balloon = panel.latest(module.NIF_INFO)
         assert (balloon.szInfoTitle, balloon.szInfo) == ("💧" * 31 + "…", "💧" * 127 + "…")
+
+    def test_a_balloon_has_its_reminders_icon(self, shown, panel):
+        BalloonNotifier(shown).show(replace(WATER, icon="pill"))
+        balloon = panel.latest(module.NIF_INFO)
+        assert balloon.hBalloonIcon
+        assert balloon.dwInfoFlags & module.NIIF_LARGE_ICON
 
     def test_logout_is_allowed_and_waits_for_the_app(self, shown, panel, listener, monkeypatch):
         monkeypatch.setattr(events, "SECONDS_TO_SAVE", 60)

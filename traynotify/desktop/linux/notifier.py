@@ -11,7 +11,7 @@ import threading
 from msgspec import Struct
 
 from traynotify.core.text import plain
-from traynotify.desktop.linux import ICON_FILE, markup, sound
+from traynotify.desktop.linux import ICON_FILE, icon_path, markup, sound
 from traynotify.desktop.linux.bus import DAEMON, TIMED_OUT, Body, Bus, BusError, Remote, Reply
 from traynotify.desktop.linux.bus_object import Variant
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
@@ -26,7 +26,8 @@ SERVICE = Remote(
 )
 _APP = "traynotify"
 _REPLY_TIMEOUT = 2.0
-_HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott")
+_HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott", "cosmic-notifications")
+_BODY = "default"
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
 _NORMAL_URGENCY = 1  # critical would override Do Not Disturb
 _ALREADY_SHOWN = "org.freedesktop.Notifications.Error.ExcessNotificationGeneration"  # from KDE
@@ -51,7 +52,7 @@ class _Popup(Struct, eq=False):
     """Daemons count ids from 1 again when they restart, so an id needs its daemon."""
 
     daemon: _Daemon
-    actions: dict[str, Action]
+    actions: dict[str, Action | None]
     id: int = 0
     closed: bool = False
 
@@ -101,7 +102,7 @@ class DBusNotifier:
     def close(self) -> None:
         """Take down the pop-ups whose buttons would be dead from now on."""
         for key, popup in list(self._popups.items()):
-            if popup.actions:
+            if any(popup.actions.values()):
                 self.withdraw(key)
 
     def has_buttons(self) -> bool:
@@ -181,6 +182,11 @@ class DBusNotifier:
         keyed = {f"{token}-{index}": button for index, button in enumerate(buttons)}
         popup = _Popup(daemon, {name: button.action for name, button in keyed.items()})
         actions = [word for name, b in keyed.items() for word in (name, plain(b.label, 60))]
+        # Without this, a click on the body launches the app on GNOME, and is Done on COSMIC.
+        # With it, dunst's middle click would no longer list the buttons.
+        if "actions" in daemon.capabilities and not (buttons and daemon.name == "dunst"):
+            popup.actions[_BODY] = notification.on_click
+            actions += [_BODY, ""]  # some daemons would draw a label as a button
 
         with self._lock:
             self._withdrawn.clear()
@@ -194,6 +200,8 @@ class DBusNotifier:
             "desktop-entry": ("s", _APP),
         }
         hints |= sound.hints(notification.sound, "sound" in daemon.capabilities)
+        if notification.icon:  # GNOME shows only this one, and Cinnamon would show both
+            hints["image-path"] = ("s", icon_path(notification.icon))
         if buttons and daemon.keeps_history:
             hints["resident"] = ("b", True)  # keeps the buttons alive in the notification centre
         # With no centre to go to, a pop-up that expired would take its buttons along.
@@ -201,7 +209,7 @@ class DBusNotifier:
         arguments = (
             _APP,
             old.id if old and in_place else 0,
-            ICON_FILE,
+            "" if notification.icon else ICON_FILE,
             plain(notification.title, 120),
             markup.escape(body) if "body-markup" in daemon.capabilities else body,
             actions,
@@ -241,7 +249,8 @@ class DBusNotifier:
             else:
                 return
         self._close(popup)
-        self._listener.clicked(popup.actions[name])
+        if action := popup.actions[name]:
+            self._listener.clicked(action)
 
     def _closed(self, body: Body) -> None:
         """The buttons are kept: some daemons close first, and others offer them in a history."""

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from traynotify.desktop.linux import ICON_FILE, markup, programs
+from traynotify.desktop.linux import icon_path, markup, programs
 from traynotify.desktop.linux.bus import Bus
 from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
@@ -30,7 +30,7 @@ class NotifySend(PlyerNotifier):
         problem = self._failure or _missing()
         return Health("", problem, works=False) if problem else super().health()
 
-    def _notify(self, title: str, body: str) -> None:
+    def _notify(self, title: str, body: str, icon: str) -> None:
         if missing := _missing():
             raise RuntimeError(missing)
         from plyer.platforms.linux import notification as backend
@@ -44,7 +44,7 @@ class NotifySend(PlyerNotifier):
             title=title,
             message=markup.escape(body).replace("\\", "\\\\"),  # notify-send reads C escapes
             app_name="traynotify",
-            icon=ICON_FILE,
+            icon=icon_path(icon),
             hint="boolean:suppress-sound:true",
             expire_time=str(SECONDS_ON_SCREEN * 1000),
         )

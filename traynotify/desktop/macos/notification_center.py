@@ -2,8 +2,11 @@
 
 import itertools
 import logging
+import shutil
+import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -17,12 +20,14 @@ from traynotify.desktop.launch import is_frozen
 from traynotify.desktop.macos.cocoa import guarded, on_main_thread
 from traynotify.desktop.macos.sound import Player
 from traynotify.desktop.protocols import (
+    Action,
     Button,
     Health,
     Listener,
     Notification,
     UndeliveredError,
 )
+from traynotify.desktop.reminder_icons import icon_file
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
@@ -60,7 +65,7 @@ class CenterNotifier:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self._player = Player()
-        self._buttons: dict[str, tuple[Button, ...]] = {}
+        self._actions: dict[str, dict[str, Action | None]] = {}
         self._categories: dict[str, Any] = {}
         self._permission = UN.UNAuthorizationStatusNotDetermined
         self._pops_up = True
@@ -95,7 +100,7 @@ class CenterNotifier:
 
     def withdraw(self, key: str) -> None:
         identifier = _PREFIX + key
-        self._buttons.pop(identifier, None)
+        self._actions.pop(identifier, None)
         with objc.autorelease_pool():
             self._center.removePendingNotificationRequestsWithIdentifiers_([identifier])
             self._center.removeDeliveredNotificationsWithIdentifiers_([identifier])
@@ -119,11 +124,18 @@ class CenterNotifier:
         if self._permission in _NOT_ALLOWED:
             return
         identifier = _PREFIX + notification.key
-        self._buttons[identifier] = notification.buttons
-        request = UN.UNNotificationRequest.requestWithIdentifier_content_trigger_(
-            identifier, _content(notification, category), None
-        )
-        error = _await(partial(self._center.addNotificationRequest_withCompletionHandler_, request))
+        self._actions[identifier] = {
+            str(UN.UNNotificationDefaultActionIdentifier): notification.on_click,
+            **{str(index): button.action for index, button in enumerate(notification.buttons)},
+        }
+        content = _content(notification, category)
+        with _attachments(notification.icon) as attachments:
+            content.setAttachments_(attachments)
+            request = UN.UNNotificationRequest.requestWithIdentifier_content_trigger_(
+                identifier, content, None
+            )
+            add = self._center.addNotificationRequest_withCompletionHandler_
+            error = _await(partial(add, request))
         if error is not None:
             problem = _("Notification Center refused the reminder: {reason}")
             raise UndeliveredError(problem.format(reason=error.localizedDescription()))
@@ -169,10 +181,9 @@ class CenterNotifier:
         return name
 
     def _responded(self, response: Any) -> None:
-        buttons = self._buttons.pop(str(response.notification().request().identifier()), ())
-        for index, button in enumerate(buttons):
-            if response.actionIdentifier() == str(index):
-                self._listener.clicked(button.action)
+        actions = self._actions.pop(str(response.notification().request().identifier()), {})
+        if action := actions.get(str(response.actionIdentifier())):
+            self._listener.clicked(action)
 
     def _user_decided(self, granted: bool, error: Any) -> None:
         if error is not None:
@@ -208,6 +219,24 @@ def _content(notification: Notification, category: str) -> Any:
     if notification.sound is True:
         content.setSound_(UN.UNNotificationSound.defaultSound())
     return content
+
+
+@contextmanager
+def _attachments(icon: str) -> Iterator[list[Any]]:
+    """The icon as a picture beside the text. macOS moves the file away, so it gets a copy."""
+    attachment = error = None
+    with ExitStack() as stack:
+        if icon:
+            try:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=_PREFIX))
+                url = Foundation.NSURL.fileURLWithPath_(str(shutil.copy(icon_file(icon), folder)))
+                attach = UN.UNNotificationAttachment.attachmentWithIdentifier_URL_options_error_
+                attachment, error = attach(icon, url, None, None)
+            except OSError as failure:
+                error = failure
+        if error is not None:
+            log.warning("A notification goes without its icon: %s", error)
+        yield [] if attachment is None else [attachment]
 
 
 def _await(call: Callable[[Callable[[Any], None]], None]) -> Any:

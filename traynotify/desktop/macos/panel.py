@@ -13,12 +13,14 @@ from traynotify.desktop.macos.application import shared_application
 from traynotify.desktop.macos.cocoa import FIRE, on_main_thread, target_for
 from traynotify.desktop.macos.sound import Player
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
+from traynotify.desktop.reminder_icons import icon_file
 from traynotify.i18n import _
 
 SHOW_TIMEOUT = 3.0
 _MIN_WIDTH = 320
 _MARGIN = 14
 _GAP = 8
+_ICON_SIZE = 40
 
 
 class PanelNotifier:
@@ -136,13 +138,38 @@ class _Panel:
         if buttons:
             y += buttons[0].frame().size.height + _GAP
         width = max(_MIN_WIDTH, x - _GAP - _MARGIN)
+        indent, bottom = _ICON_SIZE + _GAP if notification.icon else 0, y
         for label in labels:
-            height = label.cell().cellSizeForBounds_(((0, 0), (width, 10_000))).height
-            label.setFrame_(((_MARGIN, y), (width, height)))
+            height = label.cell().cellSizeForBounds_(((0, 0), (width - indent, 10_000))).height
+            label.setFrame_(((_MARGIN + indent, y), (width - indent, height)))
             y += height + _GAP
-        self.window = _window(width + 2 * _MARGIN, y - _GAP + _MARGIN)
-        for view in [*reversed(labels), *buttons]:  # the order in which VoiceOver reads them
+        top = max(y - _GAP, bottom + _ICON_SIZE)
+        views = [*reversed(labels), *buttons]  # the order in which VoiceOver reads them
+        if notification.icon:
+            views.append(_picture(notification.icon, (_MARGIN, top - _ICON_SIZE)))
+        if notification.on_click:
+            self._targets.append(target_for(partial(answered, notification.on_click)))
+            text_area = (_MARGIN, bottom), (width, top - bottom)
+            views.append(_clear_button(plain(notification.title), self._targets[-1], text_area))
+        self.window = _window(width + 2 * _MARGIN, top + _MARGIN)
+        for view in views:
             self.window.contentView().addSubview_(view)
+
+
+def _picture(icon: str, origin: tuple[float, float]) -> Any:
+    image = AppKit.NSImage.alloc().initWithContentsOfFile_(str(icon_file(icon)))
+    view = AppKit.NSImageView.imageViewWithImage_(image)
+    view.setFrame_((origin, (_ICON_SIZE, _ICON_SIZE)))
+    return view
+
+
+def _clear_button(title: str, target: Any, frame: object) -> Any:
+    """Unlike a label, a button takes the first click in a window that has no focus."""
+    button = AppKit.NSButton.buttonWithTitle_target_action_(title, target, FIRE)
+    button.setBordered_(False)  # with a bezel, only a strip of it would take clicks
+    button.setTransparent_(True)
+    button.setFrame_(frame)
+    return button
 
 
 def _label(text: str, font: Any) -> Any:

@@ -6,6 +6,7 @@ from traynotify.core.text import plain
 from traynotify.desktop.fallback import FallbackNotifier
 from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
 from traynotify.desktop.protocols import Health, Notification, Notifier, UndeliveredError
+from traynotify.desktop.reminder_icons import icon_file
 from traynotify.desktop.windows import sound
 from traynotify.desktop.windows.toasts import ToastNotifier
 from traynotify.desktop.windows.tray import WindowsTray
@@ -31,6 +32,7 @@ class BalloonNotifier:
             plain(notification.title),
             plain(notification.body, 255),
             sound=bool(notification.sound) and not own_sound,
+            icon=_ico(notification.icon),
         ):
             raise UndeliveredError(_("There is no tray icon to show a notification from."))
         self._key = notification.key
@@ -52,7 +54,7 @@ class BalloonNotifier:
 
 
 class _PlyerBalloon(PlyerNotifier):
-    def _notify(self, title: str, body: str) -> None:
+    def _notify(self, title: str, body: str, icon: str) -> None:
         from plyer.platforms.win.libs.balloontip import balloon_tip
 
         failures: list[Exception] = []
@@ -63,6 +65,7 @@ class _PlyerBalloon(PlyerNotifier):
                     title=title,
                     message=body or " ",
                     app_name="traynotify",
+                    app_icon=_ico(icon),
                     timeout=SECONDS_ON_SCREEN,
                 )
             except Exception as error:  # noqa: BLE001 - raised again below
@@ -74,3 +77,7 @@ class _PlyerBalloon(PlyerNotifier):
         thread.join(1)
         if failures:
             raise failures[0]
+
+
+def _ico(icon: str) -> str:
+    return str(icon_file(icon).with_suffix(".ico")) if icon else ""

@@ -16,7 +16,8 @@ from msgspec import Struct
 
 from traynotify.core.text import plain
 from traynotify.desktop.launch import ICON
-from traynotify.desktop.protocols import Button, Health, Listener, Notification, UndeliveredError
+from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
+from traynotify.desktop.reminder_icons import icon_file
 from traynotify.desktop.windows import sound
 from traynotify.i18n import N_, _
 
@@ -26,7 +27,7 @@ APP_ID = "traynotify.traynotify"  # the uninstaller knows it too
 GROUP = "traynotify"
 SOURCE = "Windows toasts"
 SECONDS_TO_FAIL = 0.25
-BODY_LINES, BODY_CHARACTERS = 4, 600  # Windows refuses a toast whose XML is over 5 KB
+BODY_LINES, BODY_CHARACTERS = 4, 540  # Windows refuses a toast whose XML is over 5 KB
 ERROR_NOT_FOUND = 0x80070490
 
 # By NotificationSetting.
@@ -42,7 +43,8 @@ _FORBIDDEN = N_("A policy on this computer turns notifications off. Ask its admi
 class _Shown(Struct):
     ticket: object
     toast: Any
-    buttons: tuple[Button, ...]
+    actions: dict[str, Action]
+    """By the arguments that Windows hands back. Those of a click on the text are empty."""
 
 
 class ToastNotifier:
@@ -102,7 +104,7 @@ class ToastNotifier:
     def close(self) -> None:
         """Withdraw the toasts whose buttons nobody will be left to hear."""
         for key, shown in list(self._shown.items()):
-            if shown.buttons:
+            if shown.actions:
                 self.withdraw(key)
 
     def _setting(self) -> int:
@@ -141,7 +143,10 @@ class ToastNotifier:
 
         # The handler holds a ticket and not the toast, which would be a cycle through COM.
         ticket = object()
-        self._shown[notification.key] = _Shown(ticket, toast, notification.buttons)
+        actions = {str(index): button.action for index, button in enumerate(notification.buttons)}
+        if notification.on_click:
+            actions[""] = notification.on_click
+        self._shown[notification.key] = _Shown(ticket, toast, actions)
         toast.add_activated(partial(self._on_activated, notification.key, ticket))
         toast.add_failed(on_failed)
         notifier = self._notifier
@@ -158,11 +163,9 @@ class ToastNotifier:
         shown = self._shown.get(key)
         if shown is None or shown.ticket is not ticket:
             return
-        choice = args.as_(ToastActivatedEventArgs).arguments
-        for index, button in enumerate(shown.buttons):
-            if choice == str(index):  # a click on the toast itself matches none
-                shown.buttons = ()
-                self._listener.clicked(button.action)
+        if action := shown.actions.get(args.as_(ToastActivatedEventArgs).arguments):
+            shown.actions = {}
+            self._listener.clicked(action)
 
 
 def toast_xml(notification: Notification, *, chime: bool) -> str:
@@ -179,6 +182,7 @@ def toast_xml(notification: Notification, *, chime: bool) -> str:
             '<toast scenario="reminder">' if buttons else '<toast duration="long">',
             '<visual><binding template="ToastGeneric">',
             f"<text>{_escape(notification.title, 120)}</text><text>{body}</text>",
+            _logo(notification.icon) if notification.icon else "",
             "</binding></visual>",
             '<audio src="ms-winsoundevent:Notification.Reminder"/>'
             if chime
@@ -198,6 +202,11 @@ def register_app_id() -> None:
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
             winreg.SetValueEx(key, "DisplayName", 0, winreg.REG_SZ, "traynotify")
             winreg.SetValueEx(key, "IconUri", 0, winreg.REG_SZ, str(ICON))
+
+
+def _logo(icon: str) -> str:
+    # A plain path: Windows does not decode the percent signs of a file URI.
+    return f'<image placement="appLogoOverride" src="{_escape(str(icon_file(icon)), 260)}"/>'
 
 
 def _escape(text: str, limit: int) -> str:

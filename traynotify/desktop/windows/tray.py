@@ -6,6 +6,7 @@ import io
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
 from queue import SimpleQueue
 from typing import Any
 
@@ -27,7 +28,8 @@ WM_APP = 0x8000
 NIN_BALLOONUSERCLICK = 0x0405
 NIM_ADD, NIM_MODIFY = 0, 1
 NIF_INFO = 0x10
-NIIF_USER, NIIF_NOSOUND = 0x04, 0x10
+NIIF_USER, NIIF_NOSOUND, NIIF_LARGE_ICON = 0x04, 0x10, 0x20
+IMAGE_ICON, LR_LOADFROMFILE, LR_DEFAULTSIZE = 1, 0x10, 0x40
 SM_CXSMICON = 49
 PER_MONITOR_AWARE_V2 = -4
 ICON_FORMAT_VERSION = 0x30000
@@ -60,15 +62,18 @@ class WindowsTray(PystrayTray):
             return Health("", problem, works=False)
         return super().health()
 
-    def show_balloon(self, title: str, body: str, *, sound: bool) -> bool:
+    def show_balloon(self, title: str, body: str, *, sound: bool, icon: str = "") -> bool:
         """Return whether the taskbar took it. Any thread: it touches nothing of pystray's."""
+        picture = _load_icon(icon) if icon else None
+        flags = NIIF_USER | (NIIF_LARGE_ICON if picture else 0) | (0 if sound else NIIF_NOSOUND)
         # The first notification may be ready a moment before the icon is.
         return self._on_taskbar.wait(SECONDS_TO_APPEAR) and self._notify_icon(
             NIM_MODIFY,
             NIF_INFO,
             szInfoTitle=win32.clip(title, BALLOON_TITLE_UNITS),
             szInfo=win32.clip(body, BALLOON_BODY_UNITS) or " ",  # an empty one means "hide"
-            dwInfoFlags=NIIF_USER | (0 if sound else NIIF_NOSOUND),
+            dwInfoFlags=flags,
+            hBalloonIcon=picture,
         )
 
     def hide_balloon(self) -> None:
@@ -190,6 +195,12 @@ class WindowsTray(PystrayTray):
             cbSize=ctypes.sizeof(NOTIFYICONDATAW), hWnd=self._pystray._hwnd, uFlags=flags, **fields
         )
         return bool(Shell_NotifyIcon(command, data))
+
+
+@cache
+def _load_icon(file: str) -> int | None:
+    """The handle of an .ico file. It is kept, since Explorer may read it later."""
+    return win32.LoadImage(None, file, IMAGE_ICON, 0, 0, LR_LOADFROMFILE | LR_DEFAULTSIZE) or None
 
 
 def _icon_size() -> int:

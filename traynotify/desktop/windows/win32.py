@@ -83,6 +83,7 @@ GetSystemMetricsForDpi = Function("user32.GetSystemMetricsForDpi", c_int, c_int,
 GetWindowRect = Function("user32.GetWindowRect", BOOL, HWND, POINTER(RECT))
 GetWindowThreadProcessId = Function("user32.GetWindowThreadProcessId", DWORD, HWND, POINTER(DWORD))
 KillTimer = Function("user32.KillTimer", BOOL, HWND, c_void_p)
+LoadImage = Function("user32.LoadImageW", HANDLE, HANDLE, LPCWSTR, UINT, c_int, c_int, UINT)
 MonitorFromWindow = Function("user32.MonitorFromWindow", HANDLE, HWND, DWORD)
 PostMessage = Function("user32.PostMessageW", BOOL, HWND, UINT, c_void_p, c_void_p)
 RegisterSuspendResumeNotification = Function(
