@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import poster_of
 from traynotify.app.jobs import Jobs, on_drive
+from traynotify.app.occurrence_log import OccurrenceLog
 from traynotify.app.watchers import Watchers
 from traynotify.core import events
 from traynotify.core.context import Context
@@ -77,7 +78,7 @@ class Service:
         self.app = app
         self.jobs = jobs or Jobs()
         self.watchers: Watchers = Watchers(self)
-        self.for_desktop: list[Show | Withdraw] = []
+        self.for_desktop: list[Show | Withdraw | events.BecameStanding] = []
         self.fault = ""
         """Set after a bug of ours, which the app survived."""
         self._open(zone, may_write)
@@ -87,6 +88,7 @@ class Service:
         self.settings_file = SettingsFile(self.folders, self.encodings, may_write=may_write)
         self.journal = Journal(self.folders.state)
         self.history = History(self.folders.data, may_write=may_write)
+        self.occurrences = OccurrenceLog(self.history)
         self._state_file = StateFile(self.folders.state)
         self._tallies: dict[date, Counter[tuple[str, str]]] = {}
         self.save_problem = ""
@@ -168,10 +170,12 @@ class Service:
         was_night = self.state.is_night
         effects = self.engine.handle(event, at or self.now)
         for effect in effects:
-            if isinstance(effect, Show | Withdraw):
+            if isinstance(effect, Show | Withdraw | events.BecameStanding):
                 self.for_desktop.append(effect)
             elif isinstance(effect, Record | HoldChanged):
                 self._note(effect, was_night or self.state.is_night)
+            elif isinstance(effect, events.OccurrenceChanged):
+                self.occurrences.note(effect.occurrence, self.zone)
         for effect in effects:
             if isinstance(effect, Drank):
                 self._log_drink(effect)
@@ -221,7 +225,7 @@ class Service:
         """Write what has changed. A failure is kept in `save_problem`, and tried again next time."""
         self.encodings.save()  # without it, a launch only takes longer
         problems = []
-        for write in (self._save_state, self._save_journal, self._save_tallies):
+        for write in (self._save_state, self._save_journal, self._save_tallies, self.occurrences.save):
             try:
                 write()
             except UserError as error:

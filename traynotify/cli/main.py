@@ -23,6 +23,7 @@ _FILES = {
     "status": ("status", "why", "report"),
     "timers": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
     "reminders": ("reminder",),
+    "day": ("day", "timer"),
     "water": ("drink",),
     "sleep": ("sleep",),
     "config": ("config",),

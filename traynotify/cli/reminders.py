@@ -1,16 +1,64 @@
-"""reminder add, list, remove, enable and disable."""
+"""reminder add, edit, rename, list, remove, enable and disable."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeVar
 
 import click
 
 from traynotify.app.client import call
 from traynotify.app.commands.reminders import (
     AddReminder,
+    EditReminder,
     ListReminders,
     RemoveReminder,
+    RenameReminder,
     SwitchReminder,
 )
 from traynotify.cli.common import json_option, show
+from traynotify.core.settings.schema import ICONS
 from traynotify.i18n import _
+
+F = TypeVar("F", bound=Callable[..., None])
+
+_OPTIONS = (
+    click.option("--every", metavar="DURATION", help=_("How often it comes, such as 30m.")),
+    click.option(
+        "--at",
+        metavar="TIMES",
+        multiple=True,
+        help=_("The times of day at which it comes, such as 09:30 or 8am,8pm."),
+    ),
+    click.option("--date", metavar="DATE", help=_("With --at: its only day, or its first.")),
+    click.option(
+        "--repeat", metavar="REPEAT", help=_("With --at: such as '2 weeks' or 'last fri'.")
+    ),
+    click.option("--until", metavar="DATE", help=_("With --at: its last day.")),
+    click.option("--days", metavar="DAYS", help=_("Only on these days, such as mon-fri.")),
+    click.option("--hours", metavar="HOURS", help=_("Its own hours, such as 09:00-17:00.")),
+    click.option("--late", metavar="DURATION", help=_("With --at: how late it may still come.")),
+    click.option(
+        "--important/--no-important",
+        default=None,
+        help=_("Let it through quiet mode, a pause and fullscreen."),
+    ),
+    click.option(
+        "--again", metavar="DURATION", help=_("Bring it back this often until it is answered.")
+    ),
+    click.option("--title", help=_("The pop-up's title.")),
+    click.option("--message", help=_("The pop-up's text.")),
+    click.option("--sound", metavar="on|off|FILE", help=_("Its own sound.")),
+    click.option("--icon", metavar="|".join(ICONS), help=_("Its own icon.")),
+)
+
+
+def _with_options(command: F) -> F:
+    return reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    values["at"] = ", ".join(values["at"]) if values["at"] else None
+    return {key: value for key, value in values.items() if value is not None}
 
 
 @click.group(help=_("Add reminders of your own, or the presets eyes, stretch and posture."))
@@ -20,16 +68,25 @@ def reminder() -> None:
 
 @reminder.command(help=_("Add a reminder. A preset needs only its NAME."))
 @click.argument("name")
-@click.option("--every", metavar="DURATION", help=_("How often it comes, such as 30m."))
-@click.option("--at", metavar="TIME", help=_("The time of day at which it comes, such as 09:30."))
-@click.option("--days", metavar="DAYS", help=_("Only on these days, such as mon-fri."))
-@click.option("--hours", metavar="HOURS", help=_("Its own hours, such as 09:00-17:00."))
-@click.option("--late", metavar="DURATION", help=_("With --at: how late it may still come."))
-@click.option("--title", help=_("The pop-up's title."))
-@click.option("--message", help=_("The pop-up's text."))
-def add(name: str, **values: str | None) -> None:
-    given = {key: value for key, value in values.items() if value is not None}
-    show(call(AddReminder(name=name, values=given)))
+@_with_options
+def add(name: str, **values: Any) -> None:
+    show(call(AddReminder(name=name, values=_given(values))))
+
+
+@reminder.command(help=_("Change a reminder. The value none unsets an option."))
+@click.argument("name")
+@_with_options
+def edit(name: str, **values: Any) -> None:
+    if not (given := _given(values)):
+        raise click.UsageError(_("Say what to change, such as --at 09:30."))
+    show(call(EditReminder(name=name, values=given)))
+
+
+@reminder.command(help=_("Give a reminder another name. It keeps its answers."))
+@click.argument("name")
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    show(call(RenameReminder(name, new_name)))
 
 
 @reminder.command("list", help=_("List the reminders."))

@@ -1,4 +1,4 @@
-"""history/YYYY-MM.json: drinks, answers and nights. A write costs one month, however many there are."""
+"""history/YYYY-MM.json: what each day held. A write costs one month, however many there are."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from traynotify.core.errors import UserError
+from traynotify.core.events import Occurrence
 from traynotify.core.localtime import DAY
 from traynotify.core.sleep.diary import Instant, Night
 from traynotify.i18n import _
@@ -37,6 +38,7 @@ class Month(Struct, kw_only=True):
     drinks: list[Drink]
     answers: dict[date, dict[str, Tally]] = {}
     nights: dict[date, Night] = {}
+    occurrences: list[Occurrence] = []
 
 
 class History:

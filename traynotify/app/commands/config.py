@@ -10,6 +10,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.settings.editing import effective, member_at, split_key
 from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import Setting
+from traynotify.core.text import plain
 from traynotify.i18n import _
 
 
@@ -46,6 +47,20 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
                 )
             )
         return Reply("\n".join(lines), warnings=warnings)
+
+
+class IgnoreApp(FileChange[None], frozen=True, tag="config.ignore"):
+    """From now on, nothing waits for this app."""
+
+    app: str
+
+    async def run(self, service: Service) -> Reply[None]:
+        ignored = dict.fromkeys([*service.settings.hold.ignore, self.app])
+        service.change_settings({("hold", "ignore"): list(ignored)})
+        if service.app:
+            service.app.read_sensors()
+        text = _("Reminders no longer wait for {app}.").format(app=plain(self.app, 40))
+        return Reply(text, confirmation=[text, _("You can change that in Settings.")])
 
 
 class CreateConfig(FileChange[None], frozen=True, tag="config.create"):

@@ -125,9 +125,11 @@ def _posters(service: Service, names: Sequence[str]) -> list[tuple[Feature, Subj
 
 class Reset(StateChange[None], frozen=True, tag="reset"):
     words: Sequence[str] = ()
+    long_too: bool = True
 
     async def run(self, service: Service) -> Reply[None]:
-        service.send(event_for("reset", self.words, service.context))
+        event = event_for("reset", self.words, service.context)
+        service.send(event if self.long_too else events.Reset(long_too=False))
         return Reply(_("The timers start from now.") + f" {summary(service)}")
 
 

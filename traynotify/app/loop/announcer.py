@@ -1,4 +1,4 @@
-"""The app's own messages: the welcome and problems, each told once, and replies to clicks."""
+"""The app's own messages: the welcome, offers and problems, each told once, and replies to clicks."""
 
 import logging
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Announcer:
     def __init__(self, notifier: NotifierThread, post: Callable[[Step], None]) -> None:
         self._notifier = notifier
         self._post = post
-        self._welcome: tuple[Callable[[], Notification], Step] | None = None
+        self._waiting: list[tuple[Callable[[], Notification], Step]] = []
         self._told: set[str] = set()
         self._untold: list[str] = []
         self._is_sending = False
@@ -35,8 +35,14 @@ class Announcer:
             lambda: Notification("reply", title, plain(body, 600)), lambda _taken: None
         )
 
-    def welcome(self, compose: Callable[[], Notification], then: Step) -> None:
-        self._welcome = compose, then
+    def tell_once(self, compose: Callable[[], Notification], then: Step) -> None:
+        """`then` runs when a desktop has taken it."""
+
+        def told() -> None:
+            self._waiting.pop(0)
+            then()
+
+        self._waiting.append((compose, told))
 
     def report(self, troubles: list[str]) -> None:
         """Those that are new will be told in one pop-up. One that goes and returns is new again."""
@@ -54,14 +60,14 @@ class Announcer:
         self._next_try = at
 
     def wake_at(self) -> datetime:
-        has_news = self._welcome or self._untold
+        has_news = self._waiting or self._untold
         return self._next_try if has_news and not self._is_sending else NEVER
 
     def send(self, now: datetime) -> None:
         # A try that is further off than any retry means that the clock was set back.
         if self.wake_at() == NEVER or now < self._next_try <= now + RETRY_AFTER:
             return
-        compose, then = self._welcome or self._about(self._untold)
+        compose, then = self._waiting[0] if self._waiting else self._about(self._untold)
         self._is_sending, answered = True, partial(self._answered, now, then)
         self._notifier.show(compose, lambda taken: self._post(partial(answered, taken)))
 
@@ -74,5 +80,4 @@ class Announcer:
     def _answered(self, sent_at: datetime, then: Step, taken: bool) -> None:
         self._is_sending, self._next_try = False, LONG_AGO if taken else sent_at + RETRY_AFTER
         if taken:
-            self._welcome = None
             then()

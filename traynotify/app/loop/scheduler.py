@@ -17,7 +17,7 @@ from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
-from traynotify.app.view.popups import Composer, popup_key
+from traynotify.app.view.popups import Composer, offer_to_ignore, popup_key
 from traynotify.app.view.welcome import welcome
 from traynotify.core import events
 from traynotify.core.errors import UserError
@@ -127,7 +127,7 @@ class Scheduler:
         self._draw()  # first, as the user is waiting for the icon
         self._announcer.take_as_told(service.settings_file.warnings)
         if not service.state.welcomed:
-            self._announcer.welcome(
+            self._announcer.tell_once(
                 partial(welcome, service.settings, service.zone, self.desktop),
                 partial(service.send, events.Welcomed()),
             )
@@ -197,8 +197,11 @@ class Scheduler:
         for effect in effects:
             if isinstance(effect, Show):
                 self._show(effect)
-            else:
+            elif isinstance(effect, events.Withdraw):
                 self._notifier.withdraw(popup_key(effect))
+            elif effect.app and effect.hold not in self.service.state.offered_to_ignore:
+                offered = partial(self.service.send, events.OfferedToIgnore(effect.hold))
+                self._announcer.tell_once(partial(offer_to_ignore, effect), offered)
 
     def _show(self, show: Show) -> None:
         try:

@@ -5,16 +5,17 @@ from collections import Counter
 from typing import Any
 
 from traynotify.app.commands import Command
-from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.config import IgnoreApp, SetConfig
 from traynotify.app.commands.diary import CheckIn, Goodnight, Morning
+from traynotify.app.commands.running import OpenWindow
 from traynotify.app.commands.shift import MoveShift
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
 from traynotify.app.commands.timers import Press, WhileOpen
 from traynotify.app.service import Service
 from traynotify.app.words import names, nights
-from traynotify.app.words.headlines import plan_line, rate_line
+from traynotify.app.words.headlines import ignore_label, plan_line, rate_line, standing_line
 from traynotify.core import wording
-from traynotify.core.events import Show, Withdraw
+from traynotify.core.events import BecameStanding, Show, Withdraw
 from traynotify.core.localtime import MINUTE, since_midnight, time_at
 from traynotify.core.parsing import write_time
 from traynotify.core.settings import schema
@@ -22,13 +23,24 @@ from traynotify.core.sleep import diary
 from traynotify.core.sleep.coach import bedtime_on, coming_night
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Button, Notification
-from traynotify.i18n import _
+from traynotify.i18n import _, ngettext
 
 OFFERED_MOVE = 30 * MINUTE
+MAX_MISSED = 5
 
 
 def popup_key(effect: Show | Withdraw) -> str:
     return f"reminder:{effect.key}"
+
+
+def offer_to_ignore(standing: BecameStanding) -> Notification:
+    body = _("Reminders have waited for it long enough, and now come silently. Stop waiting for this app for good?")
+    return Notification(
+        "standing",
+        standing_line(standing.hold, standing.app),
+        body,
+        buttons=(Button(ignore_label(standing.app), IgnoreApp(standing.app)),),
+    )
 
 
 class Composer:
@@ -38,25 +50,60 @@ class Composer:
 
     def compose(self, show: Show) -> Notification:
         settings = self._service.settings
-        if notice := self._service.state.notices.get(show.names[0]):
-            title, body = notice.title, notice.body
-        else:
-            heading = names.title if len(show.names) == 1 else names.label
-            title = " · ".join(heading(name, settings) for name in show.names)
-            body = " ".join(self._message(name, len(show.names) > 1) for name in show.names)
-        sound = (
-            os.path.expanduser(settings.sound)
-            if isinstance(settings.sound, str)
-            else settings.sound
-        )
+        title, body, icon = self._missed(show) if show.missed else self._content(show)
+        sound = next(filter(None, map(settings.sound_of, show.names)), False)
+        sound = os.path.expanduser(sound) if isinstance(sound, str) else sound
         return Notification(
             key=popup_key(show),
             title=plain(title, 100),
             body=plain(body, 500),
-            buttons=self._buttons(show.names),
+            buttons=self._buttons(show),
             names=show.names,
             sound=False if show.silent else sound,
+            icon=icon,
+            on_click=OpenWindow(),
         )
+
+    def _content(self, show: Show) -> tuple[str, str, str]:
+        """The title, the text and the icon."""
+        settings, state = self._service.settings, self._service.state
+        shown = [name for name in show.names if not (show.discreet and self._is_personal(name))]
+        if not shown:
+            return _("A reminder is due"), _("The menu says which."), "bell"
+        if notice := state.notices.get(shown[0]):
+            return notice.title, notice.body, "bell"
+        if timer := state.countdowns.get(shown[0]):
+            body = _("Time is up: {duration}.").format(duration=wording.duration(timer.length))
+            return names.label(shown[0], settings), body, "timer"
+        is_shared = len(show.names) > 1
+        titles = [(names.label if is_shared else names.title)(name, settings) for name in shown]
+        titles += [_("A reminder is due")] * (len(shown) < len(show.names))
+        body = " ".join(self._message(name, is_shared) for name in shown)
+        return " · ".join(titles), body, names.icon(shown[0], settings)
+
+    def _is_personal(self, name: str) -> bool:
+        """Whether its pop-up would have words that the user wrote."""
+        settings = self._service.settings
+        if name in schema.SLEEP_REMINDERS:
+            return bool(names.own_messages(name, settings))
+        own = settings.reminders.get(name)
+        return not own or name not in schema.PRESETS or bool(own.title or own.message or own.important)
+
+    def _missed(self, show: Show) -> tuple[str, str, str]:
+        service, count = self._service, len(show.missed)
+        title = ngettext("{n} reminder was missed", "{n} reminders were missed", count)
+        if show.discreet:
+            return title.format(n=count), _("The menu says which."), "bell"
+        latest = [
+            _("{name} at {time}").format(
+                name=plain(names.label(each.reminder, service.settings), 40),
+                time=wording.moment(each.due, service.now, service.zone),
+            )
+            for each in show.missed[-MAX_MISSED:]
+        ]
+        listed = ", ".join(["…"] * (count > MAX_MISSED) + latest)
+        body = _("This could not be shown in time: {reminders}.").format(reminders=listed)
+        return title.format(n=count), body, "bell"
 
     def _message(self, name: str, is_shared: bool) -> str:
         service, context = self._service, self._service.context
@@ -78,11 +125,14 @@ class Composer:
                 return f"{wording.sentence(plan_line(context.state.shift))} {text}"
         return text
 
-    def _buttons(self, shown: tuple[str, ...]) -> tuple[Button, ...]:
+    def _buttons(self, show: Show) -> tuple[Button, ...]:
+        shown = show.names
+        if show.missed:
+            return Button(_("Open"), OpenWindow()), Button(_("Dismiss"), Press(shown, "done"))
         snooze = Button(_("Snooze"), Press(shown, "snooze"))
         special = self._special_buttons(shown[0])
         if not special:
-            return Button(_("Done"), Press(shown, "done")), snooze
+            return *self._done_buttons(shown), snooze
         buttons = tuple(
             Button(label, WhileOpen(shown[0], action)) for label, action in special.items()
         )
@@ -91,6 +141,16 @@ class Composer:
             if len(buttons) == 3 or shown[0] in (schema.BACK_OFF, schema.SHIFT_REVIEW)
             else (snooze, *buttons)
         )
+
+    def _done_buttons(self, shown: tuple[str, ...]) -> list[Button]:
+        """Each says what it will record, so that resting the eyes logs no glass."""
+        settings = self._service.settings
+        if schema.WATER not in shown:
+            return [Button(_("Done"), Press(shown, "done"))]
+        buttons = [Button(names.with_glass(_("Done"), settings), Press(shown, "done"))]
+        if settings.water.log and (others := tuple(e for e in shown if e != schema.WATER)):
+            buttons.append(Button(_("Done (no water)"), Press(others, "done")))
+        return buttons
 
     def _special_buttons(self, name: str) -> dict[str, Command[Any]]:
         sleep, plan = self._service.settings.sleep, self._service.state.shift

@@ -1,7 +1,11 @@
 """What reminders are called, and what they say."""
 
+import re
+
 from traynotify.app.feature import poster_of
+from traynotify.core.amounts import show_amount
 from traynotify.core.events import Subject
+from traynotify.core.reminders.timer import UNNAMED
 from traynotify.core.settings.schema import (
     BACK_OFF,
     BEDTIME,
@@ -74,6 +78,10 @@ _BUILT_IN = {
         N_("Continue, hold, or go back? With no answer it stays as it is."),
     ),
 }
+_ICONS = {WATER: "drop", LAST_GLASS: "drop", "eyes": "eye", "stretch": "stretch", "posture": "stretch"}
+_MEDICINE = (
+    r"\b(pills?\b|pille|meds\b|m[eé]di[ck]|tablet|vitamin|pastilla|p[ií]lul|comprim|rem[eé]dio)|薬|药"
+)
 
 
 def label(name: str, settings: Settings) -> str:
@@ -83,6 +91,8 @@ def label(name: str, settings: Settings) -> str:
     own = settings.reminders.get(name)
     if own and own.title:
         return own.title
+    if name == UNNAMED:
+        return _("Timer")
     return _(_BUILT_IN[name][0]) if name in _BUILT_IN else name[:1].upper() + name[1:]
 
 
@@ -93,11 +103,33 @@ def title(name: str, settings: Settings) -> str:
     return label(name, settings)
 
 
-def message(name: str, settings: Settings, turn: int) -> str:
+def own_messages(name: str, settings: Settings) -> tuple[str, ...]:
     own = settings.reminders.get(name)
     sleep = {WIND_DOWN: settings.sleep.wind_down_message, BEDTIME: settings.sleep.bedtime_message}
-    choices = (own.message if own else sleep.get(name)) or [*map(_, _BUILT_IN.get(name, ())[2:])]
+    return own.message if own else sleep.get(name, ())
+
+
+def message(name: str, settings: Settings, turn: int) -> str:
+    choices = own_messages(name, settings) or [*map(_, _BUILT_IN.get(name, ())[2:])]
     return choices[turn % len(choices)] if choices else ""
+
+
+def with_glass(label: str, settings: Settings) -> str:
+    """For a button that answers water: it says what it will log."""
+    water = settings.water
+    if not water.log:
+        return label
+    return _("{label} ({amount})").format(label=label, amount=show_amount(water.glass, water.unit))
+
+
+def icon(name: str, settings: Settings) -> str:
+    """Of an interval, a clock reminder or a sleep reminder."""
+    if (own := settings.reminders.get(name)) and own.icon != "auto":
+        return own.icon
+    if name in _BUILT_IN:
+        return _ICONS.get(name, "moon")
+    said = f"{name} {label(name, settings)}".casefold()
+    return "pill" if re.search(_MEDICINE, said) else "bell"
 
 
 def limits_of_the_coach() -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from traynotify.app.commands.timers import Done, Snooze
-from traynotify.app.view.menu import LINE_WIDTH
+from traynotify.app.view.rows import LINE_WIDTH
 from traynotify.core.events import Subject
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Action, MenuItem
@@ -23,6 +23,9 @@ def checks_menu(
     items = [_alert(alert, notices) for alert in worst_first[:MAX_ALERTS]]
     if more := len(alerts[MAX_ALERTS:]):
         items.append(MenuItem(ngettext("{n} more alert", "{n} more alerts", more).format(n=more)))
+    if len(alerts) > 1:
+        count = ngettext("{n} alert", "{n} alerts", len(alerts)).format(n=len(alerts))
+        items = [MenuItem(f"⚠ {count}", children=tuple(items))]
     return [*items, MenuItem(_("Check now"), check_now)] if check_now else items
 
 
