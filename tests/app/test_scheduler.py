@@ -77,7 +77,7 @@ def test_a_hold_with_no_signal_is_read_when_due_named_and_never_sticks(start):
     bench.sense(Sensor.CALL, True, app="Firefox", device="microphone", signalled=False)
     bench.until("14:50")
     assert (bench.lines[0], bench.reminders, bench.wait) == (
-        "Held: Firefox is using the microphone",
+        "Waiting: Firefox is using the microphone",
         [],
         3,
     )
@@ -90,7 +90,7 @@ def test_no_apps_name_is_stored(start, home):
     bench = start()
     bench.sense(Sensor.FULLSCREEN, True, app="Secret Game")
     bench.until("14:50")
-    assert bench.lines[0] == "Held: Secret Game is fullscreen"
+    assert bench.lines[0] == "Waiting: Secret Game is fullscreen"
     assert not any(b"Secret" in path.read_bytes() for path in home.rglob("*.*"))
 
 
@@ -99,7 +99,7 @@ def test_a_film_with_no_signal_is_no_break(start):
     bench.sense(Sensor.FULLSCREEN, True, signalled=False)
     bench.sense(Sensor.IDLE, 600.0, signalled=False)
     bench.until("14:01")
-    assert bench.lines[0] == "Held: an app is fullscreen"
+    assert bench.lines[0] == "Waiting: an app is fullscreen"
 
 
 def test_a_suspend_that_nothing_announced_is_a_break(start):

@@ -38,7 +38,6 @@ class OccurrenceLog:
         return [each for each in known if first <= each.day <= last]
 
     def rename(self, old: str, new: str) -> None:
-        self.save()
         for first_day in self._history.first_days():
             if any(each.reminder == old for each in self._history.month(first_day).occurrences):
                 self._history.change(first_day, partial(_rename, old, new))

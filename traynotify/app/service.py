@@ -225,7 +225,12 @@ class Service:
         """Write what has changed. A failure is kept in `save_problem`, and tried again next time."""
         self.encodings.save()  # without it, a launch only takes longer
         problems = []
-        for write in (self._save_state, self._save_journal, self._save_tallies, self.occurrences.save):
+        for write in (
+            self._save_state,
+            self._save_journal,
+            self._save_tallies,
+            self.occurrences.save,
+        ):
             try:
                 write()
             except UserError as error:

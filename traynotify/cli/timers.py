@@ -36,7 +36,9 @@ def remind(words: Words) -> None:
     show(call(Remind(words=words)))
 
 
-@click.command(help=_("Pause all but important reminders: for a while, until a day, or until you resume."))
+@click.command(
+    help=_("Pause all but important reminders: for a while, until a day, or until you resume.")
+)
 @click.argument("words", nargs=-1, metavar="[DURATION|until TIME|until DAY|tomorrow]")
 def pause(words: Words) -> None:
     show(call(Pause(words=words)))

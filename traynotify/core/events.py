@@ -181,6 +181,12 @@ class Welcomed(Struct, frozen=True):
     pass
 
 
+class OfferedToIgnore(Struct, frozen=True):
+    """The user was asked whether to ignore the app behind a standing signal."""
+
+    hold: Hold
+
+
 class Goodnight(Struct, frozen=True):
     at: datetime
 
@@ -243,7 +249,7 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename | Welcomed)
-    | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting)
+    | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
     | (Post | Retract | Delivered | Undelivered | DesktopChanged)

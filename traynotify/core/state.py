@@ -215,6 +215,8 @@ class State(Struct):
     last_popup: tuple[str, ...] = ()
     last_popup_was_a_notice: bool = False
     welcomed: bool = False
+    offered_to_ignore: list[Hold] = []
+    """By signal and not by app, since no app's name may be stored."""
 
     @property
     def is_night(self) -> bool:

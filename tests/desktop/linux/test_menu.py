@@ -13,7 +13,7 @@ from traynotify.desktop.linux.status_item import WATCHER
 from traynotify.desktop.linux.tray import LinuxTray
 from traynotify.desktop.protocols import MenuItem
 
-HELD = MenuItem("Held: Firefox is using the microphone")
+HELD = MenuItem("Waiting: Firefox is using the microphone")
 
 
 class Panel:

@@ -2,14 +2,16 @@
 
 from typing import Any, TypedDict
 
-from traynotify.app.commands import FileChange, Query, Reply
+from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
-from traynotify.core import wording
+from traynotify.core import events, wording
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import EVERY_DAY, quoted
-from traynotify.core.settings.editing import effective, no_such_reminder
-from traynotify.core.settings.reading import Path
+from traynotify.core.localtime import day_of
+from traynotify.core.parsing import EVERY_DAY, parse_date, quoted
+from traynotify.core.schedule import DAILY, Period, parse_repeat
+from traynotify.core.settings.editing import edited, effective, no_such_reminder
+from traynotify.core.settings.reading import Path, with_preset
 from traynotify.core.settings.schema import PRESETS, WATER, ReminderSettings
 from traynotify.core.text import matching_name
 from traynotify.i18n import _
@@ -39,6 +41,7 @@ class ListReminders(Query[list[ReminderData]], frozen=True, tag="reminder.list")
             {
                 "name": name,
                 **values,
+                "at": ", ".join(values["at"]) if isinstance(values["at"], list) else values["at"],
                 "enabled": settings.reminders[name].enabled,
                 "title": names.label(name, settings),
             }
@@ -55,34 +58,60 @@ class AddReminder(FileChange[None], frozen=True, tag="reminder.add"):
         name = _as_stored(service, self.name)
         name = name if name.casefold() == self.name.casefold() else self.name  # a_b beside a-b
         if name in service.settings.reminders:
-            message = _(
-                "{name} exists already. Change it with `traynotify config set reminders.{key}.KEY VALUE`."
-            )
-            raise UserError(message.format(name=quoted(name), key=name))
-        if "every" in self.values and "at" in self.values:
-            raise UserError(_("Give either --every or --at, not both."))
+            message = _("{name} exists already. Change it with `traynotify reminder edit`.")
+            raise UserError(message.format(name=quoted(name)))
         if not self.values.keys() & {"every", "at"} and name not in PRESETS:
             message = _("Say when, with --every 30m or --at 09:30, or name a preset: {names}.")
             raise UserError(message.format(names=", ".join(list(PRESETS)[1:])))
         timing = {} if "at" in self.values else {"every": PRESETS.get(name)}
-        return _change(
-            service,
-            name,
-            {("reminders", name, key): value for key, value in (timing | self.values).items()},
-        )
+        return _set(service, name, timing | self.values)
+
+
+class EditReminder(FileChange[None], frozen=True, tag="reminder.edit"):
+    name: str
+    values: dict[str, Any]
+
+    async def run(self, service: Service) -> Reply[None]:
+        return _set(service, _existing(service, self.name), self.values)
+
+
+class RenameReminder(StateChange[None], frozen=True, tag="reminder.rename"):
+    name: str
+    new_name: str
+
+    async def run(self, service: Service) -> Reply[None]:
+        old, new = _existing(service, self.name), self.new_name.strip()
+        if old == WATER:
+            raise UserError(_("Water is built in and keeps its name. Give it a title instead."))
+        if new.casefold() in {
+            each.casefold() for each in service.settings.reminders if each != old
+        }:
+            raise UserError(
+                _("{name} exists already. Choose another name.").format(name=quoted(new))
+            )
+        file = service.settings_file
+        own = {
+            (new if name == old else name): with_preset(old, values or {})
+            if name == old
+            else values
+            for name, values in file.document["reminders"].items()
+        }
+        file.replace({**file.document, "reminders": own})
+        service.send(events.Rename(old, new, file.settings))
+        service.save()  # what is not yet in the history still has the old name
+        service.occurrences.rename(old, new)
+        return Reply(_("Renamed {old} to {new}.").format(old=old, new=new))
 
 
 class RemoveReminder(FileChange[None], frozen=True, tag="reminder.remove"):
     name: str
 
     async def run(self, service: Service) -> Reply[None]:
-        name = _as_stored(service, self.name)
+        name = _existing(service, self.name)
         if name == WATER:
             raise UserError(
                 _("Water is built in. Switch it off with `traynotify reminder disable water`.")
             )
-        if name not in service.settings.reminders:
-            raise UserError(no_such_reminder(name))
         service.change_settings({("reminders", name): None})
         return Reply(
             _("Removed {name}. `traynotify config undo` brings it back.").format(name=name)
@@ -107,6 +136,33 @@ def _as_stored(service: Service, name: str) -> str:
     return matching_name(name, [*service.settings.reminders, *PRESETS]) or name
 
 
+def _existing(service: Service, name: str) -> str:
+    if (name := _as_stored(service, name)) not in service.settings.reminders:
+        raise UserError(no_such_reminder(name))
+    return name
+
+
+def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
+    """A file may hold dates that have passed or have no effect. As a command, they are a slip."""
+    changes: dict[Path, Any] = {("reminders", name, key): value for key, value in values.items()}
+    chosen = edited(service.settings_file.document, changes).get("reminders", {}).get(name, {})
+    if all(key in values and str(values[key]).lower() != "none" for key in ("every", "at")):
+        raise UserError(_("Give either --every or --at, not both."))
+    dates = {key: chosen[key] for key in ("date", "repeat", "until") if chosen.get(key)}
+    if not chosen.get("at") and dates.keys() & values.keys():
+        raise UserError(_("A date or a repeat needs a time of day. Give --at, such as --at 09:30."))
+    today = day_of(service.now, service.zone)
+    if "repeat" in dates and "date" not in dates and "repeat" in values:
+        rule = parse_repeat(dates["repeat"])
+        if isinstance(rule, Period) and rule != DAILY:
+            changes["reminders", name, "date"] = today.isoformat()
+    for key in ("until",) if "repeat" in dates else ("date", "until"):
+        if key in values and key in dates and (day := parse_date(dates[key])) < today:
+            message = _("{day} has passed, so it would never come. Choose today or a later day.")
+            raise UserError(message.format(day=wording.calendar_day(day)))
+    return _change(service, name, changes)
+
+
 def _change(service: Service, name: str, changes: dict[Path, Any]) -> Reply[None]:
     service.change_settings(changes)
     outlook, settings = service.outlook(), service.settings
@@ -126,10 +182,15 @@ def _schedule(reminder: ReminderSettings) -> str:
         parts.append(_("every {duration}").format(duration=wording.duration(reminder.every)))
     if reminder.at:
         parts.append(_("at {time}").format(time=wording.times(reminder.at)))
-    if reminder.at or reminder.days != EVERY_DAY:
+        parts.append(wording.schedule(reminder.schedule))
+    elif reminder.days != EVERY_DAY:
         parts.append(wording.days(reminder.days))
     if reminder.every and reminder.hours:
         parts.append(_("in its own hours"))
+    if reminder.important:
+        parts.append(_("important"))
+    if reminder.again:
+        parts.append(_("again after {duration}").format(duration=wording.duration(reminder.again)))
     if not reminder.enabled:
         parts.append(_("switched off"))
     return ", ".join(parts)

@@ -7,6 +7,7 @@ from traynotify.app.commands import Query, Reply, water
 from traynotify.app.feature import features, with_sections
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
+from traynotify.core import wording
 from traynotify.core.events import Hold
 from traynotify.core.localtime import iso
 from traynotify.core.outlook import Outlook
@@ -16,6 +17,12 @@ from traynotify.i18n import _
 class ReasonData(TypedDict):
     hold: str
     until: str | None
+    text: str
+
+
+class StandingData(TypedDict):
+    hold: str
+    app: str | None
     text: str
 
 
@@ -33,6 +40,7 @@ class StatusData(TypedDict):
     summary: str
     holds: Sequence[str]
     reasons: list[ReasonData]
+    standing: list[StandingData]
     outside_hours: bool
     hours_start: str | None
     reminders: dict[str, ComingData]
@@ -65,6 +73,10 @@ class Status(Query[StatusData], frozen=True, tag="status"):
                 }
                 for hold in _holds(outlook)
             ],
+            "standing": [
+                {"hold": hold, "app": app or None, "text": headlines.standing_line(hold, app)}
+                for hold, app in outlook.standing.items()
+            ],
             "outside_hours": outlook.outside_hours,
             "hours_start": iso(outlook.hours_start, outlook.zone),
             "reminders": _reminders(service, outlook),
@@ -73,6 +85,10 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             "problems": problems,
             "warnings": warnings,
         }
+        lines += (
+            f"{wording.sentence(headlines.standing_line(hold, app))} {headlines.standing_advice(hold)}"
+            for hold, app in outlook.standing.items()
+        )
         if service.app:
             lines += headlines.coming_lines(outlook, settings)
         lines += headlines.side_lines(service, outlook)

@@ -34,7 +34,9 @@ def popup_key(effect: Show | Withdraw) -> str:
 
 
 def offer_to_ignore(standing: BecameStanding) -> Notification:
-    body = _("Reminders have waited for it long enough, and now come silently. Stop waiting for this app for good?")
+    body = _(
+        "Reminders have waited for it long enough, and now come silently. Stop waiting for this app for good?"
+    )
     return Notification(
         "standing",
         standing_line(standing.hold, standing.app),
@@ -87,7 +89,9 @@ class Composer:
         if name in schema.SLEEP_REMINDERS:
             return bool(names.own_messages(name, settings))
         own = settings.reminders.get(name)
-        return not own or name not in schema.PRESETS or bool(own.title or own.message or own.important)
+        return (
+            not own or name not in schema.PRESETS or bool(own.title or own.message or own.important)
+        )
 
     def _missed(self, show: Show) -> tuple[str, str, str]:
         service, count = self._service, len(show.missed)

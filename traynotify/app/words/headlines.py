@@ -15,16 +15,24 @@ from traynotify.core.sleep.coach import Rate
 from traynotify.core.sleep.shift import Plan
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Reading, Sensor, Shape
-from traynotify.i18n import _
+from traynotify.i18n import N_, _
 
 Readings = Mapping[Sensor, Reading]
+
+_STANDING = {
+    Hold.DND: N_("No longer waiting for Do Not Disturb to end"),
+    Hold.CALL: N_("No longer waiting for the call to end"),
+    Hold.FULLSCREEN: N_("No longer waiting for fullscreen to end"),
+    Hold.SHARING: N_("No longer waiting for screen sharing to end"),
+    Hold.MEETING: N_("No longer waiting for the meeting to end"),
+}
 
 
 def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[str]:
     """At least one line. The first says what comes next, or why there is silence."""
     lines = [hold_line(hold, outlook, readings) for hold in outlook.holds]
     if outlook.undeliverable:
-        lines.append(_("Held: notifications cannot be shown"))
+        lines.append(_("Waiting: notifications cannot be shown"))
     if due := [label(each.name, settings) for each in outlook.due]:
         lines.append(_("Due now: {names}").format(names=", ".join(due)))
     coming = outlook.next
@@ -106,7 +114,7 @@ def coming_line(coming: Coming, outlook: Outlook, settings: Settings) -> str:
         line = _("{name} again at {time}") if is_open else _("{name} at {time}")
         return line.format(name=name, time=moment(coming.next, outlook))
     if coming.held_by:
-        return _("{name} is held").format(name=name)
+        return _("{name} is waiting").format(name=name)
     return _("{name} has no time ahead").format(name=name)
 
 
@@ -122,21 +130,21 @@ def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
             return _("Quiet until {time}").format(time=until)
         case Hold.AWAY:
             is_locked = readings.get(Sensor.LOCK, Reading(None)).value
-            return _("Held: the screen is locked") if is_locked else _("Held: you are away")
+            return _("Waiting: the screen is locked") if is_locked else _("Waiting: you are away")
         case Hold.DND:
-            return _("Held: Do Not Disturb is on")
+            return _("Waiting: Do Not Disturb is on")
         case Hold.CALL:
             return _call_line(readings.get(Sensor.CALL, Reading(None)))
         case Hold.FULLSCREEN if app := plain(
             readings.get(Sensor.FULLSCREEN, Reading(None)).app, 40
         ):
-            return _("Held: {app} is fullscreen").format(app=app)
+            return _("Waiting: {app} is fullscreen").format(app=app)
         case Hold.FULLSCREEN:
-            return _("Held: an app is fullscreen")
+            return _("Waiting: an app is fullscreen")
         case Hold.MEETING:
-            return _("Held: you are in a meeting")
+            return _("In a meeting until {time}").format(time=until)
         case Hold.SHARING:
-            return _("Held: you are sharing your screen")
+            return _("Waiting: you are sharing your screen")
         case Hold.NOT_RUNNING:
             return _("traynotify is not running")
 
@@ -144,12 +152,36 @@ def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
 def _call_line(reading: Reading) -> str:
     app = plain(reading.app, 40)
     if reading.device == "camera":
-        line = _("Held: {app} is using the camera") if app else _("Held: the camera is in use")
+        line = (
+            _("Waiting: {app} is using the camera") if app else _("Waiting: the camera is in use")
+        )
     else:
         line = (
-            _("Held: {app} is using the microphone") if app else _("Held: the microphone is in use")
+            _("Waiting: {app} is using the microphone")
+            if app
+            else _("Waiting: the microphone is in use")
         )
     return line.format(app=app)
+
+
+def standing_line(hold: Hold, app: str) -> str:
+    """Of a signal that has held for too long, and holds no more."""
+    if app:
+        return _("No longer waiting for {app}").format(app=plain(app, 40))
+    return _(_STANDING[hold])
+
+
+def standing_advice(hold: Hold) -> str:
+    if hold is Hold.DND:
+        return _(
+            "It has been on for hours. Your desktop may still hide the pop-ups, "
+            "so the icon and its menu show what is due."
+        )
+    return _("It has gone on for hours, so reminders now come silently.")
+
+
+def ignore_label(app: str) -> str:
+    return _("Never wait for {app}").format(app=plain(app, 30))
 
 
 def side_lines(service: Service, outlook: Outlook) -> list[str]:

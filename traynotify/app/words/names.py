@@ -78,10 +78,14 @@ _BUILT_IN = {
         N_("Continue, hold, or go back? With no answer it stays as it is."),
     ),
 }
-_ICONS = {WATER: "drop", LAST_GLASS: "drop", "eyes": "eye", "stretch": "stretch", "posture": "stretch"}
-_MEDICINE = (
-    r"\b(pills?\b|pille|meds\b|m[eé]di[ck]|tablet|vitamin|pastilla|p[ií]lul|comprim|rem[eé]dio)|薬|药"
-)
+_ICONS = {
+    WATER: "drop",
+    LAST_GLASS: "drop",
+    "eyes": "eye",
+    "stretch": "stretch",
+    "posture": "stretch",
+}
+_MEDICINE = r"\b(pills?\b|pille|meds\b|m[eé]di[ck]|tablet|vitamin|pastilla|p[ií]lul|comprim|rem[eé]dio)|薬|药"
 
 
 def label(name: str, settings: Settings) -> str:
