@@ -25,6 +25,8 @@ from traynotify.store.versioned import VersionedFile
 
 V1 = Path(__file__).with_name("v1")
 OUTPUTS = json.loads((V1 / "outputs.json").read_text(encoding="utf-8"))
+OUTPUTS |= json.loads(V1.with_name("added_outputs.json").read_text(encoding="utf-8"))
+"""Those of commands that came after that release are taken on the same files."""
 LIVE_OUTPUTS = json.loads((V1 / "live_outputs.json").read_text(encoding="utf-8"))
 """With the app running. A list there has one item, which stands for each."""
 

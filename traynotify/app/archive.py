@@ -23,7 +23,7 @@ from traynotify.core.sleep.shift import Plan
 from traynotify.i18n import _
 from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, read_file
-from traynotify.store.history import Drink, Month, Tally
+from traynotify.store.history import Drink, Month, Tally, by_id
 from traynotify.store.journal import Journal
 from traynotify.store.versioned import check_version
 
@@ -82,7 +82,10 @@ def as_csv(archive: Archive) -> str:
             {"type": "shift", "name": key, "value": value}
             for key, value in _flat(data["shift"] or {})
         ),
-        ({"type": "drink", **drink} for drink in data["drinks"]),
+        (
+            {"type": "drink", **{key: drink[key] for key in ("at", "day", "ml")}}
+            for drink in data["drinks"]
+        ),
         ({"type": "night", "day": day, **night} for day, night in data["nights"].items()),
         (
             {"type": "answers", "day": day, "name": name, **tally}
@@ -209,7 +212,12 @@ def _by_month(archive: Archive) -> dict[date, Month]:
 
 
 def _merge(month: Month, part: Month) -> Counter[str]:
-    new_drinks = list((Counter(part.drinks) - Counter(month.drinks)).elements())
+    known = by_id(month.drinks)  # by id, so that a drink that was corrected does not come twice
+    new_drinks = [
+        each
+        for each, name in zip(part.drinks, by_id(part.drinks), strict=True)
+        if name not in known
+    ]
     month.drinks = sorted([*month.drinks, *new_drinks], key=lambda drink: drink.at)
     counts = Counter(drinks=len(new_drinks))
     for day, night in part.nights.items():

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 from msgspec.structs import replace
 
+from traynotify.app import drinks
 from traynotify.app.feature import poster_of
 from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
@@ -17,16 +18,15 @@ from traynotify.core.context import Context
 from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
 from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record, Show, Withdraw
-from traynotify.core.localtime import with_fixed_offset
 from traynotify.core.outlook import Outlook, outlook
 from traynotify.core.settings.reading import Path as KeyPath
-from traynotify.core.settings.schema import SLEEP_REMINDERS, Settings
+from traynotify.core.settings.schema import SLEEP_REMINDERS, WATER, Settings
 from traynotify.core.state import State
 from traynotify.core.water import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.encoding import Encodings, detect
-from traynotify.store.history import Drink, History, Month, Tally
+from traynotify.store.history import History, Month, Tally
 from traynotify.store.journal import Journal
 from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SettingsFile
@@ -178,7 +178,7 @@ class Service:
                 self.occurrences.note(effect.occurrence, self.zone)
         for effect in effects:
             if isinstance(effect, Drank):
-                self._log_drink(effect)
+                self._log_drink(effect, effects)
 
     def _note(self, entry: Record | HoldChanged, is_night: bool) -> None:
         """Goodnight and morning have one home, the diary. Elsewhere nothing may give them away."""
@@ -197,10 +197,11 @@ class Service:
                 name = replace(subject, key="").name
             self._tallies.setdefault(self.today, Counter())[name, entry.event] += 1
 
-    def _log_drink(self, drank: Drank) -> None:
-        drink = Drink(with_fixed_offset(drank.at.astimezone(self.zone)), drank.day, drank.ml)
+    def _log_drink(self, drank: Drank, effects: list[events.Effect]) -> None:
+        records = (each for each in effects if isinstance(each, Record))
+        as_done = any((each.event, each.reminder) == (Outcome.DONE, WATER) for each in records)
         try:
-            self.history.change(drink.day, lambda month: month.drinks.append(drink))
+            drinks.log(self, drank.at, drank.ml, as_done=as_done)
         except UserError as error:
             self.count_drinks()
             raise NotLoggedError(_("The drink was not logged.") + f" {error}") from error

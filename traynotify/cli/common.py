@@ -14,6 +14,7 @@ from traynotify.i18n import _
 NOT_RUNNING = 3
 
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print JSON."))
+at_option = click.option("--at", metavar='"YYYY-MM-DD HH:MM"', help=_("When it was, if not now."))
 
 
 def show(reply: Reply[Any], as_json: bool = False) -> None:

@@ -24,7 +24,7 @@ _FILES = {
     "timers": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
     "reminders": ("reminder",),
     "day": ("day", "timer"),
-    "water": ("drink",),
+    "water": ("drink", "drinks"),
     "sleep": ("sleep",),
     "config": ("config",),
     "forecast": ("preview", "simulate"),

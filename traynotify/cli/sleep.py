@@ -24,13 +24,11 @@ from traynotify.app.commands.sleep import (
 )
 from traynotify.app.words.nights import NightData
 from traynotify.cli import terminal
-from traynotify.cli.common import has_terminal, json_option, show
+from traynotify.cli.common import at_option, has_terminal, json_option, show
 from traynotify.cli.shift import shift
 from traynotify.cli.sleep_setup import setup
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
-
-_at_option = click.option("--at", metavar='"YYYY-MM-DD HH:MM"', help=_("When it was, if not now."))
 
 
 def _answer_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -85,13 +83,13 @@ def diary(switch: str) -> None:
 
 
 @sleep.command(help=_("Say that you are getting ready for bed. Quiet mode goes on."))
-@_at_option
+@at_option
 def goodnight(at: str | None) -> None:
     show(call(Goodnight(at=at)))
 
 
 @sleep.command(help=_("Say that you are up. The night's quiet mode ends."))
-@_at_option
+@at_option
 @_answer_options
 def morning(**values: str | None) -> None:
     reply = call(Morning(**values))

@@ -1,10 +1,17 @@
-"""drink."""
+"""drink and drinks."""
 
 import click
 
 from traynotify.app.client import call
-from traynotify.app.commands.water import Drink, UndoDrink
-from traynotify.cli.common import json_option, show
+from traynotify.app.commands.water import (
+    AddDrink,
+    DeleteDrink,
+    Drink,
+    EditDrink,
+    ListDrinks,
+    UndoDrink,
+)
+from traynotify.cli.common import at_option, json_option, show
 from traynotify.i18n import _
 
 
@@ -15,9 +22,34 @@ from traynotify.i18n import _
     context_settings={"ignore_unknown_options": True},
 )
 @click.argument("words", nargs=-1, metavar="[AMOUNT]")
+@at_option
 @click.option("--undo", is_flag=True, help=_("Take the last drink back."))
 @json_option
-def drink(words: tuple[str, ...], undo: bool, as_json: bool) -> None:
-    if undo and words:
+def drink(words: tuple[str, ...], at: str | None, undo: bool, as_json: bool) -> None:
+    if undo and (words or at is not None):
         raise click.UsageError(_("--undo takes back the last drink, so it takes no amount."))
-    show(call(UndoDrink()) if undo else call(Drink(words=words)), as_json)
+    logging = Drink(words) if at is None else AddDrink(at, words)
+    show(call(UndoDrink() if undo else logging), as_json)
+
+
+@click.group(invoke_without_command=True, help=_("List a day's drinks, or correct one."))
+@click.option("--day", default="today", metavar="DATE", help=_("Which day, if not today."))
+@json_option
+@click.pass_context
+def drinks(context: click.Context, day: str, as_json: bool) -> None:
+    if not context.invoked_subcommand:
+        show(call(ListDrinks(day)), as_json)
+
+
+@drinks.command(help=_("Correct a drink's amount or time."))
+@click.argument("drink_id", metavar="ID")
+@click.argument("words", nargs=-1, metavar="[AMOUNT]")
+@click.option("--at", metavar="TIME", help=_("When it was."))
+def edit(drink_id: str, words: tuple[str, ...], at: str | None) -> None:
+    show(call(EditDrink(drink_id, words, at)))
+
+
+@drinks.command(help=_("Delete a drink."))
+@click.argument("drink_id", metavar="ID")
+def delete(drink_id: str) -> None:
+    show(call(DeleteDrink(drink_id)))

@@ -36,6 +36,8 @@ from traynotify.i18n import _
 WEEK = 7 * DAY
 HALF_DAY = 12 * HOUR
 DEFAULT_MORNING = time(8)
+LONGEST_SHIFT = 16 * HOUR
+LONGEST_GAP_IN_A_SHIFT = 2 * HOUR
 
 Range = tuple[timedelta, timedelta]
 
@@ -85,8 +87,26 @@ class Hours(Struct, frozen=True, cache_hash=True):
         span = next(self.spans(at, zone), None)
         return span if span and span.start <= at else None
 
+    def shift_at(self, at: datetime, zone: tzinfo) -> Span | None:
+        """The spans around `at` with their short gaps, if one could work them in one go."""
+        return _shift_at(self, at, zone)
+
     def morning(self, day: date, zone: tzinfo) -> datetime:
         """Rule 15: the first start of a range on that day, or else 08:00."""
+        first = self._first_start(day, zone)
+        shift = self.shift_at(first, zone)
+        if not shift or day_of(shift.start, zone) == day or not self._starts_at(first, zone):
+            return first
+        # That range only goes on with last night's shift.
+        starts = (span.start for span in self.spans(shift.end, zone))
+        usual = max(on_day(day, DEFAULT_MORNING, zone), shift.end)
+        return next((at for at in starts if day_of(at, zone) == day), usual)
+
+    def _starts_at(self, at: datetime, zone: tzinfo) -> bool:
+        span = self.span_at(at, zone)
+        return span is not None and span.start == at
+
+    def _first_start(self, day: date, zone: tzinfo) -> datetime:
         if day in self.days_off or day - DAY in self.days_off:
             starts = (span.start for span in self.spans(on_day(day, time(), zone), zone))
             usual = on_day(day, DEFAULT_MORNING, zone)
@@ -115,6 +135,19 @@ class Hours(Struct, frozen=True, cache_hash=True):
 @lru_cache(maxsize=64)
 def _without_days(hours: Hours, days: frozenset[date]) -> Hours:
     return Hours(hours.ranges, days_off=hours.days_off | days)
+
+
+@lru_cache(maxsize=64)
+def _shift_at(hours: Hours, at: datetime, zone: tzinfo) -> Span | None:
+    shift = None
+    for span in hours.spans(at - DAY, zone):
+        if shift and span.start - shift.end <= LONGEST_GAP_IN_A_SHIFT:
+            shift = Span(shift.start, span.end)
+        elif span.start <= at:
+            shift = span
+        else:
+            break
+    return shift if shift and at < shift.end <= shift.start + LONGEST_SHIFT else None
 
 
 def _joined(ranges: Iterable[Range]) -> list[Range]:

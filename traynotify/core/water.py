@@ -1,4 +1,4 @@
-"""The water log's arithmetic: which day a drink counts for, and when water reminders stop."""
+"""The user's day, for which drinks and answers count, and when water reminders stop."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta, tzinfo
@@ -13,11 +13,18 @@ from traynotify.core.sleep.coach import bedtimes
 
 
 def day_starts_at(day: date, settings: Settings, zone: tzinfo) -> datetime:
-    """`water.day_starts`, or later for someone whose hours run on from the evening before."""
+    """`water.day_starts`, unless that would cut a shift, which counts for the day it began on."""
     start = on_day(day, settings.water.day_starts, zone)
-    span = settings.hours.span_at(start, zone)
+    shift = settings.hours.shift_at(start, zone)
+    if shift and day_of(shift.start, zone) == day:
+        return shift.start
+    span = shift or settings.hours.span_at(start, zone)
     runs_on = span and day_of(span.start, zone) < day == day_of(span.end, zone)
     return span.end if span and runs_on else start
+
+
+def whole_day(day: date, settings: Settings, zone: tzinfo) -> Span:
+    return Span(day_starts_at(day, settings, zone), day_starts_at(day + DAY, settings, zone))
 
 
 def lived_day(at: datetime, settings: Settings, zone: tzinfo) -> date:
@@ -43,8 +50,7 @@ def _at_goal(context: Context) -> Iterator[Stop]:
         today = lived_day(context.now, settings, zone)
         for day in (today - DAY, today):
             if context.drunk.get(day, 0) >= goal:
-                start, end = (day_starts_at(each, settings, zone) for each in (day, day + DAY))
-                yield Stop(Span(start, end), "goal")
+                yield Stop(whole_day(day, settings, zone), "goal")
 
 
 @lru_cache(maxsize=4)

@@ -1,12 +1,15 @@
 """history/YYYY-MM.json: what each day held. A write costs one month, however many there are."""
 
 import re
-from collections.abc import Callable, Iterator
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence
@@ -21,11 +24,30 @@ MONTH_FILES = "[0-9][0-9][0-9][0-9]-[0-9][0-9].json"
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
-class Drink(Struct, frozen=True):
+class Drink(Struct, frozen=True, omit_defaults=True):
     at: Instant
     day: date
     """The day that the user was living, which at 00:30 is the one before."""
     ml: Annotated[int, Meta(gt=0, le=100_000)]
+    id: str = ""
+    """Read it through `by_id`, since the first release stored none."""
+    logged_at: Instant | None = None
+    """If that was not at `at`."""
+    done_on: date | None = None
+    """The day on which it was counted as a Done."""
+
+
+def by_id(drinks: Sequence[Drink]) -> dict[str, Drink]:
+    """All of a month's drinks, in order. One without an id gets the same one every time."""
+    found: dict[str, Drink] = {}
+    stored, twins = {drink.id for drink in drinks}, Counter[str]()
+    for drink in drinks:
+        name, seed = drink.id, f"{drink.at.timestamp()} {drink.ml}"
+        while not name or name in found or (name != drink.id and name in stored):
+            twins[seed] += 1
+            name = f"{zlib.crc32(f'{seed} {twins[seed]}'.encode()):08x}"
+        found[name] = drink if name == drink.id else replace(drink, id=name)
+    return found
 
 
 class Tally(Struct):
@@ -39,6 +61,8 @@ class Month(Struct, kw_only=True):
     answers: dict[date, dict[str, Tally]] = {}
     nights: dict[date, Night] = {}
     occurrences: list[Occurrence] = []
+    filled_in: list[date] = []
+    """Days of other months for which a drink was logged in this one, so that undo finds it."""
 
 
 class History:

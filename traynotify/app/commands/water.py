@@ -1,16 +1,23 @@
 """The water log."""
 
 from collections.abc import Sequence
+from datetime import date, datetime
 from typing import TypedDict
 
-from traynotify.app.commands import FileChange, Reply
+from traynotify.app import drinks
+from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import water_line
 from traynotify.core import events, wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, SECOND
+from traynotify.core.parsing import normalise, parse_date, parse_moment
 from traynotify.core.requests import event_for
+from traynotify.core.sleep.diary import as_recorded
+from traynotify.core.water import day_starts_at
 from traynotify.i18n import _
+from traynotify.store import history
 
 
 class WaterData(TypedDict):
@@ -20,13 +27,17 @@ class WaterData(TypedDict):
     unit: str
 
 
+class DrinkData(TypedDict):
+    id: str
+    at: str
+    ml: int
+
+
 class Drink(FileChange[WaterData], frozen=True, tag="drink"):
     words: Sequence[str] = ()
 
     async def run(self, service: Service) -> Reply[WaterData]:
-        event = event_for("drink", self.words, service.context)
-        assert isinstance(event, events.Drink)
-        service.send(event)
+        service.send(event := events.Drink(read_ml(service, self.words)))
         if not service.settings.water.log:
             return Reply(
                 _("The interval starts afresh. Nothing is stored, as water.log is off."),
@@ -38,27 +49,102 @@ class Drink(FileChange[WaterData], frozen=True, tag="drink"):
 
 def logged(service: Service, ml: int) -> list[str]:
     amount = show_amount(ml, service.settings.water.unit)
-    return [_("Logged {amount}.").format(amount=amount), _total(service)]
+    return [_("Logged {amount}.").format(amount=amount), _total(service, service.today)]
 
 
-def _total(service: Service) -> str:
-    return wording.sentence(water_line(service.drunk_today(), service.settings))
+def _total(service: Service, day: date) -> str:
+    ml = sum(each.ml for each in service.history.drinks(day, day))
+    if day == service.today:
+        return wording.sentence(water_line(ml, service.settings))
+    amount = show_amount(ml, service.settings.water.unit)
+    return wording.sentence(
+        _("{day}: {amount}").format(day=wording.calendar_day(day), amount=amount)
+    )
+
+
+class AddDrink(FileChange[WaterData], frozen=True, tag="drink.add"):
+    """A drink at an earlier time, which leaves the interval alone."""
+
+    at: str
+    words: Sequence[str] = ()
+
+    async def run(self, service: Service) -> Reply[WaterData]:
+        if not service.settings.water.log:
+            raise UserError(_("The water log is off."))
+        drink = drinks.log(service, read_moment(service, self.at), read_ml(service, self.words))
+        service.count_drinks()
+        return _reply(service, _("Logged {amount} for {time}."), drink)
 
 
 class UndoDrink(FileChange[WaterData], frozen=True, tag="drink.undo"):
     async def run(self, service: Service) -> Reply[WaterData]:
-        history = service.history
-        months = history.latest_first()
-        if (last := next((month.drinks[-1] for month in months if month.drinks), None)) is None:
-            raise UserError(_("There is no drink to take back."))
-        history.change(last.day, lambda month: month.drinks.pop())
-        service.count_drinks()
-        text = _("Took back {amount}, logged at {time}.").format(
-            amount=show_amount(last.ml, service.settings.water.unit),
-            time=wording.moment(last.at, service.now, service.zone),
-        )
-        lines = [text, _total(service)]
-        return Reply(" ".join(lines), describe(service), confirmation=lines)
+        if not (last := drinks.logged_last(service)):
+            nothing = _("There is no drink to take back today.")
+            raise UserError(" ".join([nothing, *service.history.troubles()]))
+        return await DeleteDrink(last.id).run(service)
+
+
+class DeleteDrink(FileChange[WaterData], frozen=True, tag="drinks.delete"):
+    id: str
+
+    async def run(self, service: Service) -> Reply[WaterData]:
+        drinks.remove(service, drink := drinks.find(service, self.id))
+        return _reply(service, _("Took back {amount}, logged at {time}."), drink)
+
+
+class EditDrink(FileChange[WaterData], frozen=True, tag="drinks.edit"):
+    id: str
+    words: Sequence[str] = ()
+    at: str | None = None
+
+    async def run(self, service: Service) -> Reply[WaterData]:
+        drink = drinks.find(service, self.id)
+        if not (self.words or self.at):
+            raise UserError(_("Say what to change, such as 330 ml or --at 15:00."))
+        at = read_moment(service, self.at, drink.day) if self.at else None
+        ml = read_ml(service, self.words) if self.words else None
+        changed = drinks.change(service, drink, at, ml)
+        return _reply(service, _("That drink is now {amount} at {time}."), changed)
+
+
+class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drinks.list"):
+    day: str = "today"
+
+    async def run(self, service: Service) -> Reply[list[DrinkData]]:
+        named = {"today": service.today, "yesterday": service.today - DAY}
+        day = named.get(normalise(self.day)) or parse_date(self.day)
+        listed, unit = drinks.of_day(service, day), service.settings.water.unit
+        lines = [
+            f"{each.id}  {wording.clock(each.at)}  {show_amount(each.ml, unit)}" for each in listed
+        ]
+        data: list[DrinkData] = [
+            {"id": each.id, "at": each.at.isoformat(timespec="seconds"), "ml": each.ml}
+            for each in listed
+        ]
+        return Reply("\n".join([*lines, _total(service, day)]), data, service.news())
+
+
+def read_ml(service: Service, words: Sequence[str]) -> int:
+    event = event_for("drink", words, service.context)
+    assert isinstance(event, events.Drink)
+    return event.ml
+
+
+def read_moment(service: Service, text: str, day: date | None = None) -> datetime:
+    """A bare time belongs to the user's `day`, or else is its latest passing."""
+    last_moment = service.now
+    if day:
+        last_moment = day_starts_at(day + DAY, service.settings, service.zone) - SECOND
+    return as_recorded(parse_moment(text, last_moment, service.zone), service.now)
+
+
+def _reply(service: Service, message: str, drink: history.Drink) -> Reply[WaterData]:
+    text = message.format(
+        amount=show_amount(drink.ml, service.settings.water.unit),
+        time=wording.moment(drink.at, service.now, service.zone),
+    )
+    lines = [text, _total(service, drink.day)]
+    return Reply(" ".join(lines), describe(service), confirmation=lines)
 
 
 def describe(service: Service) -> WaterData:

@@ -187,11 +187,10 @@ def _silence(outlook: Outlook, settings: Settings) -> Rows:
         text = _("{duration} (until {time})").format(duration=wording.duration(length), time=end)
         return MenuItem(text, timers.Pause([write_duration(length)]))
 
-    next_day = settings.hours.next_morning(outlook.now, outlook.zone)
-    morning = wording.clock(settings.hours.morning(next_day, outlook.zone).astimezone(outlook.zone))
+    until_morning = headlines.until_morning(settings, outlook.now, outlook.zone)
     pauses = [
         *map(for_a_while, PAUSES),
-        MenuItem(_("Until tomorrow ({time})").format(time=morning), timers.Pause(["tomorrow"])),
+        MenuItem(until_morning, timers.Pause(["tomorrow"])),
         MenuItem(_("Until resumed"), timers.Pause()),
     ]
     return [*outside, MenuItem(_("Pause"), children=tuple(_separated([pauses, inside])))]

@@ -1,7 +1,7 @@
 """Rule 19 in words: the lines that top the menu, the tooltip and `status`."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from traynotify.app.feature import poster_of
 from traynotify.app.service import Service
@@ -93,6 +93,14 @@ def full_label(name: str, service: Service) -> str:
 
 def moment(at: datetime, outlook: Outlook) -> str:
     return wording.moment(at, outlook.now, outlook.zone)
+
+
+def until_morning(settings: Settings, now: datetime, zone: tzinfo) -> str:
+    """What `pause tomorrow` is called. At 01:00, or on a night shift, it ends on the same date."""
+    day = settings.hours.next_morning(now, zone)
+    is_today = day == now.astimezone(zone).date()
+    line = _("Until {time} today") if is_today else _("Until tomorrow ({time})")
+    return line.format(time=wording.clock(settings.hours.morning(day, zone).astimezone(zone)))
 
 
 def coming_lines(outlook: Outlook, settings: Settings) -> list[str]:
