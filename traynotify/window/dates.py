@@ -5,7 +5,7 @@ from datetime import date, time
 from traynotify.core import wording
 from traynotify.core.localtime import DAY
 from traynotify.core.parsing import write_time
-from traynotify.i18n import N_, _, conventions
+from traynotify.i18n import N_, _, conventions, language
 
 _MONTHS = (
     *(N_("Jan"), N_("Feb"), N_("Mar"), N_("Apr"), N_("May"), N_("Jun")),
@@ -44,9 +44,17 @@ def week_order() -> list[int]:
     return [(conventions().first_weekday + offset) % 7 for offset in range(7)]
 
 
-def typed_time(at: time) -> str:
-    """On the user's clock, and in a form that `parse_time` reads in every language."""
-    if not conventions().twelve_hours or at.second:
+def typed_time(at: time, *, twelve_hours: bool = False) -> str:
+    """On the user's clock, and short enough for a field. `typed.clock` reads it back."""
+    if at.second or not (twelve_hours or conventions().twelve_hours):
         return write_time(at)
-    minutes = f":{at.minute:02}" if at.minute else ""
-    return f"{at.hour % 12 or 12}{minutes}{'am' if at.hour < 12 else 'pm'}"
+    minutes = f":{at.minute:02}" if at.minute or language() != "en" else ""
+    return half_days()[at.hour >= 12].format(time=f"{at.hour % 12 or 12}{minutes}")
+
+
+def half_days() -> tuple[str, str]:
+    return ("{time}am", "{time}pm") if language() == "en" else (_("{time} AM"), _("{time} PM"))
+
+
+def example_range() -> str:
+    return f"{typed_time(time(9))}-{typed_time(time(18))}"

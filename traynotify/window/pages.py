@@ -6,6 +6,7 @@ A page gets these for nothing, or for a line:
 - What is typed outlives a refresh and another form's reply. Forms are told apart by their id, or
   else their action, so give an id to each of a list's forms.
 - `edit.Edit` says which fields the user changed, and which were changed elsewhere too.
+- `typed` turns a field's time, duration or amount into what a command takes, in any language.
 - `run` and `attempt` show the command's own reply.
 - A button with `data-ask="Delete this night?"` asks first.
 """
