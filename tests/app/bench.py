@@ -49,7 +49,7 @@ class Bench:
         report(True)
 
     def withdraw(self, key):
-        del self.on_screen[key]
+        self.on_screen.pop(key, None)
 
     def settle(self):
         messages = self.inbox.take(0)

@@ -19,6 +19,7 @@ from typing import assert_never
 
 from traynotify.core import events, targets, wording
 from traynotify.core.answers import Answers
+from traynotify.core.breaks import Breaks
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
@@ -31,6 +32,7 @@ from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.notice import NoticeReminder
 from traynotify.core.reminders.roster import rename, roster
 from traynotify.core.settings.schema import SHIFT_REVIEW, Settings
+from traynotify.core.sitting import Sitting
 from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.shift import Plan, moved
@@ -50,6 +52,8 @@ class Engine:
         self.reminders: dict[str, Reminder] = {}
         self.intervals: list[Interval] = []
         self._timers: list[timer.TimerReminder] = []
+        self.sitting = Sitting(context)
+        self.breaks = Breaks(context, self.holds, self.popups, self.sitting, self.reminders)
         self._answers = Answers(context, self.popups, self.reminders)
         self._sleep = SleepAnswers(context, self.coach, self.popups, self.reminders)
         self._last_alive = as_of
@@ -72,6 +76,7 @@ class Engine:
                 self.coach.observe(effect)
         self._drop_finished_timers()
         self._update_holds(context.now)
+        self.breaks.follow()
         present = self.holds.running and not context.state.absence
         self.holds.counts.follow(self.holds.raised, present, self._first_due)
         self.coach.judge()
@@ -81,7 +86,7 @@ class Engine:
 
     def wake_at(self) -> datetime:
         """The next time at which something happens without an event."""
-        times = [self.holds.changes_at(), self.coach.wake_at()]
+        times = [self.holds.changes_at(), self.coach.wake_at(), self.breaks.changes_at()]
         for each in self.reminders.values():
             times += (each.changes_at(), self.popups.wake_at(each))
         return min(times)
@@ -101,6 +106,7 @@ class Engine:
         for reminder in self.reminders.values():
             reminder.advance(since)
         self._drop_finished_timers()
+        self.breaks.advance(now - since)
         self.holds.counts.forget_ended()
         # An end that new settings or a new zone moved into the past counts from that change.
         if (end := self.holds.end_of(Hold.PAUSED)) and end <= now:
@@ -139,6 +145,7 @@ class Engine:
         match event:
             case events.Tick():
                 self.popups.show_next(self.reminders)
+                self.breaks.start_by_itself()
             case events.Delivered(key):
                 self.popups.delivered(key, self.reminders)
             case events.Undelivered():
@@ -176,6 +183,10 @@ class Engine:
                 self._change_roster()
             case events.CancelTimer(name):
                 timer.cancel(name, context)
+            case events.StartBreak():
+                self.breaks.start(event)
+            case events.LeaveBreak():
+                self.breaks.leave(event)
             case events.Reset(long_too):
                 for interval in self.intervals:
                     (interval.start_over if long_too else interval.restart)(context.now, "reset")
@@ -269,6 +280,7 @@ class Engine:
         if finished_break := self.holds.sense(signals):
             for interval in self.intervals:
                 interval.resume_after(finished_break)
+        self.sitting.count(self.holds.last_input, finished_break)
         self._note_break()
 
     def _move_clock(self, by: timedelta, zone: tzinfo) -> None:
@@ -277,6 +289,7 @@ class Engine:
         inside_hours = [each.name for each in self.intervals if each.span()]
         shift_times(context.state, by)
         self.holds.move_clock(by)
+        self.sitting.move_clock(by)
         self._last_alive += by
         self.popups.retry_now()
         context.now, context.system_zone = context.now + by, zone

@@ -56,6 +56,8 @@ class Signals(Struct, frozen=True):
     sharing: bool = False
     playing: bool = False
     """A film in a window. It counts as input, and holds nothing."""
+    typing: bool = False
+    """Some key or the mouse was used within the last two seconds."""
     apps: dict[Hold, str] = {}
     """The app behind a signal, where that is known. No name reaches the state."""
 
@@ -139,6 +141,17 @@ class StartTimer(Struct, frozen=True):
 
 class CancelTimer(Struct, frozen=True):
     name: str
+
+
+class StartBreak(Struct, frozen=True):
+    """With neither, it is the break of the reminder that is due, or else of the next."""
+
+    name: str = ""
+    length: timedelta | None = None
+
+
+class LeaveBreak(Struct, frozen=True):
+    later: bool = False
 
 
 class Reset(Struct, frozen=True):
@@ -252,6 +265,7 @@ Event = (
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
+    | (StartBreak | LeaveBreak)
     | (Post | Retract | Delivered | Undelivered | DesktopChanged)
 )
 
@@ -287,6 +301,8 @@ class Outcome(StrEnum):
     DONE = "done"
     SNOOZED = "snoozed"
     MISSED = "missed"
+    BREAK_STARTED = "break_started"
+    BREAK_ENDED = "break_ended"
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

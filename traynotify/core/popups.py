@@ -1,6 +1,6 @@
 """Rule 17, and the life of a pop-up: chosen, handed over, shown, withdrawn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from traynotify.core.context import Context
@@ -31,6 +31,8 @@ class Popups:
         self._retry_after = FIRST_RETRY
         self.requested: list[str] = []
         """Asked for with `remind`, so neither holds nor spacing apply."""
+        self.on_a_break = False
+        """Nothing but what is important draws the eyes back to the screen."""
 
     @property
     def undeliverable(self) -> bool:
@@ -48,7 +50,7 @@ class Popups:
             return NEVER
         if reminder.name in self.requested:
             return max(self._retry_at, self._context.now)
-        if (due := reminder.due_at()) == NEVER:
+        if (due := reminder.due_at()) == NEVER or (self.on_a_break and not reminder.important):
             return NEVER
         ready = self._holds.ready_at(due, reminder.passes(), reminder.important)
         return max(ready, self._retry_at, self.spaced_at(reminder, due))
@@ -174,6 +176,10 @@ class Popups:
         leaving = {each.name: each for each in reminders if begun - each.passes()}
         for reminder in leaving.values():
             reminder.take_away(at)
+        self.clear(leaving)
+
+    def clear(self, leaving: Collection[str]) -> None:
+        """Their pop-ups leave the screen, and they stay open."""
         for key, names in self._on_screen.items():
             self._on_screen[key] = tuple(name for name in names if name not in leaving)
 

@@ -17,7 +17,7 @@ from traynotify.core.parsing import (
     parse_time,
     parse_weekday,
 )
-from traynotify.core.settings.kinds import duration
+from traynotify.core.settings.kinds import BREAK, duration
 from traynotify.core.settings.schema import Settings
 from traynotify.core.text import plain
 from traynotify.i18n import _
@@ -42,6 +42,8 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
             return _pause(normalise(text), context)
         case "timer":
             return timer(words)
+        case "break":
+            return guided_break(words, settings)
         case "quiet":
             return events.Quiet(parse_switch(text))
         case "drink":
@@ -60,9 +62,21 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
 
 def _snooze(words: Sequence[str], settings: Settings) -> events.Snooze:
     """Either part may be missing, and a duration may be several words: `water 1 h`."""
-    named = bool(words) and (words[0] in settings.reminders or words[0][:1].isalpha())
+    named = _starts_with_a_name(words, settings)
     length = " ".join(words[named:])
     return events.Snooze(tuple(words[:named]), _SNOOZE.read(length) if length else None)
+
+
+def guided_break(words: Sequence[str], settings: Settings) -> events.StartBreak | events.LeaveBreak:
+    if (word := " ".join(words).lower()) in ("skip", "later"):
+        return events.LeaveBreak(later=word == "later")
+    named = _starts_with_a_name(words, settings)
+    length = " ".join(words[named:])
+    return events.StartBreak(words[0] if named else "", BREAK.read(length) if length else None)
+
+
+def _starts_with_a_name(words: Sequence[str], settings: Settings) -> bool:
+    return bool(words) and (words[0] in settings.reminders or words[0][:1].isalpha())
 
 
 def timer(words: Sequence[str]) -> events.StartTimer:

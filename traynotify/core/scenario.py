@@ -123,9 +123,15 @@ class Player(Simulation):
                 self.engine.find(name)  # a wrong name is the scenario's mistake
             self.note("refused", next(iter(names), ""), "nothing_due")
 
+    def take_a_break(self, step: Step) -> None:
+        if self.engine.holds.running:
+            self.sense()
+            self.send(requests.event_for(step.verb, step.words, self.engine.context))
+
     def come_or_go(self, step: Step) -> None:
         if step.verb in ("idle", "lock", "suspend"):
             self.idle_since = self.idle_since or self.now
+            self.signals = replace(self.signals, typing=False)
         if step.verb in ("lock", "unlock"):
             self.signals = replace(self.signals, locked=step.verb == "lock")
         if step.verb in ("suspend", "wake"):
@@ -194,6 +200,8 @@ _VERBS: dict[str, Callable[[Player, Step], None]] = {
     "goodnight": Player.sleep_or_rise,
     "morning": Player.sleep_or_rise,
     "shift": Player.shift,
+    "break": Player.take_a_break,
+    "typing": Player.switch_signal,
     **dict.fromkeys(requests.VERBS, Player.answer),
     **dict.fromkeys(("idle", "active", "lock", "unlock", "suspend", "wake"), Player.come_or_go),
     **dict.fromkeys(("dnd", "call", "fullscreen", "sharing", "playing"), Player.switch_signal),

@@ -21,6 +21,8 @@ _OUTCOMES = {
     Outcome.DONE: N_("answered with Done"),
     Outcome.SNOOZED: N_("snoozed"),
     Outcome.MISSED: N_("missed"),
+    Outcome.BREAK_STARTED: N_("break started"),
+    Outcome.BREAK_ENDED: N_("break ended"),
 }
 _REASONS = {
     "paused": N_("it was paused"),
@@ -43,6 +45,11 @@ _REASONS = {
     "cleared": N_("it cleared by itself"),
     "back_off": N_("three nights went unanswered"),
     "shift_review": N_("a stage was up for review"),
+    "finished": N_("you took all of it"),
+    "skipped": N_("you skipped it"),
+    "later": N_("you put it off"),
+    "kept_working": N_("you kept working"),
+    "locked": N_("the screen was locked"),
     "nothing_due": N_("nothing was due"),
 }
 

@@ -12,6 +12,9 @@ from traynotify.desktop.protocols import Desktop, Reading, Sensor
 WHILE_KEPT_BACK = 3.0
 """Seconds between readings while a sensor keeps a reminder back."""
 FRESH_FOR = SECOND / 2
+DURING_A_BREAK = 0.5
+"""Seconds between readings of the idle counter. Every fourth reads the rest, too."""
+HANDS_OFF_AFTER = 2.0
 
 
 class SensorReader:
@@ -45,6 +48,8 @@ class SensorReader:
             Hold.AWAY in engine.holds.active or before.call or before.fullscreen
         ):
             self.read_all()  # a call or a film would count as input
+        elif engine.breaks.current and self._service.now - self._all_read_at >= 2 * SECOND:
+            self.read_all()  # a call would end the break, and not each gives a signal
         else:
             self._tell_engine()
 
@@ -58,6 +63,8 @@ class SensorReader:
             self.read_all()
 
     def longest_wait(self) -> float:
+        if self._service.engine.breaks.current:
+            return DURING_A_BREAK
         if self._kept_back():
             return WHILE_KEPT_BACK
         # Idleness is noticed by looking, so a short `away_after` needs a look that often.
@@ -87,9 +94,10 @@ class SensorReader:
         return sensor in self.readings and self.readings[sensor].value is True
 
     def _signals(self) -> Signals:
-        idle = self.readings.get(Sensor.IDLE, Reading(None)).value or 0
+        idle = self.readings.get(Sensor.IDLE, Reading(None)).value
         return Signals(
-            idle=idle * SECOND,
+            idle=(idle or 0) * SECOND,
+            typing=idle is not None and idle < HANDS_OFF_AFTER,
             locked=self._says_yes(Sensor.LOCK),
             asleep=self._says_yes(Sensor.SLEEP),
             dnd=self._says_yes(Sensor.DND),

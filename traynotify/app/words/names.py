@@ -97,6 +97,8 @@ def label(name: str, settings: Settings) -> str:
         return own.title
     if name == UNNAMED:
         return _("Timer")
+    if not name:  # a guided break that belongs to no reminder
+        return _("Break")
     return _(_BUILT_IN[name][0]) if name in _BUILT_IN else name[:1].upper() + name[1:]
 
 

@@ -14,6 +14,7 @@ from traynotify.core.state import Timer
 
 SETTLING_IN = 10 * MINUTE
 JOIN_WINDOW = 5 * MINUTE
+GIVES_WAY_FOR = 10 * MINUTE
 LOOKS_DUE_FOR = 5 * MINUTE
 _LOOKUP_LASTS = 7 * DAY
 _NO_SPAN = Span(NEVER, NEVER)
@@ -33,6 +34,8 @@ class Interval(Reminder):
         super().__init__(name, context, important=wanted.important)
         assert wanted.every
         self.every = wanted.every
+        self.break_length = wanted.break_ or ZERO
+        self.longer_breaks: list[Interval] = []
         self._again = wanted.again
         self._hours = hours
         self._stops = stops
@@ -94,7 +97,15 @@ class Interval(Reminder):
 
     def _turn_at(self, span: Span) -> datetime:
         """When it comes for its own sake, and so starts afresh."""
-        return self.runs_out_at()
+        return self._giving_way(self.runs_out_at(), span)
+
+    def _giving_way(self, due: datetime, span: Span) -> datetime:
+        """A short break that is due just before a long one waits, and comes as part of it."""
+        if not self.longer_breaks:
+            return due
+        latest = min(due + min(GIVES_WAY_FOR, self.every / 2), span.end)
+        times = (each.due_at() for each in self.longer_breaks)
+        return min((at for at in times if due <= at < latest), default=due)
 
     def _wanted_at(self, span: Span) -> datetime:
         due = self._turn_at(span)

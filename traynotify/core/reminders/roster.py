@@ -29,6 +29,9 @@ def roster(context: Context, coach: Coach) -> dict[str, Reminder]:
         MissedNotice(context),
     ]
     reminders = {reminder.name: reminder for reminder in everyone}
+    with_breaks = [each for each in everyone if isinstance(each, Interval) and each.break_length]
+    for short in with_breaks:
+        short.longer_breaks = [e for e in with_breaks if e.break_length > short.break_length]
     # An interval's timer goes with it, so that switching on again starts afresh. A clock
     # reminder's answers stay, so that switching on again does not repeat it.
     for name in list(state.timers):

@@ -1,0 +1,200 @@
+"""A guided break: its warning, its countdown, and what its end does. docs/breaks.md has the rules.
+
+It is kept in memory only, and in lengths of time, so a clock that is set does nothing to it.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from traynotify.core import events, targets
+from traynotify.core.context import Context
+from traynotify.core.errors import UserError
+from traynotify.core.events import Hold, Outcome, Record, Show
+from traynotify.core.holds import WATCHED, Holds
+from traynotify.core.localtime import MINUTE, NEVER, SECOND, ZERO
+from traynotify.core.popups import Popups
+from traynotify.core.reminders.base import Reminder
+from traynotify.core.reminders.interval import Interval
+from traynotify.core.settings.editing import no_such_reminder
+from traynotify.core.sitting import Sitting
+
+USUAL_LENGTH = 5 * MINUTE
+WARNING = 10 * SECOND
+TO_LET_GO = 3 * SECOND
+"""The click that starts a break is input too."""
+LEAST_PATIENCE = 30 * SECOND
+
+
+class GuidedBreak(Struct):
+    name: str
+    """Of its reminder. Empty for a break that belongs to none."""
+    length: timedelta
+    left: timedelta
+    """Of the warning, or else of the break."""
+    phase: Literal["warning", "running", "waiting"]
+    called_by: tuple[str, ...]
+    """The reminders that were waiting for it. Skip and Later answer these."""
+    waited: timedelta = ZERO
+
+    @property
+    def patience(self) -> timedelta:
+        """How long it waits, in all, for the hands to rest."""
+        return max(LEAST_PATIENCE, self.length / 5)
+
+
+class Breaks:
+    def __init__(
+        self,
+        context: Context,
+        holds: Holds,
+        popups: Popups,
+        sitting: Sitting,
+        reminders: Mapping[str, Reminder],
+    ) -> None:
+        self._context = context
+        self._holds = holds
+        self._popups = popups
+        self._sitting = sitting
+        self._reminders = reminders
+        self._obstacles: list[str] = []
+        self.current: GuidedBreak | None = None
+
+    def length_of(self, name: str) -> timedelta:
+        """ZERO for a reminder that has no break."""
+        own = self._context.settings.reminders.get(name)
+        return (own and own.break_) or ZERO
+
+    def longest(self, names: Iterable[str]) -> str:
+        """Whose break stands for all of these. Empty if none has one."""
+        return max(filter(self.length_of, names), key=self.length_of, default="")
+
+    def start(self, event: events.StartBreak) -> None:
+        current, reminders = self.current, self._reminders
+        name = event.name and targets.named(event.name, reminders, self._context).name
+        if name and name not in self._context.settings.reminders:
+            raise UserError(no_such_reminder(name))
+        if current and current.phase != "warning":
+            return  # a second click
+        if not (name or event.length):
+            name = current.name if current else self._most_wanted()
+        length = event.length or self.length_of(name) or USUAL_LENGTH
+        called_by = tuple(
+            each.name
+            for each in self._served(name, length)
+            if each.is_open() or each.is_due()  # not one that is merely next
+        )
+        self._begin(self._open(GuidedBreak(name, length, length, "running", called_by)))
+
+    def _most_wanted(self) -> str:
+        waiting = (name for name, each in self._reminders.items() if each.wants_answer())
+        coming = sorted(self._intervals_with_breaks(), key=Interval.runs_out_at)
+        return self.longest(waiting) or next((each.name for each in coming), "")
+
+    def start_by_itself(self) -> None:
+        """With `break.start: auto`, the warning takes the place of the pop-up just chosen."""
+        context, holds = self._context, self._holds
+        show = next((each for each in context.effects if isinstance(each, Show)), None)
+        if not show or self.current or context.settings.break_.start != "auto":
+            return
+        name = self.longest(show.names)
+        if not name or show.discreet or holds.active or WATCHED & holds.raised.keys():
+            return
+        called_by = tuple(filter(self.length_of, show.names))
+        if called_by == show.names:  # else the pop-up still has the others to tell of
+            context.effects.remove(show)
+            self._popups.delivered(show.key, self._reminders)
+        self._open(GuidedBreak(name, self.length_of(name), WARNING, "warning", called_by))
+
+    def _open(self, guided: GuidedBreak) -> GuidedBreak:
+        self.current, self._popups.on_a_break = guided, True
+        self._obstacles = self._in_the_way()
+        return guided
+
+    def _begin(self, guided: GuidedBreak) -> None:
+        guided.phase, guided.left = "running", guided.length
+        self._popups.clear(guided.called_by)
+        self._record(Outcome.BREAK_STARTED, guided)
+
+    def advance(self, passed: timedelta) -> None:
+        if not (guided := self.current):
+            return
+        if guided.phase == "waiting":
+            guided.waited += passed
+        else:
+            guided.left -= passed
+        if guided.waited >= guided.patience:
+            self._end(guided, "kept_working")
+        elif guided.left <= ZERO:
+            (self._begin if guided.phase == "warning" else self._finish)(guided)
+
+    def follow(self) -> None:
+        """Leave for whatever has just begun, and wait while input goes on."""
+        if not (guided := self.current):
+            return
+        before, self._obstacles = self._obstacles, self._in_the_way()
+        if begun := [each for each in self._obstacles if each not in before]:
+            self._end(guided, begun[0])
+        elif guided.phase != "warning" and guided.length - guided.left >= TO_LET_GO:
+            guided.phase = "waiting" if self._holds.signals.typing else "running"
+
+    def _in_the_way(self) -> list[str]:
+        holds = self._holds
+        found = [*WATCHED & holds.raised.keys(), *holds.active - {Hold.AWAY, Hold.DND}]
+        if self.current and self.current.phase != "warning":
+            # By now, what fills the screen may be the break itself.
+            found = [each for each in found if each is not Hold.FULLSCREEN]
+        is_locked = holds.signals.locked or holds.signals.asleep
+        return sorted(map(str, found)) + ["locked"] * is_locked
+
+    def changes_at(self) -> datetime:
+        if not (guided := self.current):
+            return NEVER
+        if guided.phase == "waiting":
+            return self._context.now + guided.patience - guided.waited
+        to_let_go = TO_LET_GO - (guided.length - guided.left)
+        is_letting_go = guided.phase == "running" and to_let_go > ZERO
+        return self._context.now + (to_let_go if is_letting_go else guided.left)
+
+    def leave(self, event: events.LeaveBreak) -> None:
+        if not (guided := self.current):
+            return  # it has just ended by itself
+        self._end(guided, "later" if event.later else "skipped")
+        self._popups.clear(guided.called_by)
+        for reminder in filter(None, map(self._reminders.get, guided.called_by)):
+            if event.later and (reminder.is_open() or reminder.is_due()):
+                reminder.snooze(self._context.settings.snooze)
+                reminder.record(Outcome.SNOOZED)
+            elif not event.later and isinstance(reminder, Interval):
+                reminder.done()  # unrecorded: it only starts afresh
+            self._popups.forget([reminder.name])
+
+    def _finish(self, guided: GuidedBreak) -> None:
+        self._end(guided, "finished")
+        self._sitting.rest()
+        for reminder in self._served(guided.name, guided.length):
+            with suppress(UserError):  # a clock reminder may have no time left to answer
+                reminder.done()
+                reminder.record(Outcome.DONE)
+            self._popups.forget([reminder.name])
+
+    def _served(self, name: str, length: timedelta) -> list[Reminder]:
+        """The reminders for which such a break is Done."""
+        own = [self._reminders[name]] if name in self._reminders else []
+        others = (each for each in self._intervals_with_breaks() if each.name != name)
+        return [*own, *(each for each in others if self.length_of(each.name) <= length)]
+
+    def _intervals_with_breaks(self) -> list[Interval]:
+        intervals = (each for each in self._reminders.values() if isinstance(each, Interval))
+        return [each for each in intervals if self.length_of(each.name)]
+
+    def _end(self, guided: GuidedBreak, reason: str) -> None:
+        self.current, self._popups.on_a_break = None, False
+        if guided.phase != "warning":  # so that each end has had its start
+            self._record(Outcome.BREAK_ENDED, guided, reason)
+
+    def _record(self, outcome: Outcome, guided: GuidedBreak, reason: str = "") -> None:
+        self._context.effects.append(Record(self._context.now, outcome, guided.name, reason))
