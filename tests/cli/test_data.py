@@ -34,8 +34,8 @@ def test_export_erase_and_import_give_back_the_same_data(cli, tmp_path):
     cli("export -o", file := tmp_path / "out.json")
     cli("erase --yes")
     assert cli("export").json["drinks"] == []
-    assert cli("import --json", file).json == {"drinks": 4, "nights": 1}
-    assert cli("import --json", file).json == {"drinks": 0, "nights": 0}
+    assert cli("import --json", file).json.items() >= {("drinks", 4), ("nights", 1)}
+    assert cli("import --json", file).json.items() >= {("drinks", 0), ("nights", 0)}
     assert cli("export").json == before
 
 

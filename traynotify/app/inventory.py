@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from traynotify.app.feature import features
+from traynotify.store.copies import with_copies
 from traynotify.store.files import remove_file
 from traynotify.store.history import MONTH_FILES
 from traynotify.store.logs import LOG_NAMES
@@ -25,12 +26,11 @@ def _patterns(folders: Folders) -> list[Path]:
 
 
 def own_files(folders: Folders) -> list[Path]:
-    """With each come its temporary file and the damaged copies that were set aside."""
+    """With each come its temporary file, the copies that were set aside, and conflict copies."""
     return sorted(
         path
         for each in _patterns(folders)
-        for pattern in (each.name, f".{each.name}.tmp", f"{each.name}.damaged-[0-9]*")
-        for path in each.parent.glob(pattern)
+        for path in with_copies(each, numbered_too=each.name == MONTH_FILES)
         if not path.is_dir()
     )
 

@@ -28,6 +28,7 @@ from traynotify.i18n import _
 from traynotify.store.encoding import Encodings, detect
 from traynotify.store.history import History, Month, Tally
 from traynotify.store.journal import Journal
+from traynotify.store.month_copies import MonthCopies
 from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SettingsFile
 from traynotify.store.state_file import StateFile
@@ -89,6 +90,7 @@ class Service:
         self.journal = Journal(self.folders.state)
         self.history = History(self.folders.data, may_write=may_write)
         self.occurrences = OccurrenceLog(self.history)
+        self.month_copies = MonthCopies(self.history)
         self._state_file = StateFile(self.folders.state)
         self._tallies: dict[date, Counter[tuple[str, str]]] = {}
         self.save_problem = ""
@@ -273,7 +275,7 @@ class Service:
         return [*filter(None, [self._state_file.news]), *self.history.troubles()]
 
     def warnings(self) -> list[str]:
-        return [*self.news(), *self.settings_file.warnings]
+        return [*self.news(), *self.settings_file.warnings, *self.month_copies.warnings()]
 
 
 def _add_tallies(day: date, counts: Counter[tuple[str, str]], month: Month) -> None:

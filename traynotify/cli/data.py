@@ -1,4 +1,4 @@
-"""export, import and erase."""
+"""export, import, merge and erase."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ import click
 from traynotify.app import archive
 from traynotify.app.client import call, open_files
 from traynotify.app.commands import Reply
-from traynotify.app.commands.data import Erase, Import
+from traynotify.app.commands.data import Erase, Import, MergeCopies
 from traynotify.app.inventory import own_files
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
@@ -37,11 +37,19 @@ def export(form: str | None, output: Path | None) -> None:
         raise UserError(_("The export is incomplete. Mend or move the files that are named above."))
 
 
-@click.command("import", help=_("Restore a JSON export. It only adds: what is here already stays."))
+@click.command(
+    "import",
+    help=_("Add what is missing from a JSON export or a month's file. What is here stays."),
+)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @json_option
 def restore(file: Path, as_json: bool) -> None:
     show(call(Import(path=str(file.absolute()))), as_json)
+
+
+@click.command(help=_("Add to your history what a sync tool's conflict copies hold."))
+def merge() -> None:
+    show(call(MergeCopies()))
 
 
 @click.command(help=_("Remove your settings, history, backups and logs from this computer."))

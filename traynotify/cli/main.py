@@ -29,7 +29,7 @@ _FILES = {
     "config": ("config",),
     "forecast": ("preview", "simulate"),
     "window": ("open",),
-    "data": ("export", "import", "erase"),
+    "data": ("export", "import", "merge", "erase"),
     "startup": ("autostart", "launcher"),
     "doctor": ("doctor",),
 }

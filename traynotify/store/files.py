@@ -123,11 +123,11 @@ def remove_file(path: Path) -> None:
         raise CannotWriteError(path, error) from error
 
 
-def set_aside(path: Path) -> Path:
-    """Move a damaged file to a free name beside it, and return that."""
-    target = Path(os.path.realpath(path))
+def set_aside(path: Path, why: str = "damaged", *, follow_links: bool = True) -> Path:
+    """Move a file to a free name beside it, and return that."""
+    target = Path(os.path.realpath(path)) if follow_links else path
     number = 1
-    while (aside := target.with_name(f"{target.name}.damaged-{number}")).exists():
+    while os.path.lexists(aside := target.with_name(f"{target.name}.{why}-{number}")):
         number += 1
     try:
         _patiently(lambda: os.rename(target, aside))

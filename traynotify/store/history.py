@@ -16,6 +16,7 @@ from traynotify.core.events import Occurrence
 from traynotify.core.localtime import DAY
 from traynotify.core.sleep.diary import Instant, Night
 from traynotify.i18n import _
+from traynotify.store.copies import with_copies
 from traynotify.store.files import CannotReadError, read_file, stamp_of, write_file
 from traynotify.store.versioned import LARGEST_FILE, DamagedError, VersionedFile
 
@@ -63,6 +64,10 @@ class Month(Struct, kw_only=True):
     occurrences: list[Occurrence] = []
     filled_in: list[date] = []
     """Days of other months for which a drink was logged in this one, so that undo finds it."""
+
+
+KINDS = tuple(name for name in Month.__struct_fields__ if name != "filled_in")
+"""The kinds of record, which export, import and merging all go through."""
 
 
 class History:
@@ -165,14 +170,16 @@ class History:
         return sorted(self.folder.glob(f"{MONTH_FILES}.damaged-*"))
 
     def scrub_set_aside(self, night: date) -> list[str]:
-        """Cut a night out of its month's damaged copies, and name any that may still hold it."""
+        """Cut a night out of its month's copies, and name any that may still hold it."""
         entry = rb'"%s": ?\{\s*"goodnight"[^{}]*\}?,?' % night.isoformat().encode()
         warnings = []
-        for path in self.folder.glob(f"{night:%Y-%m}.json.damaged-*"):
+        for path in with_copies(self.folder / f"{night:%Y-%m}.json", numbered_too=True):
+            if path.name == f"{night:%Y-%m}.json":
+                continue
             content = read_file(path, LARGEST_FILE) or b""
             if (scrubbed := re.sub(entry, b"", content)) != content:
                 write_file(path, scrubbed)
-            else:
+            elif ".damaged-" in path.name:
                 warning = _("{path} is a damaged copy of that month, and may hold the night too.")
                 warnings.append(warning.format(path=path))
         return warnings

@@ -82,7 +82,11 @@ class VersionedFile(Generic[T]):
     def _load(self, mend: Callable[[dict[str, Any]], object] | None) -> T | None:
         if (content := read_file(self.path, LARGEST_FILE)) is None:
             return None
-        document = msgspec.json.decode(content.decode("utf-8-sig"), type=dict[str, Any])
+        return self.read(content.decode("utf-8-sig"), mend)
+
+    def read(self, text: str, mend: Callable[[dict[str, Any]], object] | None = None) -> T:
+        """Raises what the decoder does."""
+        document = msgspec.json.decode(text, type=dict[str, Any])
         for upgrade in self._upgrades[check_version(document, self.path, self._version) - 1 :]:
             upgrade(document)
         document.pop("version", None)

@@ -1,0 +1,121 @@
+"""Reads an export, a month's file or another program's diary, and adds what is not here yet."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from traynotify.app import brought_along
+from traynotify.app.archive import VERSION, Archive
+from traynotify.app.service import Service
+from traynotify.core import events
+from traynotify.core.errors import UserError
+from traynotify.core.settings.reading import read_settings
+from traynotify.core.sleep import diary
+from traynotify.i18n import _
+from traynotify.store.encoding import decode
+from traynotify.store.files import MIB, read_file
+from traynotify.store.history import Month
+from traynotify.store.merging import add_to
+from traynotify.store.salvage import partly_read, read_month
+from traynotify.store.versioned import check_version
+
+LARGEST_EXPORT = 64 * MIB
+
+
+class Reading(Struct):
+    archive: Archive
+    left_out: list[str] = []
+    """A sentence for each part of the file that is not in `archive`."""
+
+
+def read_import(path: Path) -> Reading:
+    """Checks all of it, so that a bad file changes nothing."""
+    if (content := read_file(path, LARGEST_EXPORT)) is None:
+        raise UserError(_("There is no file {path}. Check the name.").format(path=path))
+    return parse_import(decode(content).text.encode(errors="replace").decode(), path)
+
+
+def parse_import(text: str, path: Path) -> Reading:
+    # A month's file that was set aside may have been renamed since.
+    is_a_month = re.match(r"\d{4}-\d\d(?!-\d)", path.name) or '"drinks"' in text[:100]
+    if is_a_month and not re.search(r'"settings"\s*:', text):
+        month, is_whole = read_month(path, text)
+        if not is_whole and month == Month(drinks=[]):
+            raise _refusal(path, _("it is damaged, and no record in it is whole"))
+        return Reading(Archive.of(month), [] if is_whole else [partly_read(path)])
+    try:
+        document = msgspec.json.decode(text.strip().rstrip("\0\x1a"))
+    except (msgspec.MsgspecError, RecursionError, ValueError):
+        raise _refusal(path, _("it is not JSON, or is cut short")) from None
+    if foreign := brought_along.read(document, path):
+        return Reading(Archive.of(foreign[0]), foreign[1])
+    if not isinstance(document, dict) or not document.keys() & {"version", "drinks"}:
+        raise _refusal(path, _("it holds no history that traynotify knows"))
+    check_version(document, path, VERSION)
+    try:
+        archive = msgspec.convert(document, Archive)
+        read_settings(archive.settings)
+        for night in archive.nights.values():
+            diary.checked(night)
+        if any(record.at.tzinfo is None for record in archive.recent):
+            raise ValueError("a time in `recent` has no offset")
+    except (msgspec.ValidationError, UserError, ValueError, OverflowError) as error:
+        raise _refusal(path, error) from None
+    unknown = [key for key in document if key not in Archive.__struct_fields__]
+    return Reading(archive, brought_along.without_a_place(unknown))
+
+
+def _refusal(path: Path, cause: object) -> UserError:
+    message = _(
+        "{path} cannot be imported: {reason}. Use a file from `traynotify export --format json`."
+    )
+    return UserError(message.format(path=path, reason=str(cause)[:200].rstrip(".")))
+
+
+class Restored(Struct):
+    added: Counter[str]
+    settings_taken: list[str]
+    settings_skipped: list[str]
+
+
+def restore(service: Service, archive: Archive) -> Restored:
+    """What is here stays, so a second run adds nothing."""
+    restored, file = Restored(Counter(), [], []), service.settings_file
+    if archive.settings and file.problem:  # its document is then the last good one
+        raise UserError(file.problem)
+    if (merged := _filled_in(file.document, archive.settings, restored)) != file.document:
+        file.replace(merged)
+        service.follow_settings()
+    try:
+        restored.added = add_to(service.history, archive)
+    finally:
+        service.count_drinks()
+    if archive.shift and not service.state.shift:
+        service.send(events.StartShift(archive.shift))
+    known = set(service.journal.entries.records)
+    for record in archive.recent:
+        if record not in known:
+            service.journal.add(record)
+    return restored
+
+
+def _filled_in(
+    ours: dict[str, Any], theirs: Mapping[str, Any], restored: Restored, section: str = ""
+) -> dict[str, Any]:
+    """A reminder and the hours count as one value each: half of one and half of another is neither."""
+    merged = dict(ours)
+    for key, value in theirs.items():
+        is_section = not section and key != "hours" and isinstance(value, dict)
+        if is_section and value and isinstance(ours.get(key, {}), dict):
+            merged[key] = _filled_in(ours.get(key, {}), value, restored, f"{key}.")
+        elif key not in ours:
+            merged[key] = value
+            restored.settings_taken.append(section + key)
+        elif ours[key] != value and value != {}:
+            restored.settings_skipped.append(section + key)
+    return merged

@@ -1,0 +1,46 @@
+"""The other names of a file: its draft, what was set aside, and sync tools' conflict copies."""
+
+import os
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+# Syncthing, Dropbox, Nextcloud, ownCloud and Seafile, some of which translate the word.
+_CONFLICT = r"(?i:.*(?:[ck]onfli[ckt]|競合|冲突|衝突).*)"
+# iCloud, Google Drive and OneDrive. Only in a folder that is the app's alone is that no guess.
+_NUMBERED = r" \d+| ?\(\d+\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9]+(?:-\d+)?"
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def original_of(name: str, *, numbered_too: bool = False) -> str:
+    """The name of the file that this is a conflict copy of; empty if it is none."""
+    mark = rf"[ ._]{_CONFLICT}" + (f"|{_NUMBERED}" if numbered_too else "")
+    found = re.fullmatch(rf"([A-Za-z0-9-]+?)(?:{mark})(\.[a-z]+)", name)
+    return found[1] + found[2] if found else ""
+
+
+def conflict_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
+    """Of the files that match `pattern` in its folder."""
+    return [
+        pattern.with_name(name)
+        for name in names_in(pattern.parent)
+        if fnmatchcase(original_of(name, numbered_too=numbered_too), pattern.name)
+    ]
+
+
+def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
+    """The files that match `pattern`, even as links that lead nowhere, under all their names."""
+
+    def matches(name: str) -> bool:
+        name = re.sub(r"^\.(.+)\.tmp$", r"\1", name)
+        name = re.sub(r"\.(?:damaged|merged)-[0-9]+$", "", name)
+        names = name, original_of(name, numbered_too=numbered_too)
+        return any(fnmatchcase(each, pattern.name) for each in names)
+
+    return [pattern.with_name(name) for name in names_in(pattern.parent) if matches(name)]
