@@ -17,6 +17,8 @@ def main() -> None:
 
         serve()
         return
+    if arguments == ["--launcher", "-Embedding"]:  # Windows' addition, for a click on a toast
+        arguments.pop()
     is_completing = "_TRAYNOTIFY_COMPLETE" in os.environ  # a shell asks with no arguments
     if arguments in ([], ["--at-login"], ["--launcher"]) and not is_completing:
         gc.disable()  # start-up makes no garbage worth the search; `launch` switches it on again

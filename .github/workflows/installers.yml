@@ -32,7 +32,7 @@ jobs:
         if: runner.os == 'Windows'
         run: |
           choco install nsis --yes --no-progress
-          pip install . -r installers/windows/requirements.txt
+          pip install ".[forward]" -r installers/windows/requirements.txt
           python installers/windows/build.py
 
       - name: Build the .dmg

@@ -1,6 +1,6 @@
 """Builds dist/traynotify-VERSION-setup.exe.
 
-    pip install . -r installers/windows/requirements.txt
+    pip install ".[forward]" -r installers/windows/requirements.txt
     python installers/windows/build.py
 
 It has two steps, which can be run alone: `freeze` needs a Windows Python, and `pack` needs NSIS on

@@ -18,6 +18,7 @@
 !define WINDOWS_KEY "Software\Microsoft\Windows\CurrentVersion"
 !define UNINSTALL_KEY "${WINDOWS_KEY}\Uninstall\traynotify"
 !define APP_ID "traynotify.traynotify"
+!define ACTIVATOR_ID "{6F1D0C52-8B7E-4A39-9C44-D2A7E35B10F8}"
 !define NOT_RUNNING 3 ; what `traynotify status` then exits with
 !define UNINSTALLER "$INSTDIR\traynotify-uninstall.exe"
 
@@ -174,5 +175,6 @@ Section "Uninstall"
   DeleteRegValue HKCU "${WINDOWS_KEY}\Run" "traynotify"
   DeleteRegValue HKCU "${WINDOWS_KEY}\Explorer\StartupApproved\Run" "traynotify"
   DeleteRegKey HKCU "Software\Classes\AppUserModelId\${APP_ID}"
+  DeleteRegKey HKCU "Software\Classes\CLSID\${ACTIVATOR_ID}"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
 SectionEnd

@@ -12,6 +12,7 @@ class RecordingListener:
     def __init__(self):
         self.actions = []
         self.events = []
+        self.sounds = {}
 
     def clicked(self, action):
         self.actions.append(action)
@@ -24,6 +25,9 @@ class RecordingListener:
 
     def desktop_changed(self):
         self.events.append("desktop_changed")
+
+    def sound_played(self, sound, failure):
+        self.sounds[sound] = failure
 
     def session_ending(self):
         self.events.append("session_ending")

@@ -45,6 +45,9 @@ class Diagnosis:
 
     desktop_changed = menu_opening
 
+    def sound_played(self, sound: bool | str, failure: str) -> None:
+        """Its tests are silent."""
+
     def session_ending(self) -> None:
         self._ending = True
         self.desktop.tray.stop()

@@ -12,6 +12,7 @@ from traynotify.app import drinks
 from traynotify.app.feature import poster_of
 from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
+from traynotify.app.sounds import sound_problems
 from traynotify.app.watchers import Watchers
 from traynotify.core import events
 from traynotify.core.context import Context
@@ -51,6 +52,9 @@ class RunningApp(Protocol):
 
     @property
     def readings(self) -> Mapping[Sensor, Reading]: ...
+
+    @property
+    def sound_failures(self) -> Mapping[bool | str, str]: ...
 
     def read_sensors(self) -> None: ...
 
@@ -266,6 +270,8 @@ class Service:
             self.fault,
         ]
         found += (problem for watcher in self.watchers for problem in watcher.problems())
+        if self.app:
+            found += sound_problems(self.settings, self.app.sound_failures)
         if with_desktop and self.app and not (notifier := self.app.desktop.notifier.health()).works:
             found.append(notifier.problem)
         return list(dict.fromkeys(filter(None, found)))

@@ -40,6 +40,9 @@ class Listener(Protocol):
     def desktop_changed(self) -> None:
         """A panel or a notification service came or went."""
 
+    def sound_played(self, sound: bool | str, failure: str) -> None:
+        """A notification's sound was tried. `failure` says why it could not play, or is empty."""
+
     def session_ending(self) -> None:
         """The user is logging out."""
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tests.desktop.test_tray_contract import VIEW, serving
 from tests.real_desktop.waiting import until
 from traynotify.desktop.linux import dbusmenu
-from traynotify.desktop.linux.bus import Remote
+from traynotify.desktop.linux.bus import DAEMON, Remote
 from traynotify.desktop.linux.bus_object import BusObject, Method
 from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.status_item import WATCHER
@@ -138,3 +138,9 @@ def test_a_watcher_with_no_host_is_no_tray(tray, panel):
         panel.properties["IsStatusNotifierHostRegistered"] = ("b", has_host)
         panel.bus.emit(WATCHER.path, f"StatusNotifierHost{signal}")
         until(lambda wanted=has_host: tray.health().works == wanted)
+
+
+def test_cinnamons_tray_is_given_the_path_at_which_a_left_click_opens_the_menu(panel, request):
+    panel.bus.call(DAEMON, "RequestName", "su", ("org.x.StatusNotifierWatcher", 0), timeout=30)
+    request.getfixturevalue("tray")
+    assert panel.items == ["/org/ayatana/NotificationItem/traynotify"]

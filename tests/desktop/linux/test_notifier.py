@@ -193,37 +193,3 @@ def test_a_popup_taken_too_late_is_still_ours(
         notifier.show(WATER)
     settle(fake, bus)
     assert len(fake.open) == left
-
-
-def test_a_daemon_that_plays_sounds_gets_hints(daemon, notifier, tmp_path):
-    fake = FakeDaemon(daemon, "sound")
-    (file := tmp_path / "bell.wav").touch()
-    for sound in (False, True, str(file), "no\0such file"):
-        notifier.show(replace(EYES, sound=sound))
-    assert [{k: v for k, (_, v) in p.hints.items() if "sound" in k} for p in fake.received] == [
-        {"suppress-sound": True},
-        {"sound-name": "message-new-instant"},
-        {"sound-file": str(file)},
-        {"sound-name": "message-new-instant"},
-    ]
-
-
-def test_otherwise_a_player_plays_the_sound(daemon, notifier, tmp_path, only_program):
-    FakeDaemon(daemon, "actions")
-    played = only_program("paplay")
-    (file := tmp_path / "bell.wav").touch()
-    notifier.show(EYES)
-    assert not played()
-    notifier.show(replace(EYES, sound=str(file)))
-    until(lambda: played() == [str(file)])
-
-
-def test_a_missing_player_is_told_and_the_popup_still_comes(
-    daemon, notifier, tmp_path, only_program
-):
-    fake = FakeDaemon(daemon, "actions")
-    only_program("aplay")
-    (file := tmp_path / "bell.ogg").touch()
-    notifier.show(replace(EYES, sound=str(file)))
-    assert fake.open
-    assert "Install paplay" in notifier.health().problem

@@ -100,6 +100,9 @@ class NSWorkspace(NSObject):
     def notificationCenter(self):
         return mac.the(NSNotificationCenter)
 
+    def openURL_(self, url):
+        mac.opened.append(url)
+
 
 class NSImage(NSObject):
     _template = False
@@ -121,7 +124,7 @@ class NSImage(NSObject):
 class NSSound(NSObject):
     def initWithContentsOfFile_byReference_(self, path, by_reference):
         self._path = path
-        return self if os.path.exists(path) else None
+        return self if os.path.getsize(path) else None
 
     def play(self):
         mac.sounds.append(self._path)

@@ -36,6 +36,7 @@ class Mac:
         self.updates = 0
         self.windows = []
         self.sounds = []
+        self.opened = []
         self.login_items_status = 1
         self.programs = {}
         self.assertions = {}
@@ -154,6 +155,10 @@ class NSURL(NSObject):
     @classmethod
     def fileURLWithPath_(cls, path):
         return PurePosixPath(text(path))
+
+    @classmethod
+    def URLWithString_(cls, url):
+        return text(url)
 
 
 class NSDate(NSObject):

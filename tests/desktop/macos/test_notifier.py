@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from contextlib import ExitStack
 
 import pytest
 from msgspec.structs import replace
@@ -44,6 +45,7 @@ class Banners:
 
     def break_down(self):
         self.center._permission = DENIED
+        self.mac.broken.add("WindowServer")  # or the panel would stand in
 
 
 class Panels:
@@ -93,25 +95,36 @@ def event_loop(mac):
 
 
 @pytest.fixture
-def start(mac, listener):
+def at_quit():
+    return ExitStack()
+
+
+@pytest.fixture
+def start(mac, listener, at_quit):
     from traynotify.desktop.macos.notifier import best_notifier
 
     def start(bundle=OUR_APP, permission=ALLOWED):
         mac.bundle = bundle
         mac.the(UNUserNotificationCenter)._permission = permission
-        return best_notifier(listener)
+        return best_notifier(listener, at_quit)
 
     return start
 
 
 class MacContract(NotifierContract):
-    def test_sound_is_off_the_systems_own_or_a_file(self, notifier, mac, tmp_path):
-        (tmp_path / "ding.aiff").touch()
-        file = str(tmp_path / "ding.aiff")
-        for sound in (False, True, file, file + ".gone"):
+    def test_sound_is_off_the_systems_own_or_a_file(self, notifier, mac, listener, tmp_path):
+        (tmp_path / "ding").write_bytes(b"FORM")
+        (tmp_path / "empty").touch()
+        ding, empty, gone = (str(tmp_path / name) for name in ("ding", "empty", "gone"))
+        for sound in (False, True, ding, empty, gone):
             notifier.show(replace(WATER, sound=sound))
         mac.on_main(lambda: None)
-        assert mac.sounds == [self.own_sound, file, "alert"]
+        assert mac.sounds == [self.own_sound, ding, "alert", "alert"]
+        assert listener.sounds == {
+            ding: "",
+            empty: "the system cannot read it, or has no speaker",
+            gone: "there is no such file",
+        }
 
 
 class TestNotificationCenter(MacContract):
@@ -140,15 +153,26 @@ class TestNotificationCenter(MacContract):
         screen.center._respond("traynotify.eyes", "0")
         assert listener.actions == []
 
-    def test_a_refusal_is_named_respected_and_forgotten_once_lifted(
+    def test_quitting_leaves_no_dead_buttons(self, notifier, screen, at_quit):
+        notifier.show(WATER)
+        notifier.show(EYES)
+        at_quit.close()
+        assert titles(screen) == ["Eyes"]
+
+    def test_after_a_prompt_that_expired_the_panel_serves_and_offers_the_settings(
         self, start, screen, mac, listener, event_loop
     ):
-        notifier = start(permission=DENIED)
-        until(lambda: "does not allow" in notifier.health().problem)
-        assert not notifier.health().works
-        with pytest.raises(UndeliveredError, match="System Settings > Notifications"):
-            notifier.show(WATER)
-        assert mac.windows == []
+        notifier = start(permission=UNDECIDED)
+        screen.center._decide(DENIED)
+        notifier.show(WATER)
+        assert "does not allow" in notifier.health().problem
+        assert notifier.health().works
+        content = mac.windows[0]._content
+        assert_tidy([view._frame for view in content._subviews], content._frame)
+        Panels(mac).press("Allow notifications in System Settings…")
+        assert mac.opened == ["x-apple.systempreferences:com.apple.preference.notifications"]
+        Panels(mac).press("Done")
+        assert listener.actions == [DONE]
         listener.events.clear()
         screen.center._permission = ALLOWED
         until(lambda: not notifier.health().problem and "desktop_changed" in listener.events)

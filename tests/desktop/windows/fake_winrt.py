@@ -126,7 +126,7 @@ class Shell:
 
     def __init__(self, monkeypatch):
         self.toasts, self.mode_watchers = {}, []
-        self.app_id = None
+        self.app_id = self.activator = None
         self.setting = self.mode = 0
         self.down = self.failing = self.knows_the_app = False
         notifications = SimpleNamespace(
@@ -155,9 +155,16 @@ class Shell:
             for toast in self.toasts.values()
         ]
 
+    def serve(self, activated):
+        self.activator = activated
+        return lambda: setattr(self, "activator", None)
+
+    def arguments(self, label):
+        return self.xml.find(f"actions/action[@content='{label}']").get("arguments")
+
     def press(self, label):
-        button = self.xml.find(f"actions/action[@content='{label}']")
-        self.activate(self.toasts.popitem()[1], button.get("arguments"))
+        arguments = self.arguments(label)
+        self.activate(self.toasts.popitem()[1], arguments)
 
     def click(self):
         arguments = self.xml.get("launch", "")

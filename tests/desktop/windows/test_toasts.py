@@ -1,7 +1,11 @@
 """Toasts, against a fake of winrt. Wine has none, and a real one would need eyes."""
 
+import ctypes
 import importlib
 import sys
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import byref, c_long, c_void_p, c_wchar_p
 
 import pytest
 from msgspec.structs import replace
@@ -10,8 +14,9 @@ from tests.desktop.listening import RecordingListener
 from tests.desktop.test_notifier_contract import DONE, EYES, WATER, NotifierContract, titles
 from tests.desktop.windows import fake_winrt
 from tests.desktop.windows.marks import windows_only
+from tests.real_desktop.waiting import until
 from traynotify.desktop.protocols import UndeliveredError
-from traynotify.desktop.windows import sound, toasts
+from traynotify.desktop.windows import activator, sound, toasts
 from traynotify.desktop.windows.notifier import best_available
 
 
@@ -28,6 +33,7 @@ def screen(monkeypatch):
 @pytest.fixture
 def notifier(screen, listener, monkeypatch):
     monkeypatch.setattr(toasts, "register_app_id", lambda: None)
+    monkeypatch.setattr(activator, "serve", screen.serve)
     monkeypatch.setattr(toasts, "SECONDS_TO_FAIL", 0)
     return toasts.ToastNotifier(listener)
 
@@ -48,18 +54,27 @@ def test_a_click_beside_the_buttons_or_on_a_replaced_toast_answers_nothing(
     notifier, screen, listener
 ):
     notifier.show(WATER)
-    old = screen.newest
+    old = screen.arguments("Done")
     notifier.show(WATER)
-    screen.activate(old, "0")
-    screen.activate(screen.newest, "")
+    screen.activate(screen.newest, old)
+    screen.click()
     assert listener.actions == []
 
 
 def test_a_button_counts_once(notifier, screen, listener):
     notifier.show(WATER)
-    screen.activate(screen.newest, "0")
-    screen.activate(screen.newest, "0")
+    screen.activate(screen.newest, screen.arguments("Done"))
+    screen.activator(screen.arguments("Done"))
     assert listener.actions == [DONE]
+
+
+def test_a_button_works_in_the_notification_centre(notifier, screen, listener):
+    notifier.show(WATER)
+    notifier.show(replace(WATER, key="other", buttons=WATER.buttons[::-1]))
+    screen.activator(screen.arguments("Done"))
+    assert listener.actions == [DONE]
+    notifier.close()
+    assert screen.activator is None
 
 
 def test_long_keys_that_start_alike_stay_apart(notifier, screen):
@@ -95,7 +110,7 @@ def test_the_longest_toast_is_within_the_5_kb_that_windows_takes(character, line
     text = character * 400
     buttons = (replace(WATER.buttons[0], label=text),) * 3
     longest = replace(WATER, title=text, body=f"{text}\n" * lines, buttons=buttons, icon="stretch")
-    assert len(toasts.toast_xml(longest, chime=True).encode()) <= 5 * 1024
+    assert len(toasts.toast_xml(replace(longest, sound=True), "12345678").encode()) <= 5 * 1024
 
 
 @pytest.mark.parametrize("title", ["{name}", "ms-resource:name"])
@@ -142,16 +157,27 @@ def test_a_missing_winrt_is_a_problem_and_no_crash(notifier, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "chime", "played"),
-    [(False, False, 0), (True, True, 0), ("bell.wav", False, 1), ("gone.wav", True, 0)],
+    ("wanted", "chime", "told"),
+    [
+        (False, False, None),
+        (True, True, None),
+        ("bell.wav", False, ""),
+        ("bell.mp3", True, "Windows plays only WAV files"),
+        ("gone.wav", True, "there is no such file"),
+    ],
 )
-def test_there_is_one_sound_or_none(notifier, screen, tmp_path, monkeypatch, wanted, chime, played):
+def test_there_is_one_sound_or_none(
+    notifier, screen, listener, tmp_path, monkeypatch, wanted, chime, told
+):
     files = []
-    monkeypatch.setattr(sound, "play", files.append)
+    monkeypatch.setattr(sound, "_play_to_the_end", lambda file: files.append(file) or "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bell.wav").touch()
+    (tmp_path / "bell.mp3").touch()
     notifier.show(replace(WATER, sound=wanted))
-    assert (screen.xml.find("audio").get("silent") is None, len(files)) == (chime, played)
+    until(lambda: listener.sounds.get(wanted) == told)
+    assert (screen.xml.find("audio").get("silent") is None) == chime
+    assert files == ([wanted] if told == "" else [])
 
 
 class BalloonTray:
@@ -169,9 +195,9 @@ class BalloonTray:
         return toasts.Health("fake")
 
 
-def test_the_balloon_steps_in_and_health_says_why(notifier, screen):
+def test_the_balloon_steps_in_and_health_says_why(notifier, screen, listener):
     tray = BalloonTray()
-    chain = best_available(notifier, tray)
+    chain = best_available(notifier, tray, listener)
     screen.knows_the_app, screen.setting = True, 1
     chain.show(WATER)
     assert (tray.balloon, chain.has_buttons()) == ("Water", False)
@@ -211,11 +237,47 @@ def test_the_app_id_has_a_name_and_an_icon(monkeypatch):
 
     monkeypatch.setattr(toasts, "APP_ID", "traynotify.test")
     path = r"Software\Classes\AppUserModelId\traynotify.test"
+    monkeypatch.setattr(activator, "CLASS_ID", f"{{{uuid.uuid4()}}}")
+    server = rf"Software\Classes\CLSID\{activator.CLASS_ID}"
     toasts.register_app_id()
     try:
         with winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
             assert winreg.QueryValueEx(key, "DisplayName")[0] == "traynotify"
             with open(winreg.QueryValueEx(key, "IconUri")[0], "rb") as icon:
                 assert icon.read(4) == b"\x89PNG"
+            assert winreg.QueryValueEx(key, "CustomActivator")[0] == activator.CLASS_ID
+        command = winreg.QueryValue(winreg.HKEY_CURRENT_USER, rf"{server}\LocalServer32")
+        assert command.endswith('.exe" -P -m traynotify --launcher')
     finally:
-        winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)
+        for made in path, rf"{server}\LocalServer32", server:
+            winreg.DeleteKey(winreg.HKEY_CURRENT_USER, made)
+
+
+@windows_only
+def test_com_finds_the_activator_and_hands_it_a_click(monkeypatch):
+    monkeypatch.setattr(activator, "CLASS_ID", f"{{{uuid.uuid4()}}}")
+    heard, callback = [], c_void_p()
+
+    def create(interface):
+        ids = [uuid.UUID(each).bytes_le for each in (activator.CLASS_ID, interface)]
+        return ctypes.OleDLL("ole32").CoCreateInstance(ids[0], None, 5, ids[1], byref(callback))
+
+    def as_windows_would():
+        stop = activator.serve(heard.append)
+        with pytest.raises(OSError, match="-2147467262"):  # no such interface
+            create(str(uuid.uuid4()))
+        create(activator.INOTIFICATION_ACTIVATION_CALLBACK)
+        activate = ctypes.WINFUNCTYPE(c_long, c_wchar_p, c_wchar_p, c_void_p, c_long)(3, "Activate")
+        assert activate(callback, toasts.APP_ID, "1a2b-0", None, 0) == 0
+        assert stop() == 0
+
+    with ThreadPoolExecutor() as fresh_thread:
+        fresh_thread.submit(as_windows_would).result()
+    assert heard == ["1a2b-0"]
+
+
+@windows_only
+def test_a_file_that_is_no_wav_inside_is_told(listener, tmp_path):
+    (file := tmp_path / "bell.wav").write_text("<html>")
+    sound.play(str(file), listener)
+    assert "cannot read it" in until(lambda: listener.sounds)[str(file)]

@@ -198,7 +198,7 @@ class TestWindowsTray(TrayContract):
         assert (balloon.szInfoTitle, balloon.szInfo) == ("💧" * 31 + "…", "💧" * 127 + "…")
 
     def test_a_balloon_has_its_reminders_icon(self, shown, panel):
-        BalloonNotifier(shown).show(replace(WATER, icon="pill"))
+        BalloonNotifier(shown, RecordingListener()).show(replace(WATER, icon="pill"))
         balloon = panel.latest(module.NIF_INFO)
         assert balloon.hBalloonIcon
         assert balloon.dwInfoFlags & module.NIIF_LARGE_ICON

@@ -26,6 +26,7 @@ class Inbox:
     def __init__(self) -> None:
         self._messages: SimpleQueue[Message] = SimpleQueue()
         self.stopping = False
+        self.sound_failures: dict[bool | str, str] = {}
 
     def post(self, message: Message) -> None:
         self._messages.put(message)
@@ -47,6 +48,11 @@ class Inbox:
 
     def desktop_changed(self) -> None:
         self.post(News.DESKTOP_CHANGED)
+
+    def sound_played(self, sound: bool | str, failure: str) -> None:
+        if failure != self.sound_failures.get(sound, ""):
+            self.sound_failures[sound] = failure
+            self.desktop_changed()
 
     def take(self, wait: float) -> list[Message]:
         """All that has come, after up to `wait` seconds for the first."""

@@ -90,6 +90,10 @@ class Scheduler:
     def readings(self) -> Mapping[Sensor, Reading]:
         return self._sensors.readings
 
+    @property
+    def sound_failures(self) -> Mapping[bool | str, str]:
+        return self._inbox.sound_failures
+
     def report_failure(self, reason: str) -> None:
         self._announcer.reply(_("That did not work"), reason)
 

@@ -37,6 +37,8 @@ def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
     if not has_buttons:
         by_command = _("Answer reminders with `traynotify done` or `traynotify snooze`.")
         sentences.append(_("Answer reminders from the menu.") if has_tray else by_command)
+    if desktop.notifier.health().source == "UserNotifications":  # a Mac's banners hide them
+        sentences.append(_("Point at a reminder to see its buttons, under Options."))
     body = " ".join(sentences) or _("Click the drop to pause it or change it.")
     return Notification("welcome", title, body, buttons)
 

@@ -4,7 +4,6 @@ A daemon that hangs still gets every message once it wakes. So each notification
 harmless question, and sent only when that is answered: retries do not pile up into a burst.
 """
 
-import logging
 import os
 import threading
 
@@ -17,8 +16,6 @@ from traynotify.desktop.linux.bus_object import Variant
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.i18n import _
 
-log = logging.getLogger(__name__)
-
 SERVICE = Remote(
     "org.freedesktop.Notifications",
     "/org/freedesktop/Notifications",
@@ -26,7 +23,8 @@ SERVICE = Remote(
 )
 _APP = "traynotify"
 _REPLY_TIMEOUT = 2.0
-_HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott", "cosmic-notifications")
+_COSMIC = "cosmic-notifications"  # it claims buttons and sounds, and may have neither
+_HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott", _COSMIC)
 _BODY = "default"
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
 _NORMAL_URGENCY = 1  # critical would override Do Not Disturb
@@ -42,6 +40,10 @@ class _Daemon(Struct, frozen=True):
     @property
     def shows_buttons(self) -> bool:
         return "actions" in self.capabilities and self.name.lower() not in _HIDE_THEIR_BUTTONS
+
+    @property
+    def plays_sounds(self) -> bool:
+        return "sound" in self.capabilities and self.name != _COSMIC
 
     @property
     def keeps_history(self) -> bool:
@@ -69,7 +71,7 @@ class DBusNotifier:
         self._starts_on_demand = False
         self._failure = ""
         self._hung = False
-        self._sound_problem = ""
+        self._player = sound.Player(listener)
         bus.subscribe(SERVICE, "ActionInvoked", self._action_invoked)
         bus.subscribe(SERVICE, "NotificationClosed", self._closed)
         bus.watch_name(SERVICE.name, self._owner_changed)
@@ -85,11 +87,8 @@ class DBusNotifier:
                 return
             self._failure = _explain(error)
             raise UndeliveredError(self._failure) from error
-        self._failure = self._sound_problem = ""
-        if notification.sound and "sound" not in daemon.capabilities:
-            self._sound_problem = sound.play(notification.sound)
-            if self._sound_problem:
-                log.warning("%s", self._sound_problem)
+        self._failure = ""
+        self._player.play(notification.sound, daemon.plays_sounds)
 
     def withdraw(self, key: str) -> None:
         with self._lock:
@@ -120,14 +119,13 @@ class DBusNotifier:
             return Health(source if owner else "", self._failure, works=False)
         if not owner and not self._starts_on_demand:
             return Health("", _no_daemon(), works=False)
-        problems = [self._sound_problem]
         if daemon and not daemon.shows_buttons:
             no_buttons = _(
                 "{daemon} shows no buttons. Answer in the tray menu, "
                 "or with traynotify done and traynotify snooze."
             )
-            problems.append(no_buttons.format(daemon=daemon.name))
-        return Health(source, " ".join(filter(None, problems)))
+            return Health(source, no_buttons.format(daemon=daemon.name))
+        return Health(source)
 
     def _greet(self) -> _Daemon:
         """Return the daemon once it has shown that it answers, or raise BusError."""
@@ -199,7 +197,7 @@ class DBusNotifier:
             "urgency": ("y", _NORMAL_URGENCY),
             "desktop-entry": ("s", _APP),
         }
-        hints |= sound.hints(notification.sound, "sound" in daemon.capabilities)
+        hints |= self._player.hints(notification.sound, daemon.plays_sounds)
         if notification.icon:  # GNOME shows only this one, and Cinnamon would show both
             hints["image-path"] = ("s", icon_path(notification.icon))
         if buttons and daemon.keeps_history:

@@ -9,6 +9,9 @@ from traynotify.desktop.launch import is_frozen
 
 log = logging.getLogger(__name__)
 
+# Becomes the program, beside a watcher that ends their process group once its input closes.
+_TETHER = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) 2>/dev/null & exec "$@" </dev/null 3<&-'
+
 
 def environment() -> dict[str, str]:
     """Ours, less a frozen build's library path, which would break the system's programs."""
@@ -39,13 +42,45 @@ def run(command: Sequence[str], timeout: float) -> bytes:
     except subprocess.TimeoutExpired:
         raise TimeoutError(f"{command[0]} did not end within {timeout:g} s") from None
     if result.returncode:
-        last_words = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise OSError(last_words or f"{command[0]} ended with status {result.returncode}")
+        raise _failure(command, result.returncode, result.stderr)
     return result.stdout
 
 
-def start(command: Sequence[str], *, watch: float = 0, limit: float | None = None) -> None:
-    """Leave a program running, for `limit` seconds at most, and reap it when it ends.
+def run_tethered(command: Sequence[str], timeout: float) -> str:
+    """Like `run`, but the program and its children end with the app, even if that is killed.
+
+    Return the last line that it wrote to its standard error.
+    """
+    import subprocess
+
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _TETHER, "sh", *command],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env=environment(),
+        start_new_session=True,
+    ) as child:
+        try:
+            child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError(f"{command[0]} did not end within {timeout:g} s") from None
+        complaints = child.communicate()[1]
+    if child.returncode:
+        raise _failure(command, child.returncode, complaints)
+    return _last_line(complaints)
+
+
+def _failure(command: Sequence[str], status: int, complaints: bytes) -> OSError:
+    return OSError(_last_line(complaints) or f"{command[0]} ended with status {status}")
+
+
+def _last_line(output: bytes) -> str:
+    return output.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def start(command: Sequence[str], *, watch: float = 0) -> None:
+    """Leave a program running, and reap it when it ends.
 
     Raise OSError if it cannot start, or fails within `watch` seconds. A later failure is logged.
     """
@@ -62,12 +97,8 @@ def start(command: Sequence[str], *, watch: float = 0, limit: float | None = Non
     )
 
     def reap() -> None:
-        try:
-            if child.wait(limit):
-                log.warning("%s ended with status %s", command[0], child.returncode)
-        except subprocess.TimeoutExpired:
-            child.kill()
-            child.wait()
+        if child.wait():
+            log.warning("%s ended with status %s", command[0], child.returncode)
 
     reaper = threading.Thread(target=reap, name=command[0], daemon=True)
     reaper.start()

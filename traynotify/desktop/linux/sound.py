@@ -1,13 +1,17 @@
-"""A notification's sound: by a hint where the daemon plays sounds, else through a player."""
+"""A notification's sound.
 
-import logging
+A file goes to a player, since daemons ignore it or fail in silence. The desktop's own sound is left
+to a daemon that plays sounds.
+"""
+
 import os
+import threading
+from collections.abc import Sequence
 
 from traynotify.desktop.linux import desktop_entry, programs
 from traynotify.desktop.linux.bus_object import Variant
+from traynotify.desktop.protocols import Listener
 from traynotify.i18n import _
-
-log = logging.getLogger(__name__)
 
 _THEME_SOUND = "message-new-instant"
 _MAX_PLAY_SECONDS = 30
@@ -15,44 +19,67 @@ _PLAYERS = (
     ("canberra-gtk-play", "--file"),
     ("paplay",),
     ("pw-play",),
-    ("ffplay", "-nodisp", "-autoexit"),
+    ("ffplay", "-nodisp", "-autoexit", "-loglevel", "error"),
 )
 _WAV_PLAYER = ("aplay",)  # it would play any other format as noise
 
 
-def hints(sound: bool | str, daemon_plays: bool) -> dict[str, Variant]:
-    if not sound or not daemon_plays:
-        return {"suppress-sound": ("b", True)}
-    if file := _own_file(sound):
-        return {"sound-file": ("s", file)}
-    return {"sound-name": ("s", _THEME_SOUND)}
+class Player:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    def hints(self, sound: bool | str, daemon_plays: bool) -> dict[str, Variant]:
+        if not sound or not daemon_plays or _players_for(_file(sound)):
+            return {"suppress-sound": ("b", True)}
+        if file := _file(sound):
+            return {"sound-file": ("s", file)}
+        return {"sound-name": ("s", _THEME_SOUND)}
+
+    def play(self, sound: bool | str, daemon_plays: bool) -> None:
+        """Start what `hints` did not leave to the daemon. The listener hears how it went."""
+        if sound:
+            arguments = sound, daemon_plays
+            threading.Thread(target=self._play, args=arguments, name="sound", daemon=True).start()
+
+    def _play(self, sound: bool | str, daemon_plays: bool) -> None:
+        file = _file(sound)
+        left_to_daemon = daemon_plays and not _players_for(file)
+        if isinstance(sound, str) and not file:
+            failure = _("there is no such file")
+        else:
+            failure = "" if left_to_daemon else _play_file(file or _theme_file())
+        self._listener.sound_played(sound, failure)
+        if failure and isinstance(sound, str) and not left_to_daemon:
+            _play_file(_theme_file())
 
 
-def play(sound: bool | str) -> str:
-    """Start playing. Return what went wrong, or ""."""
-    if not (file := _own_file(sound) or _theme_file()):
-        return _("There is no sound to play. Install sound-theme-freedesktop, or choose a file.")
-    players = (*_PLAYERS, _WAV_PLAYER) if file.lower().endswith(".wav") else _PLAYERS
-    problem = _("Nothing here can play a sound. Install paplay or pw-play.")
-    for player in players:
-        if programs.installed(player[0]):
-            try:
-                programs.start([*player, file], watch=0.3, limit=_MAX_PLAY_SECONDS)
-            except OSError as error:
-                problem = _("The sound could not be played: {reason}").format(reason=error)
-            else:
+def _play_file(file: str) -> str:
+    """Return why no player could play it, or ""."""
+    if not file:
+        return _("{program} is not installed.").format(program="sound-theme-freedesktop")
+    failure = _("it needs paplay or pw-play, and neither is installed")
+    for player in _players_for(file):
+        try:
+            complaint = programs.run_tethered([*player, file], _MAX_PLAY_SECONDS)
+        except TimeoutError:
+            return ""  # a whole song is cut short
+        except OSError as error:
+            failure = str(error)
+        else:
+            if not complaint.startswith(file):  # ffplay ends with 0 whatever happened
                 return ""
-    return problem
+            failure = complaint.removeprefix(f"{file}: ")
+    return failure
 
 
-def _own_file(sound: bool | str) -> str:
-    if isinstance(sound, bool):
-        return ""
-    file = os.path.abspath(os.path.expanduser(sound)) if sound.isprintable() else ""
-    if os.path.isfile(file):
-        return file
-    log.warning("There is no sound file %r, so the desktop's own sound plays", sound)
-    return ""
+def _players_for(file: str) -> list[Sequence[str]]:
+    players = (*_PLAYERS, _WAV_PLAYER) if file.lower().endswith(".wav") else _PLAYERS
+    return [player for player in players if file and programs.installed(player[0])]
+
+
+def _file(sound: bool | str) -> str:
+    is_file = isinstance(sound, str) and sound.isprintable() and os.path.isfile(sound)
+    return os.path.abspath(str(sound)) if is_file else ""
 
 
 def _theme_file() -> str:

@@ -19,6 +19,8 @@ WATCHER = Remote(
 )
 _PATH = "/StatusNotifierItem"
 _APP = "traynotify"
+# The tray of Cinnamon and Linux Mint opens the menu on a left click only for an item at this path.
+_XAPP_WATCHER, _XAPP_PATH = "org.x.StatusNotifierWatcher", f"/org/ayatana/NotificationItem/{_APP}"
 _DO_NOT_QUEUE = 4
 _NAME_IS_OURS = ((1,), (4,))
 
@@ -47,7 +49,10 @@ class StatusItem:
             "Scroll": Method(("i", "s"), (), lambda *_: None),
         }
         signals = {"NewIcon": (), "NewToolTip": ()}
-        bus.export(_PATH, BusObject("org.kde.StatusNotifierItem", methods, self._describe, signals))
+        item = BusObject("org.kde.StatusNotifierItem", methods, self._describe, signals)
+        bus.export(_PATH, item)
+        bus.export(_XAPP_PATH, item)
+        self._path = _PATH
 
     @property
     def is_awaited(self) -> bool:
@@ -58,10 +63,10 @@ class StatusItem:
         self._menu.show(view.menu)
         if self._icons and view.icon != self._icon:
             self._icon, self._pixmaps = view.icon, self._icons.pixmaps(view.icon)
-            self._bus.emit(_PATH, "NewIcon")
+            self._bus.emit(self._path, "NewIcon")
         if (tooltip := markup.escape(markup.lines(view.tooltip, 400))) != self._tooltip:
             self._tooltip = tooltip
-            self._bus.emit(_PATH, "NewToolTip")
+            self._bus.emit(self._path, "NewToolTip")
 
     def register(self, then: Callable[[Reply], object], *, named: bool) -> None:
         """Ask the panel to show the item. One that is not named stays until the bus is closed."""
@@ -70,13 +75,23 @@ class StatusItem:
             self._answered.set()
             then(reply)
 
-        def offer(reply: Reply) -> None:
+        def offer(service: str) -> None:
+            self._bus.request(WATCHER, "RegisterStatusNotifierItem", "s", (service,), then=note)
+
+        def offer_by_name(reply: Reply) -> None:
             # Sandboxed processes share their ids, so the usual name may be taken.
-            name = self._name if named and reply.body in _NAME_IS_OURS else self._bus.unique_name
-            self._bus.request(WATCHER, "RegisterStatusNotifierItem", "s", (name,), then=note)
+            offer(self._name if named and reply.body in _NAME_IS_OURS else self._bus.unique_name)
+
+        def choose(xapp: Reply) -> None:
+            if xapp.body == (self._bus.owner(WATCHER.name),):
+                self._path = _XAPP_PATH
+                offer(_XAPP_PATH)
+            else:
+                self._path, wanted = _PATH, (self._name, _DO_NOT_QUEUE)
+                self._bus.request(DAEMON, "RequestName", "su", wanted, then=offer_by_name)
 
         self._answered.clear()
-        self._bus.request(DAEMON, "RequestName", "su", (self._name, _DO_NOT_QUEUE), then=offer)
+        self._bus.request(DAEMON, "GetNameOwner", "s", (_XAPP_WATCHER,), then=choose)
 
     def remove(self) -> None:
         self._answered.wait(0.3)  # XFCE keeps for good an item that left before it was registered

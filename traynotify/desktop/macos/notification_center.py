@@ -64,7 +64,7 @@ class CenterNotifier:
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._player = Player()
+        self._player = Player(listener)
         self._actions: dict[str, dict[str, Action | None]] = {}
         self._categories: dict[str, Any] = {}
         self._permission = UN.UNAuthorizationStatusNotDetermined
@@ -104,6 +104,12 @@ class CenterNotifier:
         with objc.autorelease_pool():
             self._center.removePendingNotificationRequestsWithIdentifiers_([identifier])
             self._center.removeDeliveredNotificationsWithIdentifiers_([identifier])
+
+    def close(self) -> None:
+        """A notification outlives the app, so take down those whose buttons would be dead."""
+        for identifier, actions in list(self._actions.items()):
+            if any(actions.values()):
+                self.withdraw(identifier.removeprefix(_PREFIX))
 
     def has_buttons(self) -> bool:
         return True

@@ -1,5 +1,7 @@
 """Chooses how this process can notify."""
 
+from contextlib import ExitStack
+
 import Foundation
 
 from traynotify.desktop.fallback import FallbackNotifier
@@ -11,7 +13,7 @@ from traynotify.desktop.protocols import Listener, Notifier
 _PYTHON_ORG = "/Library/Frameworks/Python.framework/"
 
 
-def best_notifier(listener: Listener) -> Notifier:
+def best_notifier(listener: Listener, at_quit: ExitStack) -> Notifier:
     """Call it on the main thread, before the event loop starts."""
     if not has_screen():
         from traynotify.desktop.terminal import TerminalNotifier
@@ -24,8 +26,9 @@ def best_notifier(listener: Listener) -> Notifier:
     from traynotify.desktop.macos.notification_center import CenterNotifier
 
     center = CenterNotifier(listener)
-    # The panel stands in while macOS is still asking, or failing. It never overrules a no.
-    return FallbackNotifier([center, PanelNotifier(listener, forbidden=lambda: center.denied)])
+    at_quit.callback(center.close)
+    # The panel stands in after a no as well: macOS takes a prompt that nobody saw for one.
+    return FallbackNotifier([center, PanelNotifier(listener, denied=lambda: center.denied)])
 
 
 def _in_signed_bundle() -> bool:

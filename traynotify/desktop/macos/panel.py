@@ -21,20 +21,20 @@ _MIN_WIDTH = 320
 _MARGIN = 14
 _GAP = 8
 _ICON_SIZE = 40
+_SETTINGS_PANE = "x-apple.systempreferences:com.apple.preference.notifications"
 
 
 class PanelNotifier:
-    def __init__(self, listener: Listener, forbidden: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, listener: Listener, denied: Callable[[], bool] = lambda: False) -> None:
+        """While Notification Center is `denied`, each panel offers the way to allow it."""
         self._listener = listener
-        self._forbidden = forbidden
+        self._denied = denied
         self._failure = ""
-        self._player = Player()
+        self._player = Player(listener)
         self._panels: dict[str, _Panel] = {}
         """By key, from the top of the screen down. Main thread only."""
 
     def show(self, notification: Notification) -> None:
-        if self._forbidden():
-            raise UndeliveredError(self.health().problem)
         shown: Future[None] = Future()
 
         def present() -> None:
@@ -70,13 +70,11 @@ class PanelNotifier:
         return True
 
     def health(self) -> Health:
-        if self._forbidden():
-            return Health("", _("Notifications are switched off in System Settings."), works=False)
         return Health("NSPanel", self._failure, works=not self._failure)
 
     def _present(self, notification: Notification) -> None:
         shared_application()
-        panel = _Panel(notification, partial(self._answered, notification.key))
+        panel = _Panel(notification, partial(self._answered, notification.key), self._denied())
         if replaced := self._panels.get(notification.key):
             replaced.window.close()
         self._panels[notification.key] = panel
@@ -119,7 +117,9 @@ class PanelNotifier:
 class _Panel:
     """One pop-up, laid out from the bottom up, as Cocoa's coordinates run."""
 
-    def __init__(self, notification: Notification, answered: Callable[[Action], None]) -> None:
+    def __init__(
+        self, notification: Notification, answered: Callable[[Action], None], denied: bool
+    ) -> None:
         self._targets = [
             target_for(partial(answered, button.action)) for button in notification.buttons
         ]
@@ -132,19 +132,26 @@ class _Panel:
             _label(plain(notification.title), AppKit.NSFont.boldSystemFontOfSize_(13)),
         ]
         x = y = _MARGIN
+        links = []
+        if denied:
+            self._targets.append(target_for(_open_settings))
+            title, target = _("Allow notifications in System Settings…"), self._targets[-1]
+            links.append(AppKit.NSButton.buttonWithTitle_target_action_(title, target, FIRE))
+            links[0].setFrameOrigin_((x, y))
+            y += links[0].frame().size.height + _GAP
         for button in buttons:
             button.setFrameOrigin_((x, y))
             x += button.frame().size.width + _GAP
         if buttons:
             y += buttons[0].frame().size.height + _GAP
-        width = max(_MIN_WIDTH, x - _GAP - _MARGIN)
+        width = max(_MIN_WIDTH, x - _GAP - _MARGIN, *(link.frame().size.width for link in links))
         indent, bottom = _ICON_SIZE + _GAP if notification.icon else 0, y
         for label in labels:
             height = label.cell().cellSizeForBounds_(((0, 0), (width - indent, 10_000))).height
             label.setFrame_(((_MARGIN + indent, y), (width - indent, height)))
             y += height + _GAP
         top = max(y - _GAP, bottom + _ICON_SIZE)
-        views = [*reversed(labels), *buttons]  # the order in which VoiceOver reads them
+        views = [*reversed(labels), *buttons, *links]  # the order in which VoiceOver reads them
         if notification.icon:
             views.append(_picture(notification.icon, (_MARGIN, top - _ICON_SIZE)))
         if notification.on_click:
@@ -154,6 +161,10 @@ class _Panel:
         self.window = _window(width + 2 * _MARGIN, top + _MARGIN)
         for view in views:
             self.window.contentView().addSubview_(view)
+
+
+def _open_settings() -> None:
+    AppKit.NSWorkspace.sharedWorkspace().openURL_(Foundation.NSURL.URLWithString_(_SETTINGS_PANE))
 
 
 def _picture(icon: str, origin: tuple[float, float]) -> Any:

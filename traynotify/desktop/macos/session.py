@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
 from traynotify.core.errors import UserError
@@ -19,7 +20,8 @@ class MacDesktop:
     def __init__(self, listener: Listener, cache: Path) -> None:
         """`cache` goes unused: icons reach macOS from memory."""
         self.tray = MacTray(listener)
-        self.notifier = best_notifier(listener)
+        self._at_quit = ExitStack()
+        self.notifier = best_notifier(listener, self._at_quit)
         self.presence = MacPresence(listener)
 
     def open_path(self, path: str) -> None:
@@ -32,6 +34,7 @@ class MacDesktop:
             raise UserError(message.format(path=path, reason=reason))
 
     def close(self) -> None:
+        self._at_quit.close()
         self.presence.close()
 
 

@@ -5,7 +5,7 @@ import threading
 from traynotify.core.text import plain
 from traynotify.desktop.fallback import FallbackNotifier
 from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
-from traynotify.desktop.protocols import Health, Notification, Notifier, UndeliveredError
+from traynotify.desktop.protocols import Health, Listener, Notification, Notifier, UndeliveredError
 from traynotify.desktop.reminder_icons import icon_file
 from traynotify.desktop.windows import sound
 from traynotify.desktop.windows.toasts import ToastNotifier
@@ -13,31 +13,30 @@ from traynotify.desktop.windows.tray import WindowsTray
 from traynotify.i18n import _
 
 
-def best_available(toasts: ToastNotifier, tray: WindowsTray) -> Notifier:
-    return FallbackNotifier([toasts, BalloonNotifier(tray), _PlyerBalloon()])
+def best_available(toasts: ToastNotifier, tray: WindowsTray, listener: Listener) -> Notifier:
+    return FallbackNotifier([toasts, BalloonNotifier(tray, listener), _PlyerBalloon()])
 
 
 class BalloonNotifier:
     """An icon has one balloon, so each notification replaces the last. A click opens the menu."""
 
-    def __init__(self, tray: WindowsTray) -> None:
+    def __init__(self, tray: WindowsTray, listener: Listener) -> None:
+        self._listener = listener
         self._tray = tray
         self._key: str | None = None
 
     def show(self, notification: Notification) -> None:
-        own_sound = sound.is_playable(notification.sound)
         if self._key is not None:
             self.withdraw(self._key)  # or the new one would queue behind it
         if not self._tray.show_balloon(
             plain(notification.title),
             plain(notification.body, 255),
-            sound=bool(notification.sound) and not own_sound,
+            sound=sound.wants_chime(notification.sound),
             icon=_ico(notification.icon),
         ):
             raise UndeliveredError(_("There is no tray icon to show a notification from."))
         self._key = notification.key
-        if own_sound:
-            sound.play(str(notification.sound))
+        sound.play(notification.sound, self._listener)
 
     def withdraw(self, key: str) -> None:
         if key == self._key:

@@ -30,7 +30,7 @@ class WindowsDesktop:
         self._system = System(listener)
         self._toasts = ToastNotifier(listener)
         self.tray = WindowsTray(listener, events)
-        self.notifier = best_available(self._toasts, self.tray)
+        self.notifier = best_available(self._toasts, self.tray, listener)
         self.presence = WindowsPresence(self._system, events)
         threading.Thread(target=self._check_toasts, name="toast-check", daemon=True).start()
 

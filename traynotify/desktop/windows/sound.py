@@ -1,27 +1,42 @@
 """A sound file of the user's own, which neither a toast nor a balloon can carry."""
 
-import logging
 import os
 import sys
+import threading
 
-log = logging.getLogger(__name__)
-
-
-def is_playable(sound: bool | str) -> bool:
-    """Whether this is a file for `play`. Any other true value means the system's own sound."""
-    if not isinstance(sound, str) or not sound:
-        return False
-    if sound.lower().endswith(".wav") and os.path.isfile(sound):
-        return True
-    log.warning("%s is not a WAV file, so the standard sound plays", sound)
-    return False
+from traynotify.desktop.protocols import Listener
+from traynotify.i18n import _
 
 
-def play(path: str) -> None:
+def wants_chime(sound: bool | str) -> bool:
+    """Whether the system's own sound is to play, by choice or in place of a file."""
+    return bool(sound) and (isinstance(sound, bool) or bool(_flaw(sound)))
+
+
+def play(sound: bool | str, listener: Listener) -> None:
+    """Start the sound, if it is a file. The listener hears how it went."""
+    if isinstance(sound, str) and sound:
+        threading.Thread(
+            target=lambda: listener.sound_played(sound, _flaw(sound) or _play_to_the_end(sound)),
+            name="sound",
+            daemon=True,
+        ).start()
+
+
+def _flaw(file: str) -> str:
+    if not os.path.isfile(file):
+        return _("there is no such file")
+    return "" if file.lower().endswith(".wav") else _("Windows plays only WAV files")
+
+
+def _play_to_the_end(file: str) -> str:
+    """In the background, or with a default to fall back on, PlaySound reports no failure."""
     if sys.platform == "win32":
         import winsound
 
         try:
-            winsound.PlaySound(path, winsound.SND_FILENAME | winsound.SND_ASYNC)
-        except RuntimeError as error:
-            log.warning("%s could not be played: %s", path, error)
+            winsound.PlaySound(file, winsound.SND_FILENAME | winsound.SND_NODEFAULT)
+        except RuntimeError:
+            winsound.MessageBeep()
+            return _("the system cannot read it, or has no speaker")
+    return ""

@@ -6,20 +6,25 @@ from any thread and its events arrive on the system's.
 
 import contextlib
 import logging
+import os
 import sys
 import threading
 import zlib
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from traynotify.core.text import plain
-from traynotify.desktop.launch import ICON
+from traynotify.desktop.launch import FROM_LAUNCHER, ICON, own_command
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.desktop.reminder_icons import icon_file
-from traynotify.desktop.windows import sound
+from traynotify.desktop.windows import activator, sound
 from traynotify.i18n import N_, _
+
+if TYPE_CHECKING:
+    from winrt.system import Object
+    from winrt.windows.ui import notifications as ui
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +32,7 @@ APP_ID = "traynotify.traynotify"  # the uninstaller knows it too
 GROUP = "traynotify"
 SOURCE = "Windows toasts"
 SECONDS_TO_FAIL = 0.25
-BODY_LINES, BODY_CHARACTERS = 4, 540  # Windows refuses a toast whose XML is over 5 KB
+BODY_LINES, BODY_CHARACTERS = 4, 520  # Windows refuses a toast whose XML is over 5 KB
 ERROR_NOT_FOUND = 0x80070490
 
 # By NotificationSetting.
@@ -41,17 +46,17 @@ _FORBIDDEN = N_("A policy on this computer turns notifications off. Ask its admi
 
 
 class _Shown(Struct):
-    ticket: object
-    toast: Any
+    toast: "ui.ToastNotification"
     actions: dict[str, Action]
-    """By the arguments that Windows hands back. Those of a click on the text are empty."""
+    """By the arguments that Windows hands back."""
 
 
 class ToastNotifier:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self._connecting = threading.Lock()
-        self._notifier: Any = None
+        self._notifier: ui.ToastNotifier | None = None
+        self._stop_serving: Callable[[], object] | None = None
         self._problem = ""
         self._shown: dict[str, _Shown] = {}
 
@@ -67,15 +72,13 @@ class ToastNotifier:
     def show(self, notification: Notification) -> None:
         if not self.check():
             raise UndeliveredError(self._problem)
-        own_sound = sound.is_playable(notification.sound)
         try:
-            self._send(notification, chime=bool(notification.sound) and not own_sound)
+            self._send(notification)
         except OSError as error:
             self._shown.pop(notification.key, None)
             self._problem = _unavailable(error)
             raise UndeliveredError(self._problem) from error
-        if own_sound:
-            sound.play(str(notification.sound))
+        sound.play(notification.sound, self._listener)
 
     def withdraw(self, key: str) -> None:
         shown = self._shown.pop(key, None)
@@ -106,6 +109,8 @@ class ToastNotifier:
         for key, shown in list(self._shown.items()):
             if shown.actions:
                 self.withdraw(key)
+        if self._stop_serving:
+            self._stop_serving()
 
     def _setting(self) -> int:
         with self._connecting:
@@ -114,6 +119,7 @@ class ToastNotifier:
 
                 register_app_id()
                 self._notifier = ToastNotificationManager.create_toast_notifier(APP_ID)
+                self._serve_the_centre()
             try:
                 return int(self._notifier.setting)
             except OSError as error:
@@ -122,12 +128,19 @@ class ToastNotifier:
                 self._notifier = None  # the service may have restarted
                 raise
 
-    def _send(self, notification: Notification, *, chime: bool) -> None:
+    def _serve_the_centre(self) -> None:
+        try:
+            self._stop_serving = self._stop_serving or activator.serve(self._chosen)
+        except OSError as error:
+            log.warning("Buttons will do nothing in the notification centre: %s", error)
+
+    def _send(self, notification: Notification) -> None:
         from winrt.windows.data.xml.dom import XmlDocument
         from winrt.windows.ui.notifications import ToastNotification
 
+        ticket = os.urandom(4).hex()  # tells this toast from one that it replaced
         document = XmlDocument()
-        document.load_xml(toast_xml(notification, chime=chime))
+        document.load_xml(toast_xml(notification, ticket))
         toast = ToastNotification(document)
         toast.tag, toast.group = _tag(notification.key), GROUP
         # A shutdown can end the app before `close` has withdrawn the buttons.
@@ -135,19 +148,17 @@ class ToastNotifier:
             toast.expires_on_reboot = bool(notification.buttons)
         failed, codes = threading.Event(), []
 
-        def on_failed(_toast: Any, args: Any) -> None:
+        def on_failed(_toast: object, args: "ui.ToastFailedEventArgs") -> None:
             codes.append(f"{args.error_code & 0xFFFFFFFF:#x}")
             log.warning("Windows could not show a toast: %s", codes[0])
             self._problem = _unavailable(codes[0])
             failed.set()
 
-        # The handler holds a ticket and not the toast, which would be a cycle through COM.
-        ticket = object()
-        actions = {str(index): button.action for index, button in enumerate(notification.buttons)}
+        actions = {f"{ticket}-{n}": button.action for n, button in enumerate(notification.buttons)}
         if notification.on_click:
-            actions[""] = notification.on_click
-        self._shown[notification.key] = _Shown(ticket, toast, actions)
-        toast.add_activated(partial(self._on_activated, notification.key, ticket))
+            actions[ticket] = notification.on_click
+        self._shown[notification.key] = _Shown(toast, actions)
+        toast.add_activated(self._on_activated)
         toast.add_failed(on_failed)
         notifier = self._notifier
         if notifier is None:
@@ -157,21 +168,23 @@ class ToastNotifier:
         if failed.wait(SECONDS_TO_FAIL):
             raise OSError(codes[0])
 
-    def _on_activated(self, key: str, ticket: object, _toast: Any, args: Any) -> None:
+    def _on_activated(self, _toast: object, args: "Object") -> None:
         from winrt.windows.ui.notifications import ToastActivatedEventArgs
 
-        shown = self._shown.get(key)
-        if shown is None or shown.ticket is not ticket:
-            return
-        if action := shown.actions.get(args.as_(ToastActivatedEventArgs).arguments):
-            shown.actions = {}
-            self._listener.clicked(action)
+        self._chosen(args.as_(ToastActivatedEventArgs).arguments)
+
+    def _chosen(self, arguments: str) -> None:
+        """A click may come twice, by the event and through the activator. It counts once."""
+        for shown in list(self._shown.values()):
+            if action := shown.actions.pop(arguments, None):
+                shown.actions = {}
+                self._listener.clicked(action)
 
 
-def toast_xml(notification: Notification, *, chime: bool) -> str:
+def toast_xml(notification: Notification, ticket: str) -> str:
     # A reminder stays on screen until answered, if it has a button that acts in the background.
     buttons = "".join(
-        f'<action content="{_escape(button.label, 40)}" arguments="{index}"'
+        f'<action content="{_escape(button.label, 40)}" arguments="{ticket}-{index}"'
         ' activationType="background"/>'
         for index, button in enumerate(notification.buttons)
     )
@@ -179,13 +192,14 @@ def toast_xml(notification: Notification, *, chime: bool) -> str:
     body = "\n".join(_escape(line, BODY_CHARACTERS // len(lines)) for line in lines)
     return "".join(
         [
-            '<toast scenario="reminder">' if buttons else '<toast duration="long">',
+            f'<toast launch="{ticket}" ',
+            'scenario="reminder">' if buttons else 'duration="long">',
             '<visual><binding template="ToastGeneric">',
             f"<text>{_escape(notification.title, 120)}</text><text>{body}</text>",
             _logo(notification.icon) if notification.icon else "",
             "</binding></visual>",
             '<audio src="ms-winsoundevent:Notification.Reminder"/>'
-            if chime
+            if sound.wants_chime(notification.sound)
             else '<audio silent="true"/>',
             f"<actions>{buttons}</actions>" if buttons else "",
             "</toast>",
@@ -194,7 +208,7 @@ def toast_xml(notification: Notification, *, chime: bool) -> str:
 
 
 def register_app_id() -> None:
-    """Give toasts the name and the icon of the app."""
+    """Give toasts the name and the icon of the app, and a way back to it."""
     if sys.platform == "win32":
         import winreg
 
@@ -202,6 +216,11 @@ def register_app_id() -> None:
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
             winreg.SetValueEx(key, "DisplayName", 0, winreg.REG_SZ, "traynotify")
             winreg.SetValueEx(key, "IconUri", 0, winreg.REG_SZ, str(ICON))
+            winreg.SetValueEx(key, "CustomActivator", 0, winreg.REG_SZ, activator.CLASS_ID)
+        program, *arguments = *own_command(), FROM_LAUNCHER
+        path = rf"Software\Classes\CLSID\{activator.CLASS_ID}\LocalServer32"
+        command = " ".join([f'"{program}"', *arguments])
+        winreg.SetValue(winreg.HKEY_CURRENT_USER, path, winreg.REG_SZ, command)
 
 
 def _logo(icon: str) -> str:
