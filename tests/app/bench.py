@@ -93,9 +93,10 @@ class Bench:
             self.settle()
 
     def entry(self, *labels):
+        """Walks down by the start of each label, and opens submenus to find one."""
         items = self.view.menu
         for label in labels:
-            item = next(each for each in items if each.label.startswith(label))
+            item = next(each for each in _nearest_first(items) if each.label.startswith(label))
             items = item.children
         return item
 
@@ -104,11 +105,8 @@ class Bench:
         self.settle()
 
     def press(self, label, popup=None):
-        self.inbox.clicked(
-            next(
-                each for each in (popup or self.reminders[-1]).buttons if each.label == label
-            ).action
-        )
+        buttons = (popup or self.reminders[-1]).buttons
+        self.inbox.clicked(next(each for each in buttons if each.label.startswith(label)).action)
         self.settle()
 
     @property
@@ -118,3 +116,12 @@ class Bench:
     @property
     def lines(self):
         return [each.label for each in self.view.menu]
+
+    def inside(self, *labels):
+        return [each.label for each in self.entry(*labels).children if each.label]
+
+
+def _nearest_first(items):
+    while items:
+        yield from items
+        items = [child for each in items for child in each.children]

@@ -34,25 +34,23 @@ def test_the_menu_and_icon_follow_the_timer(start):
         "Water at 14:45",
         0,
     )
-    assert [each.label for each in bench.entry("Pause").children] == [
+    assert bench.inside("Pause") == [
         *("30 minutes (until 14:30)", "1 hour (until 15:00)", "2 hours (until 16:00)"),
-        *("Until tomorrow (08:00)", "Until resumed"),
+        *("Until tomorrow (08:00)", "Until resumed", "Quiet mode"),
     ]
     bench.until("14:23")
     assert bench.view.icon.level == 4
     bench.until("14:45")
-    assert (bench.lines[:2], bench.view.icon.shape) == (
-        ["Due now: Water", "Water again at 15:30"],
-        Shape.DUE,
-    )
+    assert (bench.lines[0], bench.view.icon.shape) == ("Due now: Water", Shape.DUE)
+    assert bench.inside("Today")[0] == "Water again at 15:30"
     bench.click("Snooze", "30")
     assert bench.lines[0] == "Water at 15:15"
     bench.click("Pause", "1 hour")
     assert (bench.lines[0], bench.view.icon.shape) == ("Paused until 15:45", Shape.PAUSED)
     bench.click("Resume")
-    bench.click("Interval", "20")
+    bench.click("Water every", "20")
     bench.click("Reminders", "Stretch")
-    assert bench.lines[:2] == ["Water at 15:05", "Stretch at 15:45"]
+    assert bench.inside("Today")[:2] == ["Water at 15:05", "Stretch at 15:45"]
 
 
 def test_quiet_and_outside_hours_say_until_when(start):
@@ -157,7 +155,7 @@ def test_backing_off_is_said_and_its_question_moves_the_time(start):
     coaching = bench.app.service.engine.context.state.coaching
     coaching.ignored, coaching.ask_from = 3, bench.now.date()
     bench.until("10:00")
-    assert "Sleep reminders have backed off to every other night" in bench.lines
+    assert "Sleep reminders have backed off to every other night" in bench.inside("Today")
     assert [each.label for each in bench.reminders[-1].buttons] == [
         "Move to 23:30",
         "Keep it",
@@ -219,9 +217,9 @@ def test_the_wait_after_a_hold_is_named(start):
     bench = start()
     bench.sense(Sensor.DND, True)
     bench.until("14:50")
-    assert "Water is held" not in bench.lines
+    assert "Water is waiting" not in bench.lines
     bench.sense(Sensor.DND, False)
-    assert bench.lines[:2] == ["Due now: Water", "Water at 14:51, after a short wait"]
+    assert bench.inside("Today")[0] == "Water at 14:51, after a short wait"
 
 
 def test_why_remembers_the_evening_after_midnight(start, cli, monkeypatch):
@@ -269,12 +267,14 @@ def test_a_bug_in_working_out_the_next_wake_does_not_end_the_reminders(start, mo
     assert "went wrong" in bench.app.service.fault
 
 
-def test_many_reminders_go_under_later_and_done_names_the_one_it_answers(start):
+def test_many_reminders_go_under_today_and_done_names_the_one_it_answers(start):
     bench = start(reminders={"eyes": {}, **{f"r{n}": {"at": f"{15 + n}:00"} for n in range(5)}})
-    assert bench.lines[:5] == [
-        *("Eyes at 14:20", "Water at 14:45", "R0 at 15:00", "Later", "Today: 0 ml")
+    assert bench.lines[:2] == ["Eyes at 14:20", "Today: 0 ml"]
+    assert bench.inside("Today")[4:7] == [
+        "19:00 R4: still to come",
+        "Eyes at 14:20",
+        "Water at 14:45",
     ]
-    assert [each.label[:2] for each in bench.entry("Later").children] == ["R1", "R2", "R3", "R4"]
     assert bench.entry("Done").label == "Done: Eyes"
 
 

@@ -56,11 +56,15 @@ class Entry:
         return re.sub("_(.)", r"\1", self.properties.get("label", ""))
 
     def find(self, *labels):
-        """Walk down by the start of each label; None if there is no such entry."""
+        """Walk down by the start of each label, into submenus too; None if there is no such entry."""
         if not labels:
             return self
-        child = next((child for child in self.children if child.label.startswith(labels[0])), None)
-        return child and child.find(*labels[1:])
+        level = self.children
+        while level:
+            if child := next((each for each in level if each.label.startswith(labels[0])), None):
+                return child.find(*labels[1:])
+            level = [child for each in level for child in each.children]
+        return None
 
 
 def _entry(layout):

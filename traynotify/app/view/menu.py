@@ -1,5 +1,6 @@
 """From the app's state to what the tray shows."""
 
+import os
 from datetime import timedelta
 
 from traynotify.app.commands import countdowns, day, running, timers
@@ -136,7 +137,8 @@ def _troubles(service: Service, messages: list[str]) -> Rows:
     groups = [wrapped(each) for each in messages[:MAX_TROUBLES]]
     if service.settings_file.problem or service.settings_file.warnings:
         groups.append([MenuItem(_("Edit the settings file"), running.OpenSettings())])
-    return [MenuItem(plain(f"⚠ {messages[0]}", LINE_WIDTH), children=tuple(_separated(groups)))]
+    cause = messages[0].removeprefix(f"{service.settings_file.path.parent}{os.sep}")
+    return [MenuItem(plain(f"⚠ {cause}", LINE_WIDTH), children=tuple(_separated(groups)))]
 
 
 def _answers(service: Service, outlook: Outlook) -> tuple[Rows, Rows]:
