@@ -28,6 +28,7 @@ RUN_HERE = [
     "docs/commands",
     "docs/languages",
     "docs/privacy",
+    "docs/reminders",
     "docs/settings",
     "docs/sleep",
     "docs/timing",

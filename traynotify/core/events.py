@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from traynotify.core.hours import Span
 from traynotify.core.settings.schema import Settings
+from traynotify.core.sleep.diary import Instant
 from traynotify.core.sleep.shift import Move, Plan
 
 
@@ -361,9 +362,9 @@ class Occurrence(Struct, frozen=True):
 
     reminder: str
     day: date
-    due: datetime
+    due: Instant
     state: Status
-    answered_at: datetime | None = None
+    answered_at: Instant | None = None
 
 
 class OccurrenceChanged(Struct, frozen=True):
