@@ -22,7 +22,8 @@ class Bench:
     def __init__(self, monkeypatch, start, zone=UTC):
         reading = datetime.fromisoformat(f"2026-03-02 {start}")
         self.now, self.elapsed = reading.replace(tzinfo=zone).astimezone(UTC), 0.0
-        self.readings = dict.fromkeys(Sensor, Reading(False)) | {Sensor.IDLE: Reading(0.0)}
+        # The user is there, and not typing.
+        self.readings = dict.fromkeys(Sensor, Reading(False)) | {Sensor.IDLE: Reading(2.0)}
         self.reads, self.popups, self.on_screen, self.wait = [], [], {}, 0.0
         tray = SimpleNamespace(
             show=lambda view: setattr(self, "view", view), health=lambda: Health("fake")

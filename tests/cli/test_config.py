@@ -128,7 +128,7 @@ def test_a_misspelt_key_gets_a_warning_with_the_nearest_real_one(cli, home, sett
             "hours 9:00-4:00",
             "overnight, from 09:00 to 04:00 the next day. Did you mean 9:00-16:00?",
         ),
-        ("reminders.water.every 16h", "longer than every range"),
+        ("hours 09:00-09:30", "longer than every range"),
         ("sleep.bedtime 11:00", "Did you mean 23:00?"),
         ("sleep.weekend_bedtime 1am", "no effect until sleep.bedtime"),
     ],

@@ -43,7 +43,7 @@ def test_it_starts_by_itself_after_a_warning():
 
 def test_input_holds_the_countdown():
     timeline = "09:01 break 20m; 09:02 typing on; 09:04 typing off; 09:24 end"
-    assert told(timeline, NO_WATER)[1] == "09:23 break_ended finished"
+    assert told(timeline, NO_WATER)[1] == "09:23:02 break_ended finished"
 
 
 @pytest.mark.parametrize(("length", "end"), [("20s", "09:02:33"), ("5m", "09:03:03")])

@@ -17,7 +17,9 @@ SCENARIOS = json.loads(Path(__file__).with_name("scenarios.json").read_text(enco
 def test_scenario(name):
     played, _warnings = play(SCENARIOS[name], UTC, MONDAY)
     shown = [f"{each.at.isoformat()} {each.reminder}" for each in played if each.event == "shown"]
+    missed = [f"{each.due.isoformat()} {each.reminder}" for each in played if each.due]
     assert shown == SCENARIOS[name]["expect"]
+    assert sorted(missed) == SCENARIOS[name].get("missed", sorted(missed))
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,9 @@ def test_scenario(name):
         ("09:00 start; 09:10 set snooze never", "snooze: .* not a duration"),
         ("09:00 start; 09:10 dnd maybe", "neither on nor off"),
         ("09:00 start; 09:10 zone Mars/Olympus", "not a time zone"),
+        ("09:00 start; 09:10 meeting 10:00", "Write a meeting like"),
+        ("09:00 start; 09:10 timer tea", "Say how long"),
+        ("09:00 start; 09:10 pause until 2026-03-01", "Choose a later day"),
         ("2026-02-30 09:00 start", "not a date"),
     ],
 )

@@ -114,14 +114,12 @@ class Engine:
         if (end := self.holds.end_of(Hold.QUIET)) and end <= now:
             state.quiet = None
             self._update_holds(max(end, since))
-        if self.holds.raised:
-            self._update_holds(now)  # one may be standing by now
+        if self.holds.raised or self.holds.meetings.spans:
+            self._update_holds(now)  # one may be standing by now, or a meeting may have begun
         self._note_break()
         self.coach.judge()
         self.coach.forget_past_skips()
-        # The end of quiet mode may be when the user got up, so it is kept only while it counts.
-        if state.hold_ended_at.get(Hold.QUIET, now) + context.settings.hold.delay <= now:
-            del state.hold_ended_at[Hold.QUIET]
+        self.holds.forget_quiet()
 
     def _update_holds(self, at: datetime) -> None:
         self.popups.take_away(self.holds.update(at), self.reminders.values(), at)
@@ -230,7 +228,7 @@ class Engine:
                 assert_never(event)
 
     def _call_roll(self) -> None:
-        everyone = roster(self.context, self.coach)
+        everyone = roster(self.context, self.holds, self.coach)
         self.reminders.clear()
         self.reminders.update(everyone)
         self.intervals = [each for each in everyone.values() if isinstance(each, Interval)]
@@ -291,7 +289,7 @@ class Engine:
         self.holds.move_clock(by)
         self.sitting.move_clock(by)
         self._last_alive += by
-        self.popups.retry_now()
+        self.popups.move_clock(by)
         context.now, context.system_zone = context.now + by, zone
         self._change_roster(keeping=inside_hours)
 

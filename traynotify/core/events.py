@@ -45,6 +45,9 @@ MISSED = Subject("missed", "reminders")
 """The subject of the engine's own notice, which tells of what never appeared."""
 
 
+TYPING_GAP = timedelta(seconds=2)
+
+
 class Signals(Struct, frozen=True):
     """What the sensors say. One that cannot be read keeps its default, and so holds nothing."""
 
@@ -58,7 +61,7 @@ class Signals(Struct, frozen=True):
     playing: bool = False
     """A film in a window. It counts as input, and holds nothing."""
     typing: bool = False
-    """Some key or the mouse was used within the last two seconds."""
+    """A key or the mouse was used within the last `TYPING_GAP`."""
     apps: dict[Hold, str] = {}
     """The app behind a signal, where that is known. No name reaches the state."""
 

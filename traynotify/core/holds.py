@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, HoldChanged, Signals
+from traynotify.core.hours import Span
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
 from traynotify.core.meetings import Meetings
 from traynotify.core.standing import Counts, Raised
@@ -18,6 +19,7 @@ WATCHED = frozenset({Hold.CALL, Hold.SHARING, Hold.MEETING})
 CLEAR_THE_SCREEN = frozenset(Hold) - {Hold.DND, Hold.AWAY}
 IMPORTANT_PASSES = frozenset({Hold.QUIET, Hold.PAUSED, Hold.FULLSCREEN})
 IMPORTANT_WAITS = 15 * MINUTE
+BEFORE_MEETING = 5 * MINUTE
 
 
 class Break(Struct, frozen=True):
@@ -37,6 +39,8 @@ class Holds:
         """Nothing but a film in a window keeps the user from being away."""
         self.counts = Counts(context)
         self.meetings = Meetings(context)
+        self._in_meeting = False
+        """As of the latest readings."""
         self.raised: Raised = {}
         """The signals that are on and wanted as holds, standing or not."""
         self.active: frozenset[Hold] = frozenset()
@@ -118,13 +122,39 @@ class Holds:
         context = self._context
         ready = self._after_ended(due, passes, important)
         for hold in self._strongest_first:
-            if hold in passes or hold is Hold.NOT_RUNNING:
+            if hold in passes or hold in (Hold.NOT_RUNNING, Hold.MEETING):
                 continue
             if end := self.end_of(hold):
                 ready = max(ready, end + context.settings.hold.delay) if due < end else ready
             elif due <= context.now or hold is Hold.PAUSED:
                 return NEVER
+        meeting = self._holding_meeting(max(ready, context.now))
+        if meeting and not (Hold.MEETING in self.standing and meeting.start <= context.now):
+            after = meeting.end + context.settings.hold.delay
+            return max(ready, min(after, due + self.limit(important)))
         return ready
+
+    def _holding_meeting(self, at: datetime) -> Span | None:
+        return self.meetings.at(at) if self._context.settings.hold.meeting else None
+
+    def before_meeting(self, due: datetime, passes: frozenset[Hold]) -> datetime:
+        """The last good moment before the meeting in which `due` lies. NEVER if there is none."""
+        context, meeting = self._context, self._holding_meeting(due)
+        if not meeting or meeting.start <= context.now:
+            return NEVER
+        at = meeting.start - BEFORE_MEETING
+        ends = {hold: self.end_of(hold) or NEVER for hold in self.active - {Hold.NOT_RUNNING}}
+        ends = context.state.hold_ended_at | ends
+        is_held = any(end > at for hold, end in ends.items() if hold not in passes)
+        return NEVER if is_held or self.meetings.at(at) else at
+
+    def forget_quiet(self) -> None:
+        """Its end may be when the user got up, so it is kept only while a rule needs it."""
+        context, now = self._context, self._context.now
+        ended = context.state.hold_ended_at.get(Hold.QUIET, NEVER)
+        is_before_meeting = now < self.meetings.next(now).start < now + BEFORE_MEETING
+        if ended + context.settings.hold.delay <= now and not is_before_meeting:
+            del context.state.hold_ended_at[Hold.QUIET]
 
     def _after_ended(self, due: datetime, passes: frozenset[Hold], important: bool) -> datetime:
         ready = due
@@ -154,7 +184,7 @@ class Holds:
         context, state, before = self._context, self._context.state, self.signals
         now, away_after = context.now, context.settings.away_after
         was_busy, was_engaged = self._is_busy(), self._is_engaged()
-        self.signals = signals
+        self.signals, self._in_meeting = signals, self.meetings.at(now) is not None
         came_back = before.locked > signals.locked or before.asleep > signals.asleep
         if came_back or was_engaged > self._is_engaged():
             state.counted_input_at = now
@@ -187,7 +217,7 @@ class Holds:
     def _is_busy(self) -> bool:
         """Time under any signal but Do Not Disturb counts as input."""
         signals = self.signals
-        is_on = signals.call or signals.fullscreen or signals.sharing
+        is_on = signals.call or signals.fullscreen or signals.sharing or self._in_meeting
         return is_on and not (signals.locked or signals.asleep)
 
     def _is_engaged(self) -> bool:

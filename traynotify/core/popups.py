@@ -1,7 +1,7 @@
 """Rule 17, and the life of a pop-up: chosen, handed over, shown, withdrawn."""
 
 from collections.abc import Collection, Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome, Show, Withdraw
@@ -11,6 +11,7 @@ from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.missed import MissedNotice
 from traynotify.core.settings.schema import PRESETS, SLEEP_REMINDERS
+from traynotify.core.state import shift_times
 
 FIRST_RETRY = 2 * SECOND
 SLOWEST_RETRY = 30 * SECOND
@@ -27,6 +28,8 @@ class Popups:
         self._begun_meanwhile: frozenset[Hold] = frozenset()
         """The holds that began while that pop-up was on its way."""
         self._held_by: dict[str, str] = {}
+        self._waits_for_gap: dict[str, datetime] = {}
+        """Those that only the user's typing keeps back, and until when at most."""
         self._retry_at = LONG_AGO
         self._retry_after = FIRST_RETRY
         self.requested: list[str] = []
@@ -38,6 +41,10 @@ class Popups:
     def undeliverable(self) -> bool:
         return self._retry_at != LONG_AGO
 
+    @property
+    def waits_for_gap(self) -> bool:
+        return bool(self._waits_for_gap)
+
     def wake_at(self, reminder: Reminder) -> datetime:
         """When it falls due, or, if it has, when it may appear."""
         due = reminder.due_at()
@@ -46,6 +53,13 @@ class Popups:
         return min(due, self.ready_at(reminder)) if reminder.name in self.requested else due
 
     def ready_at(self, reminder: Reminder) -> datetime:
+        ready = self._free_at(reminder)
+        if self._holds.signals.typing and reminder.name not in self.requested:
+            return max(ready, self._waits_for_gap.get(reminder.name, ready))
+        return ready
+
+    def _free_at(self, reminder: Reminder) -> datetime:
+        """When it may appear, typing aside."""
         if self._handed_over is not None:
             return NEVER
         if reminder.name in self.requested:
@@ -72,16 +86,30 @@ class Popups:
         waiting = (
             each for each in reminders.values() if each.is_due() or each.name in self.requested
         )
-        is_ready = {each: self.ready_at(each) <= context.now for each in waiting}
-        self._note_held(is_ready)
-        ready = [each for each in is_ready if is_ready[each]]
+        is_free = {each: self._free_at(each) <= context.now for each in waiting}
+        self._note_held(is_free)
+        free = [each for each in is_free if is_free[each]]
+        self._mind_typing(free)
+        ready = [
+            each for each in free if self._waits_for_gap.get(each.name, LONG_AGO) <= context.now
+        ]
         if not ready:
             return
         first = min(
             ready,
             key=lambda each: (each.name not in self.requested, each.rank, each.due_at(), each.name),
         )
-        self._hand_over(first, ready, reminders)
+        self._hand_over(first, free, reminders)
+
+    def _mind_typing(self, free: Iterable[Reminder]) -> None:
+        """Rule 25. No reminder is lost to the wait."""
+        latest = self._context.now + self._context.settings.hold.typing
+        self._waits_for_gap = {
+            each.name: until
+            for each in (free if self._holds.signals.typing else ())
+            if not each.important and each.name not in self.requested
+            if (until := self._waits_for_gap.get(each.name, latest)) < each.lapses_at()
+        }
 
     def _hand_over(
         self, first: Reminder, ready: list[Reminder], reminders: Mapping[str, Reminder]
@@ -191,11 +219,17 @@ class Popups:
     def retry_now(self) -> None:
         self._retry_at = min(self._retry_at, self._context.now)
 
+    def move_clock(self, by: timedelta) -> None:
+        shift_times(self._waits_for_gap, by)
+        self.retry_now()
+
     def forget(self, names: Iterable[str]) -> None:
         """These were answered or shown, so a pop-up that is still on its way is out of date."""
         gone = set(names)
         self.requested = [name for name in self.requested if name not in gone]
         self._held_by = {name: hold for name, hold in self._held_by.items() if name not in gone}
+        for name in gone:
+            self._waits_for_gap.pop(name, None)
         if self._handed_over:
             self._handed_over = tuple(name for name in self._handed_over if name not in gone)
 

@@ -10,8 +10,17 @@ from msgspec.structs import replace
 
 from traynotify.core import events, requests
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, ZERO, day_of, instant, on_day
-from traynotify.core.parsing import parse_date, parse_switch, parse_time, quoted, write_time
+from traynotify.core.hours import Span
+from traynotify.core.localtime import DAY, NEVER, ZERO, day_of, instant, on_day
+from traynotify.core.parsing import (
+    RANGE_MARK,
+    normalise,
+    parse_date,
+    parse_switch,
+    parse_time,
+    quoted,
+    write_time,
+)
 from traynotify.core.settings.editing import edited, split_key
 from traynotify.core.settings.kinds import read_zone
 from traynotify.core.settings.reading import Document, Path, read_settings
@@ -131,7 +140,7 @@ class Player(Simulation):
     def come_or_go(self, step: Step) -> None:
         if step.verb in ("idle", "lock", "suspend"):
             self.idle_since = self.idle_since or self.now
-            self.signals = replace(self.signals, typing=False)
+            self._stop_typing()
         if step.verb in ("lock", "unlock"):
             self.signals = replace(self.signals, locked=step.verb == "lock")
         if step.verb in ("suspend", "wake"):
@@ -142,6 +151,28 @@ class Player(Simulation):
 
     def switch_signal(self, step: Step) -> None:
         self.signals = replace(self.signals, **{step.verb: parse_switch(" ".join(step.words))})
+        self.sense()
+
+    def switch_typing(self, step: Step) -> None:
+        if parse_switch(" ".join(step.words)):
+            self.typing_until = NEVER
+            self.idle_since = self.idle_since if self.signals.locked else None
+        else:
+            self._stop_typing()
+        self.sense()
+
+    def _stop_typing(self) -> None:
+        self.typing_until = min(self.typing_until, self.now + events.TYPING_GAP)
+
+    def add_meeting(self, step: Step) -> None:
+        ends = re.split(RANGE_MARK, normalise(" ".join(step.words)))
+        if len(ends) != 2 or not all(ends) or parse_time(ends[0]) == parse_time(ends[1]):
+            raise UserError(_('Write a meeting like "meeting 09:30-10:00".'))
+        day, (start, end) = day_of(self.now, self.zone), map(parse_time, ends)
+        meeting = Span(
+            on_day(day, start, self.zone), on_day(day + (end < start) * DAY, end, self.zone)
+        )
+        self.send(events.CalendarChanged((*self.engine.context.state.meetings, meeting)))
         self.sense()
 
     def set_clock(self, step: Step) -> None:
@@ -155,6 +186,7 @@ class Player(Simulation):
     def _change_clock(self, by: timedelta) -> None:
         self.now += by
         self.idle_since = self.idle_since and self.idle_since + by
+        self.typing_until += by
         self.send(events.ClockChanged(by, self.zone))
 
     def sleep_or_rise(self, step: Step) -> None:
@@ -200,8 +232,9 @@ _VERBS: dict[str, Callable[[Player, Step], None]] = {
     "goodnight": Player.sleep_or_rise,
     "morning": Player.sleep_or_rise,
     "shift": Player.shift,
+    "meeting": Player.add_meeting,
     "break": Player.take_a_break,
-    "typing": Player.switch_signal,
+    "typing": Player.switch_typing,
     **dict.fromkeys(requests.VERBS, Player.answer),
     **dict.fromkeys(("idle", "active", "lock", "unlock", "suspend", "wake"), Player.come_or_go),
     **dict.fromkeys(("dnd", "call", "fullscreen", "sharing", "playing"), Player.switch_signal),

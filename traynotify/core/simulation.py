@@ -11,7 +11,7 @@ from traynotify.core import events
 from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Outcome, Record, Show, Signals
-from traynotify.core.localtime import DAY, ZERO
+from traynotify.core.localtime import DAY, LONG_AGO, NEVER, ZERO
 from traynotify.core.settings.schema import ReminderSettings, Settings
 from traynotify.core.state import State
 from traynotify.i18n import _
@@ -39,6 +39,7 @@ class Simulation:
         self.zone = zone
         self.signals = Signals()
         self.idle_since: datetime | None = None
+        self.typing_until = LONG_AGO
         self.happenings: list[Happening] = []
         self.wakes = 0.0
         """An estimate, made beforehand so that a scenario past the limit is refused at once."""
@@ -62,7 +63,8 @@ class Simulation:
         self.happenings.append(Happening(local, str(event), reminder, reason))
 
     def readings(self) -> Signals:
-        return replace(self.signals, idle=self.now - self.idle_since if self.idle_since else ZERO)
+        idle = self.now - self.idle_since if self.idle_since else ZERO
+        return replace(self.signals, idle=idle, typing=self.now < self.typing_until)
 
     def sense(self) -> None:
         self.send(events.Sense(self.readings()))
@@ -84,7 +86,8 @@ class Simulation:
             raise UserError(_("That is too many reminders to play through. Try a shorter time."))
         while is_awake and self.now < end:
             self.send(events.Tick())
-            self.now = min(end, max(self.now, self.engine.wake_at()))
+            gap = self.typing_until if self.typing_until > self.now else NEVER
+            self.now = min(end, gap, max(self.now, self.engine.wake_at()))
             self.sense()
         self.now = end
 

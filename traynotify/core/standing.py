@@ -46,7 +46,9 @@ class Counts:
                 counts[hold] = Count()
         for hold, app, count in self._all():
             is_on, stands = raised.get(hold) == app, self.stands(hold, app)
-            count.off_since = (count.off_since or now) if present and not is_on else None
+            # Another app's turn is no end of the signal, or two could take turns all day.
+            is_off = present and hold not in raised
+            count.off_since = (count.off_since or now) if is_off else None
             due = first_due(hold) if is_on and present and not stands else NEVER
             # One that runs on is left alone, so that the state is not written at every wake.
             if not (count.since and max(count.since, due) <= now):

@@ -31,6 +31,7 @@ LABELS: dict[str, tuple[str, ...]] = {
     "hold.meeting": (N_("Wait during meetings in your calendar"),),
     "hold.limit": (N_("Wait at most"),),
     "hold.delay": (N_("Gap after a hold, and between reminders"),),
+    "hold.typing": (N_("Wait for a gap in your typing, at most"), N_("Write 0 to never wait.")),
     "hold.ignore": (N_("Apps that never hold a reminder"), N_("Separate names with commas.")),
     "reminders.enabled": (N_("Switched on"),),
     "reminders.every": (N_("Interval"), N_("Such as 45m or 1h30m.")),

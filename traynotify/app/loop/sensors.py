@@ -4,17 +4,17 @@ from collections.abc import Collection
 
 from traynotify.app.service import Service
 from traynotify.core import events
-from traynotify.core.events import Hold, Signals
+from traynotify.core.events import TYPING_GAP, Hold, Signals
 from traynotify.core.holds import LIMITED
 from traynotify.core.localtime import SECOND
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 
 WHILE_KEPT_BACK = 3.0
 """Seconds between readings while a sensor keeps a reminder back."""
+SHORTEST_FOR_GAP = 0.1
 FRESH_FOR = SECOND / 2
 DURING_A_BREAK = 0.5
 """Seconds between readings of the idle counter. Every fourth reads the rest, too."""
-HANDS_OFF_AFTER = 2.0
 
 
 class SensorReader:
@@ -65,10 +65,13 @@ class SensorReader:
     def longest_wait(self) -> float:
         if self._service.engine.breaks.current:
             return DURING_A_BREAK
+        engine = self._service.engine
+        if engine.popups.waits_for_gap:  # no gap can be complete sooner
+            return max((TYPING_GAP - engine.holds.signals.idle) / SECOND, SHORTEST_FOR_GAP)
         if self._kept_back():
             return WHILE_KEPT_BACK
         # Idleness is noticed by looking, so a short `away_after` needs a look that often.
-        share = 5 if Hold.AWAY in self._service.engine.holds.active else 1
+        share = 5 if Hold.AWAY in engine.holds.active else 1
         return self._service.settings.away_after / SECOND / share
 
     def _kept_back(self) -> bool:
@@ -97,7 +100,7 @@ class SensorReader:
         idle = self.readings.get(Sensor.IDLE, Reading(None)).value
         return Signals(
             idle=(idle or 0) * SECOND,
-            typing=idle is not None and idle < HANDS_OFF_AFTER,
+            typing=idle is not None and idle * SECOND < TYPING_GAP,
             locked=self._says_yes(Sensor.LOCK),
             asleep=self._says_yes(Sensor.SLEEP),
             dnd=self._says_yes(Sensor.DND),

@@ -63,6 +63,10 @@ class Reminder(ABC):
         """The next time at which `advance` has something to do."""
         return NEVER
 
+    def lapses_at(self) -> datetime:
+        """When it will be too late for what is due now, if it comes at a time of day."""
+        return NEVER
+
     def expected_at(self, holds: Holds) -> datetime:
         """When it will next appear, as far as anyone can tell. NEVER if nobody can."""
         if (due := self.due_at()) == NEVER:

@@ -107,6 +107,9 @@ class ClockReminder(Reminder):
         times = [self._open_until(), now + DAY, *(each.limit for each in self._soonest())]
         return min(at for at in times if at > now)
 
+    def lapses_at(self) -> datetime:
+        return first.limit if (first := self._first()) else NEVER
+
     def expected_at(self, holds: Holds) -> datetime:
         for each in self._coming(days_ahead=15):
             at = holds.expected_at(each.due, self.passes(), self.important)

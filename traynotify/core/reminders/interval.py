@@ -27,6 +27,7 @@ class Interval(Reminder):
         self,
         name: str,
         context: Context,
+        holds: Holds,
         wanted: ReminderSettings,
         hours: Hours,
         stops: Callable[[], list[Stop]] | None,
@@ -37,6 +38,7 @@ class Interval(Reminder):
         self.break_length = wanted.break_ or ZERO
         self.longer_breaks: list[Interval] = []
         self._again = wanted.again
+        self._holds = holds
         self._hours = hours
         self._stops = stops
         self._latest_lookup = (NEVER, NEVER, _NO_SPAN)
@@ -97,7 +99,18 @@ class Interval(Reminder):
 
     def _turn_at(self, span: Span) -> datetime:
         """When it comes for its own sake, and so starts afresh."""
-        return self._giving_way(self.runs_out_at(), span)
+        due = self._giving_way(self.runs_out_at(), span)
+        return self._before_meeting(due, span) if self._holds.meetings.spans else due
+
+    def _before_meeting(self, due: datetime, span: Span) -> datetime:
+        """Rule 24: `due`, or the earlier time at which it comes so as not to wait out a meeting."""
+        timer = self.timer
+        if timer.snoozed_until or timer.added or due == timer.not_before or due >= span.end:
+            return due
+        early = self._holds.before_meeting(due, self.passes())
+        return (
+            early if max(span.start, timer.started_at + self.every * 2 / 3) <= early < due else due
+        )
 
     def _giving_way(self, due: datetime, span: Span) -> datetime:
         """A short break that is due just before a long one waits, and comes as part of it."""
@@ -153,7 +166,10 @@ class Interval(Reminder):
 
     def _expected_from(self, start: datetime, due: datetime, holds: Holds) -> datetime:
         for span in self.spans(start):
-            due = span.start + self.every if span.start > start else due
+            if span.start > start:
+                due = span.start + self.every
+                early = holds.before_meeting(due, self._passes) if due < span.end else NEVER
+                due = early if due - self.every / 3 <= early < due else due
             if due < span.end:
                 at = holds.expected_at(due, self._passes, self.important)
                 if at < span.end or at == NEVER:

@@ -72,6 +72,10 @@ class OwnClockReminder(Reminder):
     def changes_at(self) -> datetime:
         return self._changes_at
 
+    def lapses_at(self) -> datetime:
+        now = self._context.now
+        return min((end for _each, at, end in self._open if at <= now), default=NEVER)
+
     def expected_at(self, holds: Holds) -> datetime:
         passes, soonest = self.passes(), NEVER
         for _each, due, limit in self._open:

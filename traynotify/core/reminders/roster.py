@@ -4,6 +4,7 @@ from functools import partial
 
 from traynotify.core import water
 from traynotify.core.context import Context
+from traynotify.core.holds import Holds
 from traynotify.core.localtime import day_of
 from traynotify.core.reminders import timer
 from traynotify.core.reminders.base import Reminder
@@ -18,12 +19,16 @@ from traynotify.core.sleep.coach import Coach
 from traynotify.core.sleep.reminders import sleep_reminders
 
 
-def roster(context: Context, coach: Coach) -> dict[str, Reminder]:
+def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
     settings, state = context.settings, context.state
     timer.make_way(context)
     everyone: list[Reminder] = [
         *(NoticeReminder(each.subject, context) for each in state.notices.values()),
-        *(_own(name, context, each) for name, each in settings.reminders.items() if each.enabled),
+        *(
+            _own(name, context, holds, each)
+            for name, each in settings.reminders.items()
+            if each.enabled
+        ),
         *sleep_reminders(context, coach),
         *(timer.TimerReminder(name, context) for name in state.countdowns),
         MissedNotice(context),
@@ -45,14 +50,14 @@ def roster(context: Context, coach: Coach) -> dict[str, Reminder]:
     return reminders
 
 
-def _own(name: str, context: Context, wanted: ReminderSettings) -> Reminder:
+def _own(name: str, context: Context, holds: Holds, wanted: ReminderSettings) -> Reminder:
     if not wanted.every:
         return OwnClockReminder(name, context, wanted)
     hours = context.settings.hours_of(wanted)
     stops = partial(water.stops, context) if name == WATER else None
     if wanted.is_long:
-        return LongInterval(name, context, wanted, hours, stops)
-    return Interval(name, context, wanted, hours.without_days(context.hours.days_off), stops)
+        return LongInterval(name, context, holds, wanted, hours, stops)
+    return Interval(name, context, holds, wanted, hours.without_days(context.hours.days_off), stops)
 
 
 def rename(old: str, new: str, context: Context) -> None:

@@ -52,6 +52,7 @@ class HoldSettings(Struct, frozen=True):
     meeting: Annotated[bool, Setting(kinds.SWITCH, True)]
     limit: Annotated[timedelta, Setting(duration("1s", "7d"), "3h")]
     delay: Annotated[timedelta, Setting(duration("1s", "1h"), "1m")]
+    typing: Annotated[timedelta, Setting(duration("0s", "1h"), "1m")]
     ignore: Annotated[tuple[str, ...], Setting(kinds.NAMES, ())]
 
 
