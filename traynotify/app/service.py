@@ -26,6 +26,7 @@ from traynotify.core.state import State
 from traynotify.core.water import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 from traynotify.i18n import _
+from traynotify.store.anchors import anchor, has_vanished
 from traynotify.store.encoding import Encodings, detect
 from traynotify.store.history import History, Month, Tally
 from traynotify.store.journal import Journal
@@ -86,6 +87,10 @@ class Service:
         self.for_desktop: list[Show | Withdraw | events.BecameStanding] = []
         self.fault = ""
         """Set after a bug of ours, which the app survived."""
+        self.login_problem = ""
+        """The app's entry among what starts at login would start nothing."""
+        if app:
+            anchor(folders.with_user_data)
         self._open(zone, may_write)
 
     def _open(self, zone: tzinfo, may_write: bool) -> None:
@@ -214,8 +219,14 @@ class Service:
 
     async def read_settings(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
-        if self.settings_file.has_changed():
-            await on_drive(self.settings_file.path, self.settings_file.detect_encoding)
+        file = self.settings_file
+        for _attempt in range(3):  # or an edit during the job would be decoded on this thread
+            if not file.has_changed():
+                break
+            stamp = file.stamp()
+            await on_drive(file.path, file.detect_encoding)
+            if stamp == file.stamp():
+                break
         self.follow_settings()
 
     def follow_settings(self) -> None:
@@ -262,6 +273,8 @@ class Service:
 
     def problems(self, *, with_desktop: bool = False) -> list[str]:
         """What is wrong, each with its fix."""
+        if vanished := self._vanished():  # it stands for all that follows from it
+            return vanished
         found = [
             self.settings_file.problem,
             self._state_file.problem,
@@ -276,12 +289,26 @@ class Service:
             found.append(notifier.problem)
         return list(dict.fromkeys(filter(None, found)))
 
+    def _vanished(self) -> list[str]:
+        message = _(
+            "The folder {path} is gone, so nothing is saved there. Reminders go on. "
+            "Connect its drive, or make it anew with `traynotify config restore`."
+        )
+        folders = self.folders.with_user_data if self.app else []
+        return [message.format(path=each) for each in folders if has_vanished(each)]
+
+    def absences(self) -> list[str]:
+        """Those of the problems that are often over in a moment."""
+        file = self.settings_file
+        return self._vanished() or ([file.problem] if file.is_lost else [])
+
     def news(self) -> list[str]:
         """What was wrong, and has been dealt with."""
         return [*filter(None, [self._state_file.news]), *self.history.troubles()]
 
     def warnings(self) -> list[str]:
-        return [*self.news(), *self.settings_file.warnings, *self.month_copies.warnings()]
+        standing = [*self.month_copies.warnings(), *filter(None, [self.login_problem])]
+        return [*self.news(), *self.settings_file.warnings, *standing]
 
 
 def _add_tallies(day: date, counts: Counter[tuple[str, str]], month: Month) -> None:

@@ -1,10 +1,16 @@
-"""config get, set, unset, path, edit and undo."""
+"""config get, set, unset, path, edit, undo and restore."""
 
 import click
 
 from traynotify.app.client import call
 from traynotify.app.commands import Reply
-from traynotify.app.commands.config import CreateConfig, GetConfig, SetConfig, UndoConfig
+from traynotify.app.commands.config import (
+    CreateConfig,
+    GetConfig,
+    RestoreConfig,
+    SetConfig,
+    UndoConfig,
+)
 from traynotify.cli.common import json_option, show
 from traynotify.cli.editor import edit_file
 from traynotify.core.settings.schema import dotted_keys
@@ -62,3 +68,9 @@ def edit() -> None:
 @config.command(help=_("Bring back the settings from before the last change."))
 def undo() -> None:
     show(call(UndoConfig()))
+
+
+@config.command(help=_("Write the last good settings back, if their file is missing or empty."))
+@click.option("--defaults", is_flag=True, help=_("Start from the defaults"))
+def restore(defaults: bool) -> None:
+    show(call(RestoreConfig(defaults)))

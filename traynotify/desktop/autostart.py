@@ -26,6 +26,8 @@ class AutostartStatus(Struct, frozen=True):
     """The file or registry value that holds the entry, or would."""
     problem: str = ""
     """For STALE and DISABLED: what is wrong, and what to do about it."""
+    starts_nothing: bool = False
+    """It is STALE, and not because it starts another copy."""
 
 
 class Autostart(Protocol):
@@ -48,9 +50,12 @@ def status_of(location: str, command: Sequence[str], switched_off: bool = False)
         )
         return AutostartStatus(AutostartState.DISABLED, location, problem)
     problem = _why_stale(command)
-    return AutostartStatus(
-        AutostartState.STALE if problem else AutostartState.ON, location, problem
-    )
+    state = AutostartState.STALE if problem else AutostartState.ON
+    return AutostartStatus(state, location, problem, not command or _is_gone(command[0]))
+
+
+def _is_gone(program: str) -> bool:
+    return os.path.isabs(program) and not os.path.exists(program)
 
 
 def _why_stale(command: Sequence[str]) -> str:
@@ -60,7 +65,7 @@ def _why_stale(command: Sequence[str]) -> str:
             "The login entry cannot be read. Run `traynotify autostart on` to write it afresh."
         )
     program, own = command[0], own_command()
-    if os.path.isabs(program) and not os.path.exists(program):
+    if _is_gone(program):
         return _(
             "The login entry starts {program}, which is gone. "
             "Run `traynotify autostart on` to mend it."

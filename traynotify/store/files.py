@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
+from traynotify.store.anchors import has_vanished
 
 MIB = 1024 * 1024
 PRIVATE = 0o600
@@ -65,6 +66,8 @@ def stamp_of(path: Path) -> object:
 def make_folder(folder: Path) -> None:
     """Create a folder, and any missing above it, for this user alone."""
     if not folder.is_dir():
+        if has_vanished(folder) or folder.is_symlink():
+            raise OSError(errno.ENOENT, _("{path} is not there").format(path=folder))
         if folder.parent != folder:
             make_folder(folder.parent)
         # On Windows a profile is private already, and 0o700 from an administrator's terminal
@@ -91,7 +94,7 @@ def write_file(
         f".{target.name}.tmp" if alone else f".{target.name}.{os.getpid()}.tmp"
     )
     try:
-        make_folder(target.parent)
+        make_folder(path.parent)  # never where a link leads, which may be a drive's mount point
         exists = target.exists()
         if exists and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))

@@ -20,6 +20,10 @@ class Folders(Struct, frozen=True):
     cache: Path
 
     @property
+    def with_user_data(self) -> list[Path]:
+        return list(dict.fromkeys([self.config, self.state, self.data]))
+
+    @property
     def settings_file(self) -> Path:
         return self.config / "settings.json"
 

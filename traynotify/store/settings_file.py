@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from traynotify.store.files import (
     CannotReadError,
     read_file,
     remove_file,
+    set_aside,
     stamp_of,
     write_file,
 )
@@ -30,6 +32,7 @@ log = logging.getLogger(__name__)
 VERSION = 1
 SNAPSHOTS_KEPT = 20
 SNAPSHOT_FILES = "[0-9]" * 8 + ".json"
+DEFAULTS = b"{}\n"
 
 
 def speak(document: Mapping[str, object]) -> None:
@@ -46,8 +49,13 @@ def speak_as_chosen(folders: Folders) -> None:
         speak({})  # whoever loads the settings reports what is wrong with them
 
 
+def _is_blank(content: bytes) -> bool:
+    """In any encoding. NULs alone are damage."""
+    return set(content) != {0} and not content.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")
+
+
 class SettingsFile:
-    """Holds the settings in force: the file's, or while it is bad, the last good ones."""
+    """Holds the settings in force: the file's, or while it is bad or lost, the last good ones."""
 
     def __init__(self, folders: Folders, encodings: Encodings, *, may_write: bool) -> None:
         self._encodings = encodings
@@ -60,13 +68,19 @@ class SettingsFile:
         self.settings: Settings = read_settings({})[0]
         self.warnings: list[str] = []
         self.problem = ""
+        self.is_lost = False
+        """It is missing or empty, as sync tools and editors leave it for a moment."""
+        self._in_force = b""
         speak({})
         self.refresh()
         if self.problem:
             self._fall_back()
 
     def has_changed(self) -> bool:
-        return stamp_of(self.path) != self._seen
+        return self.stamp() != self._seen
+
+    def stamp(self) -> object:
+        return stamp_of(self.path), self._leads_nowhere()
 
     def detect_encoding(self) -> None:
         """The slow part of `refresh`, for a job. `refresh` reports what goes wrong."""
@@ -75,11 +89,14 @@ class SettingsFile:
 
     def refresh(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
-        if (stamp := stamp_of(self.path)) == self._seen:
+        if (stamp := self.stamp()) == self._seen:
             return
-        self._seen = stamp
+        self._seen, self.is_lost = stamp, False
         try:
             content = read_file(self.path) or b""
+            if _is_blank(content) and (loss := self._loss()):
+                self.is_lost = True
+                raise UserError(loss)
             self._adopt(content)
         except UserError as error:
             self.problem, self.warnings = str(error), []
@@ -91,6 +108,37 @@ class SettingsFile:
             except UserError as error:
                 log.warning("No snapshot of the settings was kept: %s", error)
 
+    def _loss(self) -> str:
+        """What to say of a missing or empty file. Nothing, if there never were settings."""
+        target = Path(os.path.realpath(self.path))
+        if not (self._had_settings() or (self._leads_nowhere() and not target.parent.is_dir())):
+            return ""
+        if self._leads_nowhere():
+            cause = _("{path} is a link to {target}, which is not there.")
+        else:
+            cause = _("{path} is empty.") if self.path.exists() else _("{path} is missing.")
+        advice = _(
+            "Your last good settings stay in force. Write them back with `traynotify config restore`, "
+            "or add --defaults to start afresh."
+        )
+        return f"{cause.format(path=self.path, target=target)} {advice}"
+
+    def _had_settings(self) -> bool:
+        content = self._in_force or read_file(self._last_good) or b""
+        return not _is_blank(content) and content != DEFAULTS
+
+    def _leads_nowhere(self) -> bool:
+        return os.path.islink(self.path) and not os.path.exists(self.path)
+
+    def restore(self, *, defaults: bool) -> Path | None:
+        """End a loss. Returns the new name of a link that led nowhere."""
+        content = DEFAULTS if defaults else self._in_force or DEFAULTS
+        link = set_aside(self.path, follow_links=False) if self._leads_nowhere() else None
+        if self._in_force:  # the snapshots may have gone with it
+            self._remember(self._in_force)
+        write_file(self.path, content, only_if=lambda: _is_blank(read_file(self.path) or b""))
+        return link
+
     def _fall_back(self) -> None:
         problem = self.problem
         try:
@@ -100,7 +148,7 @@ class SettingsFile:
         self.problem, self.warnings = problem, []
 
     def _parse(self, content: bytes, path: Path | None = None) -> tuple[Document, list[str]]:
-        decoded = self._encodings.decode(path or self.path, content)
+        decoded = self._encodings.decode(path or self.path, b"" if _is_blank(content) else content)
         document = parse_object(decoded.text, self.path)
         check_version(document, self.path, VERSION)
         return document, [not_utf8(self.path)] if decoded.guessed else []
@@ -113,6 +161,7 @@ class SettingsFile:
         except SettingError as error:
             raise UserError(f"{self.path}: {error}") from None
         self.document, self.warnings, self.problem = document, warnings + doubts, ""
+        self._in_force = content
 
     def _remember(self, content: bytes) -> None:
         """Keep good content as the last good one, and what it replaces for `undo`."""
@@ -125,8 +174,7 @@ class SettingsFile:
 
     def change(self, changes: Mapping[reading.Path, object]) -> None:
         """Check the result first, then write it. A change may mend a bad value."""
-        self.refresh()
-        old = read_file(self.path) or b""
+        old = self._read_to_rewrite()
         before = self._parse(old)[0]
         document = edited(before, changes)
         read_settings(document)
@@ -135,10 +183,16 @@ class SettingsFile:
 
     def replace(self, document: Document) -> None:
         read_settings(document)
-        self.refresh()
-        old = read_file(self.path) or b""
+        old = self._read_to_rewrite()
         self._parse(old)
         self._replace(old, document)
+
+    def _read_to_rewrite(self) -> bytes:
+        self.refresh()
+        content = read_file(self.path) or b""
+        if _is_blank(content) and (loss := self._loss()):
+            raise UserError(loss)
+        return content
 
     def _replace(self, old: bytes, document: Document) -> None:
         text = json.dumps({"version": VERSION, **document}, indent=2, ensure_ascii=False)
@@ -146,7 +200,9 @@ class SettingsFile:
         if len(content) > MIB:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))
         self._push(old)
-        write_file(self.path, content)
+        if not write_file(self.path, content, only_if=lambda: (read_file(self.path) or b"") == old):
+            message = _("{path} keeps changing, so it was left as it is. Try again in a moment.")
+            raise UserError(message.format(path=self.path))
         self._encodings.note(self.path, content, "utf-8")
         self.refresh()
 
@@ -164,10 +220,11 @@ class SettingsFile:
         wanted = (read_file(self._last_good) or b"") if self.problem else current
         while wanted == current and steps:
             wanted = read_file(steps.pop()) or b""
+            wanted = DEFAULTS if _is_blank(wanted) and not _is_blank(current) else wanted
         if wanted == current:
             raise UserError(_("There is nothing to undo."))
         write_file(undone := self._snapshots / "undone.json", current)
-        write_file(self.path, wanted)
+        write_file(self.path, DEFAULTS if _is_blank(wanted) else wanted)
         try:
             for used in self._numbered()[len(steps) :]:
                 remove_file(used)

@@ -11,7 +11,17 @@ from traynotify.app.feature import features
 from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.i18n import _, language, ngettext
-from traynotify.window import NAVIGATION, history, night, settings, shift, sleep, today, welcome
+from traynotify.window import (
+    NAVIGATION,
+    history,
+    mending,
+    night,
+    settings,
+    shift,
+    sleep,
+    today,
+    welcome,
+)
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
 from traynotify.window.once import Once
@@ -30,6 +40,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     Guard(app, access, on_visit)
     Once(app)
     app.jinja_env.globals["navigation"] = NAVIGATION
+    app.register_blueprint(mending.routes)
     of_features = (each.module("page") for each in features() if each.page)
     for page in (today, history, sleep, night, shift, settings, welcome, *of_features):
         app.register_blueprint(page.routes)

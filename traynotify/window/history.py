@@ -159,7 +159,7 @@ def export(form: str) -> Response:
         response = Response(archive.as_csv(everything).encode("utf-8-sig"), mimetype="text/csv")
     else:
         response = Response(archive.as_json(everything), mimetype="application/json")
-    name = f"traynotify-{files().today}.{form}"
+    name = f"traynotify-{files().today}{'-incomplete' if warnings else ''}.{form}"
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response
 

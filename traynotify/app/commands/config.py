@@ -12,6 +12,8 @@ from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import Setting
 from traynotify.core.text import plain
 from traynotify.i18n import _
+from traynotify.store.anchors import anchor, has_vanished
+from traynotify.store.files import CannotWriteError, make_folder
 
 
 class GetConfig(Query[Any], frozen=True, tag="config.get"):
@@ -80,6 +82,31 @@ class UndoConfig(FileChange[None], frozen=True, tag="config.undo"):
             path=kept
         )
         return Reply(text, warnings=_troubles(service))
+
+
+class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
+    """It acts only on a loss, so a click that comes after the file is back changes nothing."""
+
+    defaults: bool = False
+
+    async def run(self, service: Service) -> Reply[None]:
+        file, folders = service.settings_file, service.folders.with_user_data
+        if not service.absences():
+            text = _("Nothing is missing, so nothing was changed.")
+            return Reply(text, warnings=_troubles(service), confirmation=[text])
+        if service.app:
+            vanished = list(filter(has_vanished, folders))
+            anchor(folders)
+            for folder in vanished:
+                try:
+                    make_folder(folder)
+                except OSError as error:
+                    raise CannotWriteError(folder, error) from error
+        link = file.restore(defaults=self.defaults) if file.is_lost else None
+        await service.read_settings()
+        text = _("The defaults are in force.") if self.defaults else _("Your settings are back.")
+        kept = [_("The link is kept as {path}.").format(path=link)] if link else []
+        return Reply(" ".join([text, *kept]), None, _troubles(service), [text, *kept])
 
 
 def _troubles(service: Service) -> list[str]:

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from traynotify.app.commands import Query, Reply, water
 from traynotify.app.feature import features, with_sections
+from traynotify.app.remedies import on_offer
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
@@ -48,6 +49,7 @@ class StatusData(TypedDict):
     sleep: dict[str, str]
     problems: list[str]
     warnings: list[str]
+    remedies: list[str]
 
 
 class Status(Query[StatusData], frozen=True, tag="status"):
@@ -84,6 +86,7 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             "sleep": {"rate": outlook.sleep_rate},
             "problems": problems,
             "warnings": warnings,
+            "remedies": on_offer(service),
         }
         lines += (
             f"{wording.sentence(headlines.standing_line(hold, app))} {headlines.standing_advice(hold)}"

@@ -7,14 +7,19 @@ from functools import partial
 
 from traynotify.app.loop.inbox import Step
 from traynotify.app.loop.notifier import NotifierThread
+from traynotify.app.remedies import remedies
+from traynotify.app.service import Service
 from traynotify.core.localtime import LONG_AGO, NEVER, SECOND
 from traynotify.core.text import plain
-from traynotify.desktop.protocols import Notification
+from traynotify.desktop.protocols import Button, Notification
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 30 * SECOND
+PATIENCE = 15 * SECOND
+"""For what is missing to come back, before that is worth a pop-up."""
+MAX_BUTTONS = 3
 
 
 class Announcer:
@@ -26,6 +31,9 @@ class Announcer:
         self._waiting: list[tuple[Callable[[], Notification], Step]] = []
         self._told: set[str] = set()
         self._untold: list[str] = []
+        self._buttons: tuple[Button, ...] = ()
+        self._shows_buttons = False
+        self._absent_since: datetime | None = None
         self._is_sending = False
         self._next_try = LONG_AGO
 
@@ -44,8 +52,21 @@ class Announcer:
 
         self._waiting.append((compose, told))
 
-    def report(self, troubles: list[str]) -> None:
-        """Those that are new will be told in one pop-up. One that goes and returns is new again."""
+    def report(self, service: Service) -> None:
+        """New troubles will be told in one pop-up. One that goes and returns is new again."""
+        troubles, absences, now = (
+            [*service.problems(), *service.warnings()],
+            service.absences(),
+            service.now,
+        )
+        self._absent_since = min(self._absent_since or now, now) if absences else None
+        if self._absent_since and now - self._absent_since < PATIENCE:
+            troubles = [each for each in troubles if each not in absences or each in self._told]
+        offered = remedies(service) if troubles else []
+        self._buttons = tuple(Button(each.label, each.command) for each in offered[:MAX_BUTTONS])
+        if self._shows_buttons and not troubles:
+            self._shows_buttons = False
+            self._notifier.withdraw("problem")
         untold = [each for each in troubles if each not in self._told]
         for each in untold:
             if each not in self._untold:
@@ -73,9 +94,14 @@ class Announcer:
 
     def _about(self, troubles: list[str]) -> tuple[Callable[[], Notification], Step]:
         popup = Notification(
-            "problem", _("traynotify needs a look"), plain(" ".join(troubles), 600)
+            "problem", _("traynotify needs a look"), plain(" ".join(troubles), 600), self._buttons
         )
-        return (lambda: popup), partial(self.take_as_told, troubles)
+
+        def told() -> None:
+            self._shows_buttons = bool(popup.buttons)
+            self.take_as_told(troubles)
+
+        return (lambda: popup), told
 
     def _answered(self, sent_at: datetime, then: Step, taken: bool) -> None:
         self._is_sending, self._next_try = False, LONG_AGO if taken else sent_at + RETRY_AFTER

@@ -37,6 +37,7 @@ T = TypeVar("T")
 
 LONGEST_WAIT = 29.5
 """Seconds. A little under 30, so that a hand edit has applied within 30."""
+LOGIN_LOOK = MINUTE
 FAULT_STANDS_FOR = 10 * MINUTE
 SETTLING_TIME = SECOND
 """The welcome says where the app lives, so it gives the tray this long to appear."""
@@ -68,7 +69,7 @@ class Scheduler:
         self._menu = Menu(self.service)
         self._composer = Composer(self.service)
         self._announcer = Announcer(self._notifier, self._inbox.post)
-        self._autostart = system_autostart().status().state
+        self._look_at_login_entry()
 
     # Safe on any thread.
 
@@ -169,6 +170,8 @@ class Scheduler:
             service.send(events.ClockChanged(passage.jumped, zone))
         if service.settings_file.has_changed() and not self._jobs.is_running(service):
             self._jobs.start(self._follow_hand_edit(), service)
+        if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:
+            self._look_at_login_entry()
         if passage.slept:
             self._sensors.read_all()
         else:
@@ -185,7 +188,7 @@ class Scheduler:
             service.send(events.Tick())
         service.save()
         self._deliver()
-        self._announcer.report([*service.problems(), *service.warnings()])
+        self._announcer.report(service)
         if self._may_announce():
             self._announcer.send(service.now)
         self._draw()
@@ -281,11 +284,16 @@ class Scheduler:
         elif reply.confirmation:
             title, *rest = reply.confirmation
             self._announcer.reply(title, " ".join(rest))
-        self._autostart = system_autostart().status().state
+        self._look_at_login_entry()
 
     def _look_around(self) -> None:
         self._sensors.read_all_unless_fresh()
-        self._autostart = system_autostart().status().state
+        self._look_at_login_entry()
+
+    def _look_at_login_entry(self) -> None:
+        status = system_autostart().status()
+        self._autostart, self._login_seen_at = status.state, self.service.now
+        self.service.login_problem = status.problem if status.starts_nothing else ""
 
     def _try_desktop_again(self) -> None:
         self.service.send(events.DesktopChanged())

@@ -7,6 +7,7 @@ from traynotify.app.commands import countdowns, day, running, timers
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.diary import CancelGoodnight, Goodnight, Morning
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary
+from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
 from traynotify.app.view.rows import LINE_WIDTH, notes, wrapped
 from traynotify.app.view.settings_menu import SettingsRows
@@ -135,7 +136,9 @@ def _troubles(service: Service, messages: list[str]) -> Rows:
     if not messages:
         return []
     groups = [wrapped(each) for each in messages[:MAX_TROUBLES]]
-    if service.settings_file.problem or service.settings_file.warnings:
+    groups.append([MenuItem(each.label, each.command) for each in remedies(service)])
+    file = service.settings_file
+    if (file.problem or file.warnings) and not file.is_lost:
         groups.append([MenuItem(_("Edit the settings file"), running.OpenSettings())])
     cause = messages[0].removeprefix(f"{service.settings_file.path.parent}{os.sep}")
     return [MenuItem(plain(f"⚠ {cause}", LINE_WIDTH), children=tuple(_separated(groups)))]

@@ -11,6 +11,7 @@ import msgspec
 from traynotify.desktop.launch import is_frozen
 from traynotify.desktop.linux import programs
 from traynotify.desktop.protocols import ICON_LEVELS, Icon, Shape
+from traynotify.store.files import make_folder
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +100,7 @@ def _seal(body: bytes) -> bytes:
 def _keep(file: Path, packed: bytes) -> None:
     """The seal gives a torn write away, so this needs no temporary file."""
     try:
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(file.parent)
         file.unlink(missing_ok=True)
         with open(file, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
             stream.write(packed)

@@ -1,0 +1,27 @@
+"""Troubles that the window offers to mend, or has to name."""
+
+import pytest
+
+
+def test_settings_are_restored_and_copies_merged_by_a_click(tab, cli, home):
+    cli("config set snooze 7m")
+    cli("drink 111")
+    (month,) = (home / "history").iterdir()
+    month.rename(month.with_stem(f"{month.stem} (conflicted copy)"))
+    (home / "settings.json").unlink()
+    tab.goto("/history")
+    assert "`traynotify" not in tab.inner_text("#banners")
+    tab.get_by_role("button", name="Restore my settings").click()
+    tab.get_by_text("Your settings are back.").wait_for()
+    tab.get_by_role("button", name="Merge the copies").click()
+    tab.get_by_text("Drinks added: 1").wait_for()
+    assert "7m" in (home / "settings.json").read_text()
+    assert tab.url.endswith("/history")
+
+
+@pytest.mark.parametrize("name", ["2020-01.json", "2020-01.json.damaged-1"])
+@pytest.mark.parametrize("path", ["/history", "/history/erase"])
+def test_what_an_export_would_leave_out_is_named_beforehand(visitor, home, name, path):
+    (home / "history").mkdir(parents=True)
+    (home / "history" / name).write_text("{")
+    assert f"{name} is " in visitor.get(path).text
