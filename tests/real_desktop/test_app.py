@@ -137,7 +137,7 @@ def test_a_hung_panel_and_daemon_stall_no_command_and_double_no_popup(desktop):
         desktop.command("config", "set", "reminders.water.every", "40m")
     next_reminder(desktop)
     assert stays(lambda: len(reminders(desktop.notifications.shown)) == 1, 1.5)
-    assert desktop.menu().find("Interval", "40").properties["toggle-state"] == 1
+    assert desktop.menu().find("Water every", "40").properties["toggle-state"] == 1
 
 
 def test_icon_and_reminders_return_after_the_bus_drops(desktop):
