@@ -27,6 +27,7 @@ SCHEMES = ("light", "dark")
 GAP = 16
 PAGES = (
     *("today", "history", "history?by=month", "history?by=year", "history/erase"),
+    "history/day/2999-12-31",  # a day ahead shows today
     *("sleep", "sleep/night", "checks", "settings", "welcome", "welcome/bedtime", "welcome/diary"),
 )
 

@@ -16,6 +16,7 @@ from traynotify.window.timeline import stretches
 
 EVERY_PAGE = [f"/{page}" for page in PAGES] + [
     *("/history?by=month", "/history?by=year", "/history?by=year&back=99999", "/history/erase"),
+    *("/history/day/1970-01-01", "/history/day/2999-12-31"),
     *("/sleep?back=3", "/sleep/night", "/welcome/bedtime", "/welcome/diary"),
 ]
 HOSTILE = '"><script>alert(1)</script>'
@@ -57,6 +58,8 @@ def test_users_text_stays_text(visitor, home):
     pages = [
         *map(visitor.get, ("/settings", "/checks", "/history")),
         visitor.post("/today/drink", amount=HOSTILE),
+        visitor.post("/today/timer", length="5m", name=HOSTILE),
+        visitor.post("/history/day/2026-01-01/drinks", at=HOSTILE, amount=HOSTILE),
         visitor.post("/today/answer", do=f"done {HOSTILE}"),
         visitor.submit("/settings", {"hours.mon": HOSTILE, "snooze": HOSTILE}),
         visitor.post("/settings/preview"),
@@ -183,6 +186,7 @@ def test_checks_shows_due_tasks_and_offers_no_way_to_trust(visitor, home):
     assert "Overdue Renew the passport" in page.text
     assert "traynotify check trust" in page.text
     assert "echo" not in page.text
-    assert not [tag for tag, _attributes in page.tags if tag in ("form", "input")]
+    actions = {each["action"] for tag, each in page.tags if tag == "form"}
+    assert actions == {"/checks/tasks", "/checks/tasks/done"}
     visitor.post("/checks/run")
     assert not (home / "trust.json").exists()

@@ -7,6 +7,7 @@ import click
 from traynotify.app.client import call
 from traynotify.app.commands.diary import (
     CancelGoodnight,
+    CancelMorning,
     DeleteNight,
     EditNight,
     Goodnight,
@@ -139,8 +140,9 @@ def edit(night: str, **values: str | None) -> None:
 
 
 @sleep.command(help=_("Take back the last goodnight."))
-def cancel() -> None:
-    show(call(CancelGoodnight()))
+@click.option("--morning", "of_morning", is_flag=True, help=_("Take back Good morning instead."))
+def cancel(of_morning: bool) -> None:
+    show(call(CancelMorning() if of_morning else CancelGoodnight()))
 
 
 @sleep.command(help=_("Delete a night from the diary."))

@@ -18,7 +18,6 @@ from traynotify.core.parsing import (
     parse_weekday,
 )
 from traynotify.core.settings.kinds import BREAK, duration
-from traynotify.core.settings.schema import Settings
 from traynotify.core.text import plain
 from traynotify.i18n import _
 
@@ -35,7 +34,7 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
         case "done":
             return events.Done((text,) if text else ())
         case "snooze":
-            return _snooze(words, settings)
+            return _snooze(words, context)
         case "remind":
             return events.Remind(text or None)
         case "pause":
@@ -43,7 +42,7 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
         case "timer":
             return timer(words)
         case "break":
-            return guided_break(words, settings)
+            return guided_break(words, context)
         case "quiet":
             return events.Quiet(parse_switch(text))
         case "drink":
@@ -60,23 +59,24 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
     raise UserError(_("{verb} takes no arguments.").format(verb=verb))
 
 
-def _snooze(words: Sequence[str], settings: Settings) -> events.Snooze:
+def _snooze(words: Sequence[str], context: Context) -> events.Snooze:
     """Either part may be missing, and a duration may be several words: `water 1 h`."""
-    named = _starts_with_a_name(words, settings)
+    named = _starts_with_a_name(words, context)
     length = " ".join(words[named:])
     return events.Snooze(tuple(words[:named]), _SNOOZE.read(length) if length else None)
 
 
-def guided_break(words: Sequence[str], settings: Settings) -> events.StartBreak | events.LeaveBreak:
+def guided_break(words: Sequence[str], context: Context) -> events.StartBreak | events.LeaveBreak:
     if (word := " ".join(words).lower()) in ("skip", "later"):
         return events.LeaveBreak(later=word == "later")
-    named = _starts_with_a_name(words, settings)
+    named = _starts_with_a_name(words, context)
     length = " ".join(words[named:])
     return events.StartBreak(words[0] if named else "", BREAK.read(length) if length else None)
 
 
-def _starts_with_a_name(words: Sequence[str], settings: Settings) -> bool:
-    return bool(words) and (words[0] in settings.reminders or words[0][:1].isalpha())
+def _starts_with_a_name(words: Sequence[str], context: Context) -> bool:
+    known = {*context.settings.reminders, *context.state.countdowns}
+    return bool(words) and (words[0] in known or words[0][:1].isalpha())
 
 
 def timer(words: Sequence[str]) -> events.StartTimer:

@@ -100,7 +100,7 @@ def _popups_a_day(reminder: ReminderSettings) -> float:
     return len(reminder.at or ()) * (1 + repeats) - 1
 
 
-def preview(engine: Engine, days: int, most: int, *, running: bool) -> list[Happening]:
+def preview(engine: Engine, days: float, most: int, *, running: bool) -> list[Happening]:
     """The reminders of the next days, if the user stays at the keyboard and answers none."""
     context = engine.context
     state = copy.deepcopy(context.state)

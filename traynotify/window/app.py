@@ -13,6 +13,7 @@ from traynotify.core.errors import UserError
 from traynotify.i18n import _, language, ngettext
 from traynotify.window import (
     NAVIGATION,
+    day,
     history,
     mending,
     night,
@@ -42,7 +43,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.jinja_env.globals["navigation"] = NAVIGATION
     app.register_blueprint(mending.routes)
     of_features = (each.module("page") for each in features() if each.page)
-    for page in (today, history, sleep, night, shift, settings, welcome, *of_features):
+    for page in (today, history, day, sleep, night, shift, settings, welcome, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
     app.add_url_rule("/alive", "alive", lambda: ("", 204))

@@ -22,6 +22,8 @@ class Bar(Struct, frozen=True):
     style: str
     hint: str = ""
     link: str = ""
+    label: str = ""
+    """Written on it, where the chart is wide."""
 
 
 class Dot(Struct, frozen=True):
@@ -95,6 +97,6 @@ def middle(index: int, count: int) -> float:
     return 100 * (index + 0.5) / count
 
 
-def column(index: int, count: int, y: float, style: str, hint: str) -> Bar:
+def column(index: int, count: int, y: float, *look: str) -> Bar:
     width = 100 / count * (0.5 if count <= 7 else 0.7 if count <= 62 else 1)
-    return Bar(middle(index, count) - width / 2, width, y, PLOT_HEIGHT - y, style, hint)
+    return Bar(middle(index, count) - width / 2, width, y, PLOT_HEIGHT - y, *look)

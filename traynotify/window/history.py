@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -14,8 +14,10 @@ from traynotify.app.commands.data import Erase
 from traynotify.app.inventory import own_files
 from traynotify.core import wording
 from traynotify.core.amounts import ML_PER_OUNCE, show_amount
+from traynotify.core.events import Occurrence, Status
 from traynotify.core.localtime import DAY
 from traynotify.core.settings.schema import WaterSettings
+from traynotify.core.water import lived_day
 from traynotify.i18n import _, conventions
 from traynotify.store.history import Tally
 from traynotify.window import charts, dates
@@ -85,8 +87,7 @@ def show() -> ResponseReturnValue:
         )
         for name in sorted({name for day in answers.values() for name in day})
     ]
-    for trouble in service.history.troubles():
-        tell(trouble, "warning")
+    timed = service.occurrences.between(first, last)
     return page(
         "history.html",
         length=length,
@@ -99,7 +100,38 @@ def show() -> ResponseReturnValue:
         goal=water.goal_ml and show_amount(water.goal_ml, water.unit),
         reminders=_reminder_chart(period, by_day) if by_day else None,
         by_name=by_name,
+        today=service.today,
+        is_logging=water.log,
+        water_links=[url_for("day.show", day=day) for day in sorted(drunk)],
+        timed=_timed_table(timed) if timed else None,
+        missed=[_missed(each) for each in reversed(timed) if each.state is Status.MISSED],
     )
+
+
+def _timed_table(timed: list[Occurrence]) -> Chart:
+    counts = Counter((each.reminder, each.state) for each in timed)
+    labels = {
+        Status.DONE: _("Done"),
+        Status.LATE: _("Done late"),
+        Status.SKIPPED: _("Skipped"),
+        Status.MISSED: _("Missed"),
+    }
+    return Chart(
+        title=_("Reminders with a time"),
+        height=0,
+        columns=[_("Name"), *labels.values()],
+        rows=[
+            [name_of(name), *(str(counts[name, state]) for state in labels)]
+            for name in sorted({each.reminder for each in timed})
+        ],
+    )
+
+
+def _missed(each: Occurrence) -> tuple[str, str]:
+    """A line, and the address of the day on which it can be put right."""
+    day = lived_day(each.due, files().settings, files().zone)
+    text = f"{dates.named_day(day)}, {wording.clock(each.due)} · {name_of(each.reminder)}"
+    return text, url_for("day.show", day=day)
 
 
 def _sum(tallies: Iterable[Tally]) -> Tally:
@@ -126,7 +158,8 @@ def _water_chart(period: Period, drunk: Counter[date], water: WaterSettings) -> 
         if day in drunk:
             row = dates.named_day(day), show_amount(drunk[day], water.unit)
             y = charts.level(drunk[day] / size, steps[-1])
-            chart.bars.append(charts.column(index, len(period.days), y, "water", " · ".join(row)))
+            look = "water", " · ".join(row), url_for("day.show", day=day)
+            chart.bars.append(charts.column(index, len(period.days), y, *look))
             chart.rows.append(row)
     if water.goal_ml:
         chart.horizontals.append(Tick(charts.level(water.goal_ml / size, steps[-1]), "", "goal"))

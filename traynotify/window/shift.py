@@ -1,5 +1,6 @@
 """The shift plan's forms, on the Sleep page."""
 
+from collections.abc import Callable
 from typing import get_args
 
 from flask import Blueprint, abort, request
@@ -8,39 +9,51 @@ from flask.typing import ResponseReturnValue
 from traynotify.app.client import call
 from traynotify.app.commands.shift import MoveShift, PreviewShift, StartShift
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_time
 from traynotify.core.sleep.shift import STEPS, Move
-from traynotify.window import sleep
-from traynotify.window.pages import attempt, field_errors, go_to
+from traynotify.i18n import _
+from traynotify.window import sleep, typed
+from traynotify.window.pages import attempt, field_errors, files, go_to, run, tell
 
 routes = Blueprint("shift", __name__, url_prefix="/sleep/shift")
 
 
-def _asked() -> tuple[str, str, int]:
+def _with_the_form(act: Callable[[str, str, int], ResponseReturnValue]) -> ResponseReturnValue:
     form = request.form
-    return form["target"], form["origin"], form.get("step", STEPS[0], type=int)
+    if errors := field_errors(form, dict.fromkeys(("origin", "target"), typed.bedtime)):
+        return sleep.show(errors)
+    step = form.get("step", STEPS[0], type=int)
+    try:
+        return act(typed.bedtime(form["target"]), typed.bedtime(form["origin"]), step)
+    except UserError as error:
+        return sleep.show({"target": str(error)})
 
 
 @routes.post("/preview")
 def preview() -> ResponseReturnValue:
-    asked = _asked()
-    if errors := field_errors(request.form, {"origin": parse_time, "target": parse_time}):
-        return sleep.show(errors)
-    try:
-        proposal = call(PreviewShift(*asked))
-    except UserError as error:
-        return sleep.show({"target": str(error)})
-    return sleep.show(proposal=proposal.data)
+    return _with_the_form(lambda *asked: sleep.show(proposal=call(PreviewShift(*asked)).data))
 
 
 @routes.post("/start")
 def start() -> ResponseReturnValue:
-    attempt(StartShift(*_asked()))
-    return go_to("sleep.show")
+    def begin(target: str, origin: str, step: int) -> ResponseReturnValue:
+        run(StartShift(target, origin, step))
+        return go_to("sleep.show")
+
+    if files().state.shift:  # the page has no field left for an error to stand beside
+        return _too_late()
+    return _with_the_form(begin)
 
 
 @routes.post("/move")
 def move() -> ResponseReturnValue:
     moves: dict[str, Move] = {each: each for each in get_args(Move)}
+    plan, shown = files().state.shift, request.form.get("stage", type=int)
+    if shown and not (plan and plan.stage + 1 == shown):
+        return _too_late()
     attempt(MoveShift(moves.get(request.form["do"]) or abort(400)))
+    return go_to("sleep.show")
+
+
+def _too_late() -> ResponseReturnValue:
+    tell(_("That has changed meanwhile, so nothing was done."), "warning")
     return go_to("sleep.show")

@@ -8,10 +8,17 @@ from typing import Any
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
+from msgspec.structs import replace
 
 from traynotify.app.client import call
 from traynotify.app.commands import Command
-from traynotify.app.commands.diary import Goodnight, Morning
+from traynotify.app.commands.diary import (
+    CancelGoodnight,
+    CancelMorning,
+    Goodnight,
+    Morning,
+    latest_night,
+)
 from traynotify.app.commands.shift import PlanData, ShiftStatus, terms
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary, schedule_lines
 from traynotify.app.words import headlines, names, nights
@@ -20,14 +27,16 @@ from traynotify.core.localtime import DAY, HOUR, MINUTE
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night, Week
 from traynotify.i18n import _
-from traynotify.window import dates, staircase
+from traynotify.window import dates, staircase, typed
 from traynotify.window.charts import Chart, ClockAxis, Dot, Tick
-from traynotify.window.pages import Errors, attempt, files, go_to, page, periods_back
+from traynotify.window.pages import Errors, attempt, files, go_to, page, periods_back, tell
 
 routes = Blueprint("sleep", __name__, url_prefix="/sleep")
 
 NIGHTS_SHOWN = 14
 ROW = 26
+ROOM_FOR_A_LABEL = 25
+_TAKE_BACKS: dict[str, Command[None]] = {"goodnight": CancelGoodnight(), "morning": CancelMorning()}
 _BUTTONS: dict[str, Command[Any]] = {
     "goodnight": Goodnight(),
     "morning": Morning(),
@@ -57,6 +66,8 @@ def show(errors: Errors | None = None, proposal: PlanData | None = None) -> Resp
         "sleep.html",
         errors,
         has_diary=service.settings.sleep.diary,
+        is_night=service.state.is_night,
+        take_backs=_take_backs(),
         title=dates.span(days[0], last, service.today),
         back=back,
         has_earlier=min(service.history.first_days(), default=last) < days[0],
@@ -70,7 +81,8 @@ def show(errors: Errors | None = None, proposal: PlanData | None = None) -> Resp
         outline=outline,
         staircase=staircase.chart(outline) if outline else None,
         terms=proposal and terms(proposal, service),
-        bedtime=dates.typed_time(bedtime) if bedtime else "",
+        next_bedtime=_next_bedtime(),
+        bedtime=typed.shown_bedtime(bedtime) if bedtime else "",
         example=dates.typed_time(time(23)),
         limits=names.limits_of_the_coach(),
     )
@@ -80,6 +92,39 @@ def show(errors: Errors | None = None, proposal: PlanData | None = None) -> Resp
 def answer() -> ResponseReturnValue:
     attempt(_BUTTONS.get(request.form["do"]) or abort(400))
     return go_to(".show")
+
+
+@routes.post("/take-back")
+def take_back() -> ResponseReturnValue:
+    """A page left open must not reach for an earlier night than the one it named."""
+    which = request.form["which"]
+    if _take_backs().get(which) == request.form["named"]:
+        attempt(_TAKE_BACKS[which])
+    else:
+        tell(_("That has changed meanwhile, so nothing was done."), "warning")
+    return go_to(".show")
+
+
+def _take_backs() -> dict[str, str]:
+    """The last of the two that was said, and its button's label."""
+    service = files()
+    night = latest_night(service)[1] if service.settings.sleep.diary else Night()
+
+    def when(at: datetime) -> str:
+        return wording.moment(at, service.now, service.zone)
+
+    if night.goodnight and (not night.morning or night.is_a_slip):
+        return {"goodnight": _("Take back Goodnight at {time}").format(time=when(night.goodnight))}
+    if service.state.is_night:
+        return {"goodnight": _("Take goodnight back")}
+    if night.morning and service.now - night.morning < DAY / 2:
+        return {"morning": _("Take back Good morning at {time}").format(time=when(night.morning))}
+    return {}
+
+
+def _next_bedtime() -> str:
+    plan = files().state.shift
+    return wording.clock(plan.stages[plan.stage + 1]) if plan and not plan.is_at_target else ""
 
 
 @routes.post("/diary")
@@ -103,7 +148,14 @@ def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
     chart = Chart(
         title=_("Nights"),
         height=ROW * len(days),
-        columns=[_("Night"), _("Goodnight"), _("Morning"), _("Estimated sleep"), _("Rested")],
+        columns=[
+            _("Night"),
+            _("Goodnight"),
+            _("Morning"),
+            _("Length"),
+            _("Estimated sleep"),
+            _("Rested"),
+        ],
         across=axis.ticks(),
         verticals=axis.ticks(),
     )
@@ -115,24 +167,27 @@ def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
             look = "night", f"{row[0]} · {row[1]} – {row[2]}", url_for("night.correct", night=day)
             chart.rows.append(row)
             if len(ends[day]) == 2:
-                chart.bars.append(axis.bar(ends[day][0], ends[day][1], y - 7, 14, *look))
+                bar = axis.bar(ends[day][0], ends[day][1], y - 9, 18, *look)
+                chart.bars.append(
+                    replace(bar, label=row[3]) if bar.width > ROOM_FOR_A_LABEL else bar
+                )
             else:  # the other end is unknown, and is not guessed
                 chart.dots += (Dot(axis.x(hour), y, *look) for hour in ends[day])
     return chart
 
 
 def _cells(night: Night) -> list[str]:
-    slept = night.estimated_sleep_minutes
+    minutes = night.window_minutes, night.estimated_sleep_minutes
     cells = (
         night.goodnight and wording.clock(night.goodnight),
         night.morning and wording.clock(night.morning),
-        None if slept is None else _length(slept),
+        *(None if each is None else length(each) for each in minutes),
         night.rested and _rested(night.rested),
     )
     return [cell or "–" for cell in cells]
 
 
-def _length(minutes: float) -> str:
+def length(minutes: float) -> str:
     hours, rest = divmod(round(minutes), 60)
     if not hours:
         return wording.duration(rest * MINUTE)
@@ -151,10 +206,10 @@ def _figures(week: Week) -> Iterator[Figure]:
                 label, wording.clock(times.typical), times.count, spread * (times.count > 1)
             )
     for label, figure, in_words in (
-        (_("Goodnight to morning"), week.window_minutes, _length),
-        (_("Estimated sleep"), week.estimated_sleep_minutes, _length),
-        (_("Falling asleep"), week.latency_minutes, _length),
-        (_("Awake in the night"), week.awake_minutes, _length),
+        (_("Goodnight to morning"), week.window_minutes, length),
+        (_("Estimated sleep"), week.estimated_sleep_minutes, length),
+        (_("Falling asleep"), week.latency_minutes, length),
+        (_("Awake in the night"), week.awake_minutes, length),
         (_("Rested"), week.rested, _rested),
     ):
         if figure.average is not None:

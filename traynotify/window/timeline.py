@@ -1,16 +1,19 @@
 """The day so far and the rest of it, as a chart of reminders, holds and breaks."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, time
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from traynotify.app.client import call
 from traynotify.app.commands.why import Why, describe
 from traynotify.core import simulation, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Outcome
-from traynotify.core.localtime import DAY, HOUR, LONG_AGO, day_of, on_day
+from traynotify.core.localtime import DAY, HOUR, LONG_AGO
+from traynotify.core.water import whole_day
 from traynotify.i18n import N_, _
 from traynotify.store.journal import Journal
 from traynotify.window.charts import Bar, Chart, ClockAxis, Dot, Tick
@@ -43,9 +46,8 @@ class Entry(Struct, frozen=True):
 
 
 def timeline() -> Chart:
-    now, zone = files().now, files().zone
-    today = day_of(now, zone)
-    dawn, dusk = (on_day(day, time(), zone) for day in (today, today + DAY))
+    now, zone, today = files().now, files().zone, files().today
+    dawn, dusk = astuple(whole_day(today, files().settings, zone))
 
     def hours(at: datetime) -> float:
         local = min(max(at, dawn), dusk).astimezone(zone).replace(tzinfo=None)
@@ -54,7 +56,11 @@ def timeline() -> Chart:
     entries = sorted([*_holds(dawn), *_past(), *_coming(dusk)], key=lambda each: each.start)
     spans = [span for span in files().settings.hours.spans(dawn, zone) if span.start < dusk]
     moments = [now, *(span.start for span in spans), *(each.end or each.start for each in entries)]
-    axis = ClockAxis(min(LATEST_FIRST_HOUR, max(int(hours(min(moments))) - 1, 0)), 24)
+    last = hours(max([*moments, *(span.end for span in spans)]))
+    axis = ClockAxis(
+        max(min(LATEST_FIRST_HOUR, int(hours(min(moments))) - 1), int(hours(dawn))),
+        min(int(last) + 1, math.ceil(hours(dusk))) if last > 24 else 24,
+    )
     chart = Chart(
         title=_("Your day"),
         height=HEIGHT,
@@ -110,7 +116,8 @@ def _coming(dusk: datetime) -> list[Entry]:
     if not status()["running"]:
         return []
     try:
-        coming = simulation.preview(files().engine, 1, MAX_COMING, running=True)
+        days = (dusk - files().now) / DAY
+        coming = simulation.preview(files().engine, days, MAX_COMING, running=True)
     except UserError:
         return []  # too many to play through, as the preview under Settings says
     return [

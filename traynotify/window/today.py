@@ -1,24 +1,34 @@
 """Today: what comes next, the answers to it, and the water so far."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
+from traynotify.app import drinks
 from traynotify.app.client import call
-from traynotify.app.commands import Command, timers
+from traynotify.app.commands import Command, countdowns, timers
+from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.status import Overview, OverviewData
-from traynotify.app.commands.water import Drink, UndoDrink
-from traynotify.app.view.menu import PAUSES
+from traynotify.app.commands.water import DeleteDrink, Drink, UndoDrink
+from traynotify.app.view.menu import PAUSES, TIMERS
+from traynotify.app.words import headlines, names
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
+from traynotify.core.engine import LONGEST_PAUSE
 from traynotify.core.errors import UserError
+from traynotify.core.events import Hold
+from traynotify.core.localtime import DAY
 from traynotify.core.parsing import write_duration
+from traynotify.core.settings.schema import WATER
+from traynotify.core.text import plain
 from traynotify.desktop.protocols import Shape
 from traynotify.i18n import _
-from traynotify.window import dates
-from traynotify.window.pages import Errors, attempt, files, go_to, page, run, status
+from traynotify.window import dates, day, typed
+from traynotify.window.freshness import unless_unchanged
+from traynotify.window.pages import Errors, attempt, files, go_to, name_of, page, run, status
 from traynotify.window.timeline import timeline
 
 routes = Blueprint("today", __name__, url_prefix="/today")
@@ -38,6 +48,7 @@ _DIAL_ICONS: dict[str, str] = {
     Shape.OUTSIDE_HOURS: "sleep",
 }
 MAX_LINES = 5
+MAX_ANSWERS = 4
 MAX_GLASSES = 24
 
 
@@ -47,17 +58,37 @@ class Dial(Struct, frozen=True):
     """Of the interval that runs out next."""
 
 
+class Target(Struct, frozen=True):
+    """A reminder, and the labels of the two buttons that answer it."""
+
+    name: str
+    done: str
+    snooze: str
+
+
 @routes.get("")
-def show(errors: Errors | None = None) -> ResponseReturnValue:
+def show() -> ResponseReturnValue:
+    return unless_unchanged(_draw)
+
+
+def _draw(errors: Errors | None = None) -> ResponseReturnValue:
     service, overview = files(), call(Overview()).data
     return page(
         "today.html",
         errors,
-        date=dates.named_day(service.now.astimezone(service.zone).date()),
+        date=dates.named_day(service.today),
+        today=service.today,
         is_new=not service.settings_file.document.keys() - {"version", "language", "clock"},
         dial=_dial(overview),
         lines=[line for line in overview["lines"] if line != status()["summary"]][:MAX_LINES],
+        targets=_targets(overview),
         pauses=_pauses(),
+        pause_days=(service.today + DAY, service.today + LONGEST_PAUSE),
+        standing=list(_standing()),
+        timed=day.timed_rows(service.today),
+        timers={each.name: countdowns.line(each, service) for each in service.outlook().timers},
+        lengths={write_duration(each): wording.duration(each) for each in TIMERS},
+        name_of=name_of,
         water=_water() if service.settings.water.log else None,
         timeline=timeline(),
     )
@@ -66,22 +97,51 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
 @routes.post("/answer")
 def answer() -> ResponseReturnValue:
     command, *words = request.form["do"].split() or [""]
-    attempt((_ANSWERS.get(command) or abort(400))(words))
+    attempt((_ANSWERS.get(command) or abort(400))([*words, *request.form.getlist("target")]))
+    return go_to(".show")
+
+
+@routes.post("/mark")
+def mark() -> ResponseReturnValue:
+    day.mark_as_asked()
+    return go_to(".show")
+
+
+@routes.post("/ignore")
+def ignore() -> ResponseReturnValue:
+    attempt(IgnoreApp(request.form["app"]))
+    return go_to(".show")
+
+
+@routes.post("/timer")
+def start_timer() -> ResponseReturnValue:
+    try:
+        length = typed.duration(request.form["length"])
+        run(countdowns.StartTimer([length], request.form["name"]))
+    except UserError as error:
+        return _draw({"length": str(error)})
+    return go_to(".show")
+
+
+@routes.post("/timer/cancel")
+def cancel_timer() -> ResponseReturnValue:
+    attempt(countdowns.CancelTimer(request.form["name"]))
     return go_to(".show")
 
 
 @routes.post("/drink")
 def drink() -> ResponseReturnValue:
     try:
-        run(Drink(words=request.form.get("amount", "").split()))
+        run(Drink(words=day.amount_words(request.form.get("amount", ""))))
     except UserError as error:
-        return show({"amount": str(error)})
+        return _draw({"amount": str(error)})
     return go_to(".show")
 
 
 @routes.post("/drink/undo")
 def undo_drink() -> ResponseReturnValue:
-    attempt(UndoDrink())
+    named = request.form.get("drink")
+    attempt(DeleteDrink(named) if named else UndoDrink())
     return go_to(".show")
 
 
@@ -92,29 +152,49 @@ def _dial(overview: OverviewData) -> Dial:
     return Dial(_DIAL_ICONS[overview["shape"]], percents.get(overview["shape"], 0))
 
 
+def _targets(overview: OverviewData) -> list[Target]:
+    settings = files().settings
+    targets = []
+    for name in overview["answerable"][:MAX_ANSWERS] if status()["running"] else []:
+        title = plain(name_of(name), 40)
+        done = _("Done: {title}").format(title=title)
+        done = names.with_glass(done, settings) if name == WATER else done
+        targets.append(Target(name, done, _("Snooze: {title}").format(title=title)))
+    return targets
+
+
 def _pauses() -> dict[str, str]:
     service = files()
-    hours, zone = service.settings.hours, service.zone
-    morning = hours.morning(hours.next_morning(service.now, zone), zone).astimezone(zone)
     return {
         **{write_duration(each): wording.duration(each) for each in PAUSES},
-        "tomorrow": _("Until tomorrow ({time})").format(time=wording.clock(morning)),
+        "tomorrow": headlines.until_morning(service.settings, service.now, service.zone),
         "resumed": _("Until resumed"),
     }
 
 
+def _standing() -> Iterator[dict[str, str]]:
+    for each in status()["standing"]:
+        advice, app = headlines.standing_advice(Hold(each["hold"])), each["app"] or ""
+        text = f"{wording.sentence(each['text'])} {advice}"
+        yield {"text": text, "app": app, "label": headlines.ignore_label(app)}
+
+
 def _water() -> dict[str, object]:
     service = files()
-    water, total = service.settings.water, service.drunk_today()
-    goal = water.goal_ml
-    full = round(total / water.glass)
+    water, listed = service.settings.water, drinks.of_day(service, service.today)
+    total, goal = sum(each.ml for each in listed), water.goal_ml
+    last = max(listed, key=lambda each: each.logged_at or each.at, default=None)
     return {
         "total": show_amount(total, water.unit),
         "goal": goal and show_amount(goal, water.unit),
-        "glasses": [
-            number < full
-            for number in range(min(max(full, round((goal or 0) / water.glass)), MAX_GLASSES))
-        ],
+        "glasses": _glasses(total, goal, water.glass),
         "glass": show_amount(water.glass, water.unit),
-        "may_undo": total > 0,
+        "last": last and {"id": last.id, "name": day.drink_name(last)},
     }
+
+
+def _glasses(total: int, goal: int | None, glass: int) -> list[str]:
+    """Each one's style. The last is full only once the goal is reached."""
+    count = min(math.ceil(max(total, goal or 1) / glass), MAX_GLASSES)
+    filled = total * count / goal if goal and total < goal else count if goal else total / glass
+    return ["full" if n + 1 <= filled else "part" if n < filled else "" for n in range(count)]

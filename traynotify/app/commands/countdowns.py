@@ -45,9 +45,12 @@ class ListTimers(Query[list[TimerData]], frozen=True, tag="timer.list"):
 
 class StartTimer(StateChange[list[TimerData]], frozen=True, tag="timer.start"):
     words: Sequence[str]
+    name: str = ""
+    """From a field of its own, so that no part of it is taken for the length."""
 
     async def run(self, service: Service) -> Reply[list[TimerData]]:
         event = requests.timer(self.words)
+        event = events.StartTimer(event.duration, self.name or event.name)
         name = name_for(event.name, service.context)
         service.send(event)
         timer = next(each for each in service.outlook().timers if each.name == name)

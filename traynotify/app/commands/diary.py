@@ -46,6 +46,8 @@ class Goodnight(StateChange[None], frozen=True, tag="sleep.goodnight"):
         moment = _moment(service, self.at)
         day, lines = night_of(moment, moment.tzinfo or service.zone), [_("Goodnight.")]
         known = service.history.month(day).nights.get(day, Night())
+        if known.is_a_slip and known.morning and known.morning <= moment:
+            known = Night()  # or it would stand in the way of the real night
         night = replace(known, goodnight=moment) if self.at or not known.goodnight else known
         if self.at and service.settings.sleep.diary:
             diary.checked(night)
@@ -195,7 +197,7 @@ class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
             raise UserError(_("There is no goodnight to take back."))
         day, night = latest or (tonight, Night())
         if latest:
-            _store(service, day, replace(night, goodnight=None))
+            _store(service, day, Night() if night.is_a_slip else replace(night, goodnight=None))
         service.send(events.Unskip(day))
         # The time is named, so that `sleep edit` can put it back.
         what = wording.calendar_day(day) + (
@@ -203,6 +205,32 @@ class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
         )
         text = _("Took back the goodnight of {night}.").format(night=what)
         return Reply(text, confirmation=[_("Sleep"), text])
+
+
+class CancelMorning(StateChange[None], frozen=True, tag="sleep.cancel_morning"):
+    """Take back the last Good morning. If its night is not over, that goes on."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        day, night = latest_night(service)
+        if not night.morning:
+            raise UserError(_("There is no Good morning to take back."))
+        _store(service, day, replace(night, morning=None))
+        lines = [
+            _("Took back the Good morning of {time}.").format(time=wording.clock(night.morning))
+        ]
+        if night.goodnight:
+            service.send(events.Goodnight(night.goodnight))
+        if service.state.is_night:
+            lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
+        return Reply(" ".join(lines), confirmation=lines)
+
+
+def latest_night(service: Service) -> tuple[date, Night]:
+    """Tonight or last night, whichever has the latest entry. It is empty if neither has one."""
+    today = day_of(service.now, service.zone)
+    recent = service.history.nights(night_of(service.now, service.zone) - DAY, today)
+    timed = {day: night for day, night in recent.items() if night.goodnight or night.morning}
+    return max(timed.items(), default=(today, Night()), key=lambda pair: pair[0])
 
 
 class DeleteNight(FileChange[None], frozen=True, tag="sleep.delete"):

@@ -135,8 +135,10 @@ class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
         is_early = self.move == "advance" and day_of(service.now, service.zone) < (
             plan.review_on or date.min
         )
-        if reached:
-            service.change_settings({("sleep", "bedtime"): write_time(reached)})
+        weekend = service.settings.sleep.weekend_bedtime
+        if reached:  # the plan held at weekends too, and so does its result
+            bedtimes = {"bedtime": write_time(reached), "weekend_bedtime": None}
+            service.change_settings({("sleep", key): at for key, at in bedtimes.items()})
         service.send(events.MoveShift(self.move))
         reply, bedtime = await ShiftStatus().run(service), service.settings.sleep.bedtime
         if not service.state.shift:
@@ -147,6 +149,9 @@ class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
                 else _("No bedtime is set.")
             )
             reply.text = f"{ending} {usual}"
+            if reached and weekend:
+                replaced = _("It holds at weekends too, instead of {time}.")
+                reply.text += " " + replaced.format(time=wording.clock(weekend))
         if is_early:
             reply.warnings.append(_("That stage had not had its two nights."))
         reply.confirmation = [_("Bedtime plan"), reply.text]

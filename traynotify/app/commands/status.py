@@ -106,6 +106,8 @@ class OverviewData(TypedDict):
     percent: int
     """Of the interval that runs out next."""
     lines: list[str]
+    answerable: list[str]
+    """The reminders that are due, or else the interval that the headline names."""
 
 
 class Overview(Query[OverviewData], frozen=True, tag="overview"):
@@ -116,7 +118,11 @@ class Overview(Query[OverviewData], frozen=True, tag="overview"):
         lines = [headlines.hold_line(each, outlook, service.readings) for each in _holds(outlook)]
         lines += headlines.coming_lines(outlook, settings) if service.app else []
         shape, percent = headlines.shape(outlook), round(100 * outlook.progress)
-        return Reply(data={"shape": shape, "percent": percent, "lines": lines})
+        meant = [each.name for each in outlook.due]
+        is_silent = outlook.holds or outlook.outside_hours
+        if not (meant or is_silent) and outlook.next and outlook.next.every:
+            meant = [outlook.next.name]
+        return Reply(data={"shape": shape, "percent": percent, "lines": lines, "answerable": meant})
 
 
 def _holds(outlook: Outlook) -> list[Hold]:

@@ -14,6 +14,8 @@ from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE
+from traynotify.core.reminders.base import Reminder
+from traynotify.core.reminders.interval import Interval
 from traynotify.core.requests import event_for
 from traynotify.core.settings.schema import WATER
 from traynotify.i18n import _
@@ -40,9 +42,17 @@ class Snooze(StateChange[None], frozen=True, tag="snooze"):
     or_latest: bool = False
 
     async def run(self, service: Service) -> Reply[None]:
-        return await _answer(
-            service, _event(service, "snooze", self.words, self.or_latest), _("Snoozed.")
-        )
+        event = _event(service, "snooze", self.words, self.or_latest)
+        if all(_is_at_rest(each, service) for each in service.engine.targets(event.names)):
+            return Reply(_("There is nothing to snooze now.") + f" {summary(service)}")
+        return await _answer(service, event, _("Snoozed."))
+
+
+def _is_at_rest(reminder: Reminder, service: Service) -> bool:
+    """It starts afresh when the pause ends or its hours begin, so a snooze would be lost."""
+    if type(reminder) is not Interval or reminder.is_open():
+        return False
+    return Hold.PAUSED in service.engine.holds.on(reminder.passes()) or not reminder.span()
 
 
 def _event(service: Service, verb: str, words: Sequence[str], or_latest: bool) -> Answer:

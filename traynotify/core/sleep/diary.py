@@ -22,6 +22,7 @@ from traynotify.core.localtime import (
 from traynotify.i18n import _
 
 LONGEST_WINDOW = 20 * HOUR
+LONGEST_SLIP_MINUTES = 15
 MINUTES_PER_DAY = 24 * 60
 
 Instant = Annotated[datetime, Meta(tz=True)]
@@ -41,6 +42,12 @@ class Night(Struct, frozen=True):
         if not (self.goodnight and self.morning):
             return None
         return round((self.morning.astimezone(UTC) - self.goodnight.astimezone(UTC)) / MINUTE)
+
+    @property
+    def is_a_slip(self) -> bool:
+        """Goodnight and Good morning were pressed one after the other."""
+        window = self.window_minutes
+        return window is not None and window <= LONGEST_SLIP_MINUTES
 
     @property
     def estimated_sleep_minutes(self) -> int | None:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from msgspec import Struct
 
@@ -26,6 +26,14 @@ from traynotify.store.files import remove_file
 from traynotify.store.saved_state import SavedState
 
 
+class DetailsData(TypedDict):
+    conditions: list[tuple[str, str]]
+    """Each with its level."""
+    failure: str
+    under_way: bool
+    is_answered: bool
+
+
 class CheckData(TypedDict):
     name: str
     type: str
@@ -33,6 +41,7 @@ class CheckData(TypedDict):
     summary: str | None
     last_run: str | None
     next_run: str | None
+    details: NotRequired[DetailsData]
 
 
 class ChecksData(TypedDict):
@@ -49,6 +58,9 @@ class _Row(Struct, frozen=True):
 
 
 class CheckStatus(Query[ChecksData], frozen=True, tag="check.status"):
+    detailed: bool = False
+    """For the user's own eyes: why a check failed may quote its command."""
+
     async def run(self, host: Host) -> Reply[ChecksData]:
         if watcher := host.watcher(CheckWatcher):
             await watcher.look()
@@ -68,6 +80,8 @@ class CheckStatus(Query[ChecksData], frozen=True, tag="check.status"):
             "trusted": trusted.heartbeat is not None and not trusted.problem,
             "checks": [_described(row, host) for row in rows],
         }
+        for row, described in zip(rows, data["checks"], strict=True) if self.detailed else ():
+            described["details"] = _details(row, monitor, watcher)
         lines = [_headline(trusted, host), *(f"  {_line(row, trusted, host)}" for row in rows)]
         return Reply("\n".join(lines), data, [trusted.problem] if trusted.problem else [])
 
@@ -83,6 +97,17 @@ def _described(row: _Row, host: Host) -> CheckData:
         "summary": summary,
         "last_run": iso(row.last_run, host.zone),
         "next_run": iso(row.next_run, host.zone),
+    }
+
+
+def _details(row: _Row, monitor: Monitor, watcher: CheckWatcher | None) -> DetailsData:
+    result, track = row.result, monitor.tracks.get(row.check.name)
+    failure = [result.summary or "", result.hint] if result and result.level is Level.ERROR else []
+    return {
+        "conditions": [(level, str(each)) for level, each in row.check.probe.conditions],
+        "failure": " · ".join(filter(None, failure)).removeprefix("ERROR: "),
+        "under_way": watcher is not None and watcher.is_under_way(row.check),
+        "is_answered": bool(result and result.triggered and track and not track.alert.standing),
     }
 
 

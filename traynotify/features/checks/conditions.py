@@ -62,6 +62,11 @@ class Clause(Struct, frozen=True):
             return False
         return compare(text, self.value)
 
+    def __str__(self) -> str:
+        keys = (f"[{key}]" if key.isdigit() else f".{key}" for key in self.field or ())
+        field = "" if self.field is None else "".join(keys) or "."
+        return " ".join(filter(None, (field, self.operator, self.value)))
+
     def _is_missing(self, sample: Sample) -> bool:
         return self.field is not None and look_up(sample.document, self.field) is None
 
@@ -77,6 +82,9 @@ class Condition(Struct, frozen=True):
             each = {clause.test(sample) for clause in clauses}
             answers.add(False if False in each else None if None in each else True)
         return True if True in answers else None if None in answers else False
+
+    def __str__(self) -> str:
+        return " || ".join(" && ".join(map(str, clauses)) for clauses in self.alternatives)
 
     def _clauses(self) -> Iterator[Clause]:
         return (clause for clauses in self.alternatives for clause in clauses)

@@ -1,21 +1,24 @@
-"""Checks: the last result of each, and the tasks that are due. It edits and trusts nothing."""
+"""Checks: the last result of each, and the open tasks. It edits and trusts no check."""
 
 from datetime import date
 from typing import TypeVar
 
-from flask import Blueprint
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.client import call
 from traynotify.app.commands import Command, Reply
+from traynotify.app.commands.timers import Done, Snooze
 from traynotify.core.errors import UserError
+from traynotify.core.events import Subject
+from traynotify.features.checks import CHECK
 from traynotify.features.checks.commands import CheckData, CheckNow, CheckStatus
 from traynotify.features.tasks.agenda import NOTEWORTHY, State
-from traynotify.features.tasks.commands import ListTasks
-from traynotify.features.tasks.words import TaskData, heading
+from traynotify.features.tasks.commands import AddTask, FinishTask, ListTasks
+from traynotify.features.tasks.words import TaskData, and_more, heading
 from traynotify.i18n import N_, _
 from traynotify.window import dates
-from traynotify.window.pages import attempt, go_to, moment, page
+from traynotify.window.pages import Errors, attempt, files, go_to, moment, page, run, status, tell
 
 D = TypeVar("D")
 
@@ -28,26 +31,58 @@ _LEVELS = {
     "critical": (N_("Critical"), "bad"),
     "error": (N_("Failed"), "bad"),
 }
+_UNDER_WAY = (N_("Running…"), "")
+_ANSWERS = {"done": Done, "snooze": Snooze}
+MAX_TASKS = 100
 _NO_RESULT = (N_("Not run yet"), "")
 _TASK_TONES = {State.OVERDUE: "bad", State.DUE: "warning", State.STALLED: "warning"}
 
 
 @routes.get("")
-def show() -> ResponseReturnValue:
-    checks, tasks = _ask(CheckStatus()), _ask(ListTasks())
+def show(errors: Errors | None = None) -> ResponseReturnValue:
+    checks, tasks = _ask(CheckStatus(detailed=True)), _ask(ListTasks())
     open_tasks = tasks.data["tasks"] if tasks.data else []
     return page(
         "checks.html",
+        errors,
         checks=checks,
         listed=[_check(each) for each in checks.data["checks"]] if checks.data else [],
         tasks=tasks,
-        due=[_task(each) for each in open_tasks if each["state"] in NOTEWORTHY],
+        due=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] in NOTEWORTHY],
+        others=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] not in NOTEWORTHY],
+        more=and_more(len(open_tasks) - MAX_TASKS) if len(open_tasks) > MAX_TASKS else "",
     )
 
 
 @routes.post("/run")
 def run_now() -> ResponseReturnValue:
     attempt(CheckNow())
+    return go_to(".show")
+
+
+@routes.post("/answer")
+def answer() -> ResponseReturnValue:
+    notice = Subject(CHECK, request.form["check"]).name
+    command = _ANSWERS.get(request.form["do"]) or abort(400)
+    if notice in files().state.notices:
+        attempt(command([notice]))
+    else:
+        tell(_("That has changed meanwhile, so nothing was done."), "warning")
+    return go_to(".show")
+
+
+@routes.post("/tasks")
+def add_task() -> ResponseReturnValue:
+    try:
+        run(AddTask(request.form["task"], request.form.get("due") or None))
+    except UserError as error:
+        return show({"task": str(error)})
+    return go_to(".show")
+
+
+@routes.post("/tasks/done")
+def finish_task() -> ResponseReturnValue:
+    attempt(FinishTask(request.form["id"]))
     return go_to(".show")
 
 
@@ -59,14 +94,28 @@ def _ask(command: Command[D]) -> Reply[D]:
         return Reply(error=str(error))
 
 
-def _check(check: CheckData) -> dict[str, str]:
+def _check(check: CheckData) -> dict[str, object]:
+    details = check["details"]
     label, tone = _LEVELS.get(check["level"] or "", _NO_RESULT)
-    runs = {
+    summary = details["failure"] or check["summary"] or ""
+    notice = files().state.notices.get(Subject(CHECK, check["name"]).name)
+    answer = _("Answered") if details["is_answered"] else ""
+    if notice and notice.due_at and notice.due_at > files().now:
+        answer = _("Snoozed until {time}").format(time=moment(notice.due_at.isoformat()))
+    if details["under_way"]:
+        (label, tone), summary, answer = _UNDER_WAY, "", ""
+    return {
+        "name": check["name"],
+        "label": _(label),
+        "tone": tone,
+        "summary": summary,
+        "answer": answer,
+        "under_way": details["under_way"],
+        "may_answer": notice and status()["running"] and not details["under_way"],
+        "conditions": [(_(_LEVELS[level][0]), text) for level, text in details["conditions"]],
         "last_run": _when(check["last_run"]) or "–",
         "next_run": _when(check["next_run"]) or "–",
     }
-    words = {"name": check["name"], "summary": check["summary"] or ""}
-    return {"label": _(label), "tone": tone, **words, **runs}
 
 
 def _task(task: TaskData) -> dict[str, object]:

@@ -117,6 +117,9 @@ class CheckWatcher(Watcher):
             return max(due, self._launched_at + min(AFTER_A_WAKE, check.timing.every))
         return due
 
+    def is_under_way(self, check: Check) -> bool:
+        return check.name in self._asked or check.name in self._running
+
     def run_now(self) -> int:
         """Returns how many checks will run."""
         self._asked = {check.name for check in self.trusted.runnable}

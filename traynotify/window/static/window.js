@@ -4,6 +4,7 @@ import * as typing from "./typing.js";
 import { wireWeek } from "./week.js";
 
 const REFRESH_MS = 5000;
+const BUSY_MS = 1000;
 const TYPING_MS = 200;
 const NOTICE_MS = 7000;
 const DOUBLE_PRESS_MS = 500;
@@ -15,6 +16,7 @@ let submissions = 0;
 let unanswered = 0;
 let queue = Promise.resolve(); // forms go one at a time, and none is dropped
 let lastPress = {};
+let version = null; // the server's name for what the page shows, if all of it is fresh
 
 // Null if the server has gone, or no longer knows us.
 async function ask(url, options) {
@@ -82,6 +84,7 @@ function drawAttention() {
 }
 
 function redraw(page, sent) {
+  version = null;
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
   for (const part of liveParts(page)) drawn.set(part, part.innerHTML);
@@ -170,15 +173,19 @@ async function refresh() {
   if (document.hidden || !document.querySelector("[data-refreshes]")) return ask("/alive");
   const before = submissions;
   const token = document.querySelector("[name=once]")?.value ?? "none";
-  const response = await ask(address, { headers: { "X-Refresh": token } });
+  const known = version && { "If-None-Match": version };
+  const response = await ask(address, { headers: { "X-Refresh": token, ...known } });
   if (response?.status !== 200) return;
   const page = await parse(response);
   if (unanswered || before !== submissions) return;
   const ids = (each) => liveParts(each).map((part) => part.id).join();
   if (ids(page) !== ids(document)) return isInUse(byId("shell")) || redraw(page);
+  version = response.headers.get("ETag");
   for (const part of liveParts(document)) {
     const markup = page.getElementById(part.id).innerHTML;
-    if (markup !== drawn.get(part) && !isInUse(part)) {
+    if (markup === drawn.get(part)) continue;
+    if (isInUse(part)) version = null;
+    else {
       drawn.set(part, markup);
       keepingPlace(part, () => (part.innerHTML = markup));
     }
@@ -210,6 +217,7 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
+setInterval(() => document.querySelector("[data-busy]") && refresh(), BUSY_MS);
 for (const part of liveParts(document)) drawn.set(part, part.innerHTML);
 wirePage();
 drawAttention();
