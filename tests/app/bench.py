@@ -20,7 +20,8 @@ class Bench:
     """The desktop, its tray, notifier and sensors, and the notifier's thread, all on the test's thread."""
 
     def __init__(self, monkeypatch, start, zone=UTC):
-        reading = datetime.fromisoformat(f"2026-03-02 {start}")
+        """`start` is a time of day on 2 March 2026, or a datetime."""
+        reading = datetime.fromisoformat(f"2026-03-02 {start}") if isinstance(start, str) else start
         self.now, self.elapsed = reading.replace(tzinfo=zone).astimezone(UTC), 0.0
         # The user is there, and not typing.
         self.readings = dict.fromkeys(Sensor, Reading(False)) | {Sensor.IDLE: Reading(2.0)}

@@ -186,10 +186,15 @@ class Service:
             elif isinstance(effect, Record | HoldChanged):
                 self._note(effect, was_night or self.state.is_night)
             elif isinstance(effect, events.OccurrenceChanged):
-                self.occurrences.note(effect.occurrence, self.zone)
+                self._note_occurrence(effect.occurrence)
         for effect in effects:
             if isinstance(effect, Drank):
                 self._log_drink(effect, effects)
+
+    def _note_occurrence(self, change: events.Occurrence) -> None:
+        self.occurrences.note(change, self.zone)
+        if not change.state.is_final:  # it was not missed after all
+            self.journal.remove(lambda e: (e.reminder, e.due) == (change.reminder, change.due))
 
     def _note(self, entry: Record | HoldChanged, is_night: bool) -> None:
         """Goodnight and morning have one home, the diary. Elsewhere nothing may give them away."""

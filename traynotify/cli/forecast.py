@@ -9,7 +9,7 @@ import click
 from traynotify.app.client import is_running, open_files
 from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
-from traynotify.app.commands.why import describe
+from traynotify.app.commands.why import describe, was_due
 from traynotify.app.words import names
 from traynotify.cli.common import json_option, show
 from traynotify.core import scenario, simulation, wording
@@ -57,11 +57,10 @@ def simulate(file: Path, as_json: bool) -> None:
 
 
 def _outcome(happening: Happening) -> str:
-    text = describe(happening.event, happening.reason)
-    if not (due := happening.due):
-        return text
-    time = wording.moment(due, happening.at, due.tzinfo or UTC)
-    return f"{text}: " + _("it was due at {time}").format(time=time)
+    at = happening.at
+    return describe(happening.event, happening.reason) + was_due(
+        happening.due, at, at.tzinfo or UTC
+    )
 
 
 def _by_day(happenings: list[Happening], texts: list[str]) -> str:

@@ -17,7 +17,9 @@ from collections.abc import Collection
 from datetime import date, datetime, timedelta, tzinfo
 from typing import assert_never
 
-from traynotify.core import events, targets, wording
+from msgspec.structs import replace
+
+from traynotify.core import events, targets, wording, wrong_clock
 from traynotify.core.answers import Answers
 from traynotify.core.breaks import Breaks
 from traynotify.core.context import Context
@@ -102,6 +104,8 @@ class Engine:
             self.holds.counts.stop()
         if now < context.now:  # the clock was set back while the app was not running
             self._move_clock(now - context.now, context.system_zone)
+        elif not self.holds.running and (jump := wrong_clock.jump_while_off(context, now)):
+            self._move_clock(jump, context.system_zone)
         since, context.now, self._has_caught_up = context.now, now, True
         for reminder in self.reminders.values():
             reminder.advance(since)
@@ -120,6 +124,7 @@ class Engine:
         self.coach.judge()
         self.coach.forget_past_skips()
         self.holds.forget_quiet()
+        wrong_clock.forget_set_backs(context)
 
     def _update_holds(self, at: datetime) -> None:
         self.popups.take_away(self.holds.update(at), self.reminders.values(), at)
@@ -157,7 +162,7 @@ class Engine:
             case events.Sense(signals):
                 self._sense(signals)
             case events.ClockChanged(by, zone):
-                self._move_clock(by, zone)
+                self._follow_clock(by, zone)
             case events.SettingsChanged(settings):
                 self._change_settings(settings)
             case events.CalendarChanged():
@@ -281,6 +286,15 @@ class Engine:
         self.sitting.count(self.holds.last_input, finished_break)
         self._note_break()
 
+    def _follow_clock(self, by: timedelta, zone: tzinfo) -> None:
+        lost, signals = wrong_clock.time_lost(self.context, by), self.holds.signals
+        self._move_clock(by - lost, zone)
+        if lost:  # it is made up for as if the computer had slept
+            self._apply(events.Sense(replace(signals, asleep=True)))
+            self._update_holds(self.context.now)
+            self._catch_up(self.context.now + lost)
+            self._apply(events.Sense(signals))
+
     def _move_clock(self, by: timedelta, zone: tzinfo) -> None:
         """Rule 1: elapsed times move with the clock, so that their remainders stay."""
         context = self.context
@@ -291,6 +305,7 @@ class Engine:
         self._last_alive += by
         self.popups.move_clock(by)
         context.now, context.system_zone = context.now + by, zone
+        wrong_clock.follow(context, by, while_off=not self.holds.running)
         self._change_roster(keeping=inside_hours)
 
     def _change_settings(self, settings: Settings) -> None:

@@ -142,6 +142,23 @@ class MissedNews(Struct, omit_defaults=True):
             items[:] = (replace(e, reminder=new) if e.reminder == old else e for e in items)
 
 
+class SetBack(Struct, omit_defaults=True):
+    """The clock went back to an earlier day. This is what was forgotten then."""
+
+    reading: datetime
+    """What the clock read before."""
+    since: datetime
+    while_off: bool
+    entries: dict[str, list[Entry]] = {}
+    untold: list[Missed] = []
+    settled: dict[str, list[date]] = {}
+
+    @property
+    def distance(self) -> timedelta:
+        """How far the clock is now behind the one from before."""
+        return self.reading - self.since
+
+
 class Count(Struct, omit_defaults=True):
     """How long a signal has kept reminders back."""
 
@@ -196,6 +213,7 @@ class State(Struct):
     own_clocks: dict[str, OwnClock] = {}
     countdowns: dict[str, Countdown] = {}
     missed: MissedNews = field(default_factory=MissedNews)
+    set_backs: list[SetBack] = []
     notices: dict[str, Notice] = {}
     coaching: Coaching = field(default_factory=Coaching)
     shift: Plan | None = None
@@ -228,7 +246,14 @@ class State(Struct):
         return not self.running and self.absence is None  # every quit leaves an absence
 
 
-_FIXED = {(Entry, "due"), (Entry, "answered_at"), (Missed, "due"), (Span, "start"), (Span, "end")}
+_FIXED = {
+    (Entry, "due"),
+    (Entry, "answered_at"),
+    (Missed, "due"),
+    (Span, "start"),
+    (Span, "end"),
+    (SetBack, "reading"),
+}
 
 
 def new_state() -> State:

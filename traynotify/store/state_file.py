@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -18,6 +18,7 @@ from traynotify.store.versioned import DamagedError, VersionedFile
 
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _FARTHEST = timedelta(days=400)  # a pause lasts a year at most
+_WRONG_BY = timedelta(days=100 * 365)
 
 
 class _Saved(State, kw_only=True):
@@ -52,7 +53,9 @@ class StateFile:
     def load(self, now: datetime, *, may_write: bool) -> tuple[State, datetime]:
         """Return the state and when it was saved. What cannot be used is named in `problem`."""
         try:
-            saved = self._file.load(lambda document: _mend(document, _Saved, now))
+            saved = self._file.load(
+                lambda document: _mend(document, _Saved, _bounds(document, now))
+            )
         except DamagedError as error:
             saved = None
             self.problem = self._set_aside() if may_write else str(error)
@@ -95,27 +98,43 @@ class StateFile:
             self.news, self.problem = self.news or self.problem, ""
 
 
-def _mend(value: Any, shape: Any, now: datetime) -> Any:
+class _Bounds(NamedTuple):
+    first: datetime
+    now: datetime
+    last: datetime
+
+
+def _bounds(document: dict[str, Any], now: datetime) -> _Bounds:
+    """Which times can be meant. The clock may be the one that is wrong, and not the file."""
+    set_backs = _converted(document.get("set_backs"), list[dict[str, Any]]) or []
+    readings = [document.get("saved_at"), *(each.get("reading") for each in set_backs)]
+    times = (_converted(each, datetime) for each in readings)
+    clocks = [now, *(at for at in times if at and at.tzinfo and abs(at - now) < _WRONG_BY)]
+    return _Bounds(min(_EARLIEST, min(clocks) - _FARTHEST), now, max(clocks) + _FARTHEST)
+
+
+def _mend(value: Any, shape: Any, bounds: _Bounds) -> Any:
     """Replace each bad time or date with now, and each bad length of time with none."""
+    earliest, now, latest = bounds
     if get_origin(shape) is UnionType:
         first, *others = get_args(shape)
-        return value if value is None and NoneType in others else _mend(value, first, now)
+        return value if value is None and NoneType in others else _mend(value, first, bounds)
     if shape is datetime:
         at = _converted(value, datetime)
-        is_good = at and at.tzinfo and _EARLIEST <= at <= now + _FARTHEST
+        is_good = at and at.tzinfo and earliest <= at <= latest
         return at.astimezone(UTC) if is_good else now
     if shape is date:
         day = _converted(value, date)
-        return day if day and _EARLIEST.date() <= day <= (now + _FARTHEST).date() else now.date()
+        return day if day and earliest.date() <= day <= latest.date() else now.date()
     if get_origin(shape) is list and isinstance(value, list):
-        return [_mend(item, get_args(shape)[0], now) for item in value]
+        return [_mend(item, get_args(shape)[0], bounds) for item in value]
     if shape is timedelta:
         length = _converted(value, timedelta)
         return length if length and timedelta(0) < length < _FARTHEST else timedelta(0)
     if isinstance(value, dict):
         for key, item in value.items():
             inner = get_args(shape)[1] if get_origin(shape) is dict else _hints(shape).get(key)
-            value[key] = _mend(item, inner, now)
+            value[key] = _mend(item, inner, bounds)
     return value
 
 

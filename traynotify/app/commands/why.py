@@ -1,5 +1,6 @@
 """What happened to each of today's reminders."""
 
+from datetime import datetime, tzinfo
 from typing import NotRequired, TypedDict
 
 from traynotify.app.commands import Query, Reply
@@ -59,6 +60,7 @@ class RecordData(TypedDict):
     event: str
     reminder: str
     reason: NotRequired[str]
+    due: NotRequired[str]
 
 
 def describe(event: str, reason: str) -> str:
@@ -66,6 +68,13 @@ def describe(event: str, reason: str) -> str:
     return (
         f"{outcome}: {_(_REASONS[reason]) if reason in _REASONS else reason}" if reason else outcome
     )
+
+
+def was_due(due: datetime | None, noticed_at: datetime, zone: tzinfo) -> str:
+    """The end of a line about something missed. Empty for any other."""
+    if not due:
+        return ""
+    return ": " + _("it was due at {time}").format(time=wording.moment(due, noticed_at, zone))
 
 
 def todays_records(service: Service) -> list[Record]:
@@ -81,6 +90,7 @@ class Why(Query[list[RecordData]], frozen=True, tag="why"):
         lines = [
             f"{wording.clock(each.at.astimezone(zone))}  "
             f"{full_label(each.reminder, service)}  {describe(each.event, each.reason)}"
+            + was_due(each.due, each.at, zone)
             for each in records
         ] or [_("Nothing is on record for today.")]
         if not service.settings.sleep.diary and service.engine.reminders.keys() & set(
@@ -96,6 +106,8 @@ class Why(Query[list[RecordData]], frozen=True, tag="why"):
             )
             if each.reason:
                 data[-1]["reason"] = each.reason
+            if each.due:
+                data[-1]["due"] = str(iso(each.due, zone))
         return Reply(
             "\n".join([*lines, _("Now: {summary}").format(summary=summary(service))]), data
         )

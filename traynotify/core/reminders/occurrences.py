@@ -4,7 +4,8 @@ An occurrence gets an entry in the state when its time comes, or when it is answ
 open entry ends as done, skipped or missed, and a missed one may still become late.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from datetime import date, datetime, time
 from itertools import takewhile
 
@@ -17,7 +18,7 @@ from traynotify.core.events import (
     Record,
     Status,
 )
-from traynotify.core.localtime import DAY, NEVER, day_of, on_day
+from traynotify.core.localtime import DAY, MINUTE, NEVER, day_of, on_day
 from traynotify.core.reminders import missed
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, OwnClock
@@ -32,7 +33,7 @@ class Occurrences:
         self._context = context
         self._times = wanted.at or ()
         self._schedule = wanted.schedule
-        self._late = wanted.late
+        self.late = wanted.late
         self.memory = context.state.own_clocks.setdefault(name, OwnClock())
 
     def from_day(self, start: date) -> Iterator[Entry]:
@@ -60,7 +61,10 @@ class Occurrences:
 
     def limit(self, entry: Entry) -> datetime:
         """`late` after its time or its snooze, or else at the next one that day."""
-        zone, limit = self._context.zone, (entry.snoozed_until or entry.due) + self._late
+        zone, limit = (
+            self._context.zone,
+            max(entry.snoozed_until or entry.due, entry.due) + self.late,
+        )
         following = next((at for at in self._times if at > entry.at), None)
         return min(limit, on_day(entry.day, following, zone) if following else NEVER)
 
@@ -83,7 +87,6 @@ class Occurrences:
                 entry.status, entry.excused = Status.MISSED, True
             elif self.limit(entry) <= context.now:
                 self._miss(entry, since)
-        self._prune()
 
     def _begin(self) -> None:
         """At the first launch, and the first after an upgrade, one that is late may still come."""
@@ -124,9 +127,11 @@ class Occurrences:
                 memory.entries.append(entry)
         if fallen_due or on_day(*looked, context.zone) > context.now:
             self._look()
+        if fallen_due:
+            self._prune(on_time=context.now - fallen_due[-1].due < MINUTE)
 
-    def _look(self) -> None:
-        local = self._context.now.astimezone(self._context.zone)
+    def _look(self, at: datetime | None = None) -> None:
+        local = (at or self._context.now).astimezone(self._context.zone)
         self.memory.looked_on, self.memory.looked_at = local.date(), local.time().replace(fold=0)
 
     def _follow_times(self) -> dict[time, time]:
@@ -147,8 +152,14 @@ class Occurrences:
                     self.change(entry, Status.COMING)
                 if memory.looked_on and entry.slot < (memory.looked_on, memory.looked_at):
                     self._look()
-            elif entry.status is Status.OPEN and due + self._late > context.now:
+            elif entry.status is Status.OPEN and due + self.late > context.now:
                 entry.due = due
+            elif not (entry.appeared or entry.excused) and self._is_missed_too_soon(entry):
+                self.change(entry, Status.OPEN)
+
+    def _is_missed_too_soon(self, entry: Entry) -> bool:
+        is_over = self.limit(entry) <= self._context.now
+        return entry.status is Status.MISSED and not is_over and self._is_scheduled(entry)
 
     def _is_scheduled(self, entry: Entry) -> bool:
         return entry.at in self._times and self._schedule.next_day(entry.day) == entry.day
@@ -166,16 +177,46 @@ class Occurrences:
         if not entry.appeared:
             missed.tell(context, Missed(self._name, entry.due))
 
-    def _prune(self) -> None:
+    def _prune(self, *, on_time: bool) -> None:
+        """After a gap, the days from before it stay too, in case the clock has only strayed."""
+        memory, today = self.memory, day_of(self._context.now, self._context.zone)
+        days = sorted({each.day for each in memory.entries if each.day <= today})
+        oldest = today - KEPT_FOR if on_time else min(days[-2 * KEPT_FOR.days :], default=today)
+        memory.entries = [e for e in memory.entries if e.day >= oldest or e.status is Status.OPEN]
+
+    def rewind(self) -> list[Entry]:
+        """The clock has gone back to an earlier day. Returns the entries that it takes away."""
+        now, memory = self._context.now, self.memory
+        taken: list[Entry] = []
+        for entry in list(memory.entries):
+            # An answer stays if it was given ahead of time, or is too far off to be in the way.
+            is_in_the_way = (entry.answered_at or now) > now and entry.due < now + LOOKS_BACK
+            if entry.due > now and (is_in_the_way or not entry.is_answered):
+                memory.entries.remove(entry)
+                taken.append(copy(entry))
+                if entry.status.is_final and entry.is_listed:
+                    self.change(entry, Status.COMING)
+            elif self._is_missed_too_soon(entry):
+                entry.excused, entry.returns_at = False, entry.shown_at and now
+                self.change(entry, Status.OPEN)
+        return taken
+
+    def restore(self, entries: Iterable[Entry]) -> None:
+        """What `rewind` took away, now that the clock has returned."""
         context, memory = self._context, self.memory
-        oldest = day_of(context.now, context.zone) - KEPT_FOR
-        # The latest day with an answer stays, in case the clock has only strayed.
-        latest = max((each.day for each in memory.entries if each.is_answered), default=None)
-        memory.entries = [
-            each
-            for each in memory.entries
-            if each.day >= oldest or each.day == latest or each.status is Status.OPEN
-        ]
+        known = {each.slot for each in memory.entries}
+        for entry in (each for each in entries if each.slot not in known):
+            memory.entries.append(entry)
+            entry.take_away(context.now, None)
+            if entry.status.is_final and entry.is_listed:
+                context.effects.append(OccurrenceChanged(described(self._name, entry)))
+
+    def skip_to(self, at: datetime) -> None:
+        """The times before that passed only on a wrong clock, so none of them is missed."""
+        for entry in self.memory.entries:
+            entry.excused |= entry.status is Status.OPEN and self.limit(entry) <= at
+        if self.memory.looked_on:
+            self._look(at)
 
     def change(self, entry: Entry, status: Status) -> None:
         """Give it a final status, or take one away."""
