@@ -1,0 +1,237 @@
+"""From a calendar's bytes to meetings and days off. It is heavy, so the tray never imports this."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from traynotify.core.errors import UserError
+from traynotify.features.calendar.effort import Deadline, EndlessError
+from traynotify.features.calendar.model import MAX_DAYS, Meeting, Query, Reading, merged
+from traynotify.features.calendar.repeats import Change, instances
+from traynotify.features.calendar.scanning import Entry, scan
+from traynotify.features.calendar.times import UNREADABLE, Clock, Timing, values
+from traynotify.features.calendar.zones import Zones
+from traynotify.i18n import _, ngettext
+
+LONGEST_MEETING = timedelta(hours=4)
+MOST_WARNINGS = 20
+
+_MARGIN = timedelta(days=2)  # more than any two zones are apart
+_BUSY_STATUS = "X-MICROSOFT-CDO-BUSYSTATUS"
+
+
+def read_calendar(content: bytes, query: Query) -> Reading:
+    """A meeting that reaches into the days is given whole. Raises UserError if none can be read."""
+    if not (1 <= query.days <= MAX_DAYS and 100 <= query.first.year <= 9900):
+        message = _("Ask for 1 to {days} days, between the years 100 and 9900.")
+        raise UserError(message.format(days=MAX_DAYS))
+    findings, deadline = _Findings(query), Deadline()
+    with warnings.catch_warnings(action="ignore"):  # the libraries' may quote the file
+        for calendar in scan(content):
+            deadline.check()
+            _CalendarReader(calendar, findings, deadline).read()
+    return findings.result()
+
+
+class _Findings:
+    """Judges what each instance means for the user, and gathers the results."""
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.zone = ZoneInfo(query.zone)
+        self.start = datetime.combine(query.first, time(), self.zone)
+        self.end = self.start + timedelta(query.days)
+        self._meetings: set[Meeting] = set()
+        self._days_off: set[date] = set()
+        self._warnings: set[tuple[int, str]] = set()
+
+    def add_meeting(self, timing: Timing) -> None:
+        start = timing.start.astimezone(UTC)
+        if timedelta(0) < timing.length <= LONGEST_MEETING:
+            meeting = Meeting(start, start + timing.length)
+            if meeting.start < self.end and meeting.end > self.start:
+                self._meetings.add(meeting)
+
+    def add_days_off(self, timing: Timing) -> None:
+        first = (timing.start.date() - self.query.first).days
+        within = range(max(first, 0), min(first + timing.length.days, self.query.days))
+        self._days_off.update(self.query.first + timedelta(each) for each in within)
+
+    def warn(self, entry: Entry, message: str) -> None:
+        where = _("line {line}").format(line=entry.line_number)
+        with suppress(ValueError):
+            where += f", {date.fromisoformat(entry.value('DTSTART')[:8])}"
+        self._warnings.add((entry.line_number, message.format(where=where)))
+
+    def result(self) -> Reading:
+        told = [text for _line, text in sorted(self._warnings)[:MOST_WARNINGS]]
+        if more := len(self._warnings) - len(told):
+            text = ngettext("There is {count} more fault.", "There are {count} more faults.", more)
+            told.append(text.format(count=more))
+        return Reading(merged(self._meetings), tuple(sorted(self._days_off)), tuple(told))
+
+
+class _CalendarReader:
+    def __init__(self, calendar: Entry, findings: _Findings, deadline: Deadline) -> None:
+        self._calendar, self._findings, self._deadline = calendar, findings, deadline
+        self._low = findings.start.replace(tzinfo=None) - _MARGIN
+        self._high = findings.end.replace(tzinfo=None) + _MARGIN
+        self._edges = [each.date().isoformat().replace("-", "") for each in (self._low, self._high)]
+        self._zones = Zones(calendar, self._low, self._high, deadline)
+        self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")
+        named = re.search(r"[\w.+'%-]+@[\w.-]*\w", calendar.value("X-WR-CALNAME")[:500])
+        self._owner = _mailbox(findings.query.owner or (named[0] if named else ""))
+
+    def read(self) -> None:
+        for series in self._calendar.series():
+            if any(map(self._may_matter, series)):
+                self._read_series(series)
+        for entry in self._calendar.parts:
+            if entry.kind == "VFREEBUSY":
+                self._read_busy_times(entry)
+
+    def _may_matter(self, event: Entry) -> bool:
+        """Most events are long past, which shows without parsing them. In doubt, yes."""
+        if event.first("RDATE") or event.first("RECURRENCE-ID"):
+            return True
+        start, end = event.value("DTSTART")[:8], event.value("DTEND")[:8]
+        days = [start, end or start]
+        if rules := event.all("RRULE"):
+            if days[1] != start:
+                return True
+            days += [rule.value.partition("UNTIL=")[2][:8] or "99991231" for rule in rules]
+        if re.search("[DWdw]|[0-9]{2}[Hh]|[0-9]{4}", event.value("DURATION")):  # maybe days
+            return True
+        readable = all(len(day) == 8 and day.isdigit() for day in days)
+        return not readable or (min(days) <= self._edges[1] and max(days) >= self._edges[0])
+
+    def _read_series(self, series: list[Entry]) -> None:
+        changed = [event for event in series if event.first("RECURRENCE-ID")]
+        masters = [event for event in series if not event.first("RECURRENCE-ID")]
+        newest = max(map(_sequence, masters), default=0)
+        read = False
+        # Some feeds give one id to different events, so only a higher sequence replaces another.
+        for master in (each for each in masters if _sequence(each) == newest):
+            with self._guarded(master):
+                self._expand(master, changed)
+                read = True
+        if not read:  # an invitation to single instances, or what is left of a broken series
+            latest = {each.value("RECURRENCE-ID"): each for each in sorted(changed, key=_sequence)}
+            for event in latest.values():
+                with self._guarded(event):
+                    self._add(event, self._clock(event).timing(event))
+
+    def _expand(self, master: Entry, changed: list[Entry]) -> None:
+        plain = self._clock(master)
+        usual = plain.timing(master)
+        if not (changed or any(map(master.first, ("RRULE", "RDATE", "EXDATE")))):
+            self._add(master, usual)
+            return
+        zone = usual.start.tzinfo or plain.zone
+        if zone is UTC and self._own_zone:  # by custom, such a series repeats in X-WR-TIMEZONE
+            zone = self._own_zone
+        clock = Clock(zone, plain.find_zone, usual.all_day, usual.start.astimezone(zone).time())
+        pattern = clock.pattern(master, usual.start)
+        periods = [clock.period(*each) for each in values(master, "RDATE") if "/" in each[0]]
+        lengths = {clock.reading(each.start): each.length for each in periods}
+        changes, versions = self._changes(changed, clock)
+        longest = max([usual.length, *(timing.length for _event, timing in versions.values())])
+        low = self._low - min(longest, self._low - datetime(2, 1, 1))
+        moved = {change.original: change.start for change in changes}
+        for start, original in instances(pattern, changes, low, self._high):
+            self._deadline.check()
+            event, timing = versions[original] if original else (master, usual)
+            if not original or start != moved[original]:
+                length = lengths.get(start, timing.length)
+                timing = Timing(start.replace(tzinfo=zone), length, timing.all_day)
+            self._add(event, timing)
+
+    def _changes(
+        self, changed: list[Entry], clock: Clock
+    ) -> tuple[list[Change], dict[datetime, tuple[Entry, Timing]]]:
+        """The newest change to each instance, and what that instance has become."""
+        changes, versions = {}, {}
+        for event in sorted(changed, key=_sequence):
+            with self._guarded(event):
+                line = event.all("RECURRENCE-ID")[0]
+                original = clock.reading(clock.moment(line.value, line))
+                # If the rest is broken, the instance is still not where it was.
+                changes[original] = Change(original, original, and_future=False)
+                versions[original] = event, Timing(self._findings.start, timedelta(0), False)
+                timing = self._clock(event).timing(event)
+                start = clock.reading(timing.start.date() if timing.all_day else timing.start)
+                and_future = line.parameter("RANGE").upper() == "THISANDFUTURE"
+                changes[original] = Change(original, start, and_future)
+                versions[original] = event, timing
+        return list(changes.values()), versions
+
+    def _read_busy_times(self, entry: Entry) -> None:
+        clock = self._clock(entry)
+        for line in entry.all("FREEBUSY"):
+            kind = line.parameter("FBTYPE").upper()
+            with self._guarded(entry):
+                for text, _line in values(replace(entry, lines=[line]), "FREEBUSY"):
+                    timing = clock.period(text, line)
+                    if kind != "FREE" and not timing.all_day:
+                        self._findings.add_meeting(timing)
+                    elif kind == "BUSY-UNAVAILABLE":
+                        self._findings.add_days_off(timing)
+
+    def _add(self, event: Entry, timing: Timing) -> None:
+        if event.value("STATUS").upper() in ("CANCELLED", "CANCELED"):
+            return
+        shown_as = event.value(_BUSY_STATUS).upper()
+        if timing.all_day:
+            if self._findings.query.days_off or (shown_as == "OOF" and not self._declined(event)):
+                self._findings.add_days_off(timing)
+        elif not (
+            shown_as in ("FREE", "WORKINGELSEWHERE")
+            or event.value("TRANSP").upper() == "TRANSPARENT"
+            or self._declined(event)
+        ):
+            self._findings.add_meeting(timing)
+
+    def _declined(self, event: Entry) -> bool:
+        return bool(self._owner) and any(
+            line.parameter("PARTSTAT").upper() == "DECLINED"
+            # iCloud puts an id in the address's place, and the address in a parameter.
+            and self._owner in (_mailbox(line.value), _mailbox(line.parameter("EMAIL")))
+            for line in event.all("ATTENDEE")
+        )
+
+    def _clock(self, entry: Entry) -> Clock:
+        def find_zone(name: str) -> tzinfo | None:
+            if (zone := self._zones.find(name)) is None:
+                message = _("An event ({where}) has an unknown time zone, so its time may be off.")
+                self._findings.warn(entry, message)
+            return zone
+
+        return Clock(self._own_zone or self._findings.zone, find_zone)
+
+    @contextmanager
+    def _guarded(self, entry: Entry) -> Iterator[None]:
+        """One broken event is named, and costs only itself."""
+        self._deadline.check()
+        try:
+            yield
+        except EndlessError:
+            message = _("An event ({where}) repeats too often or never, and is left out.")
+            self._findings.warn(entry, message)
+        except UNREADABLE:
+            message = _("An event ({where}) has times that cannot be read, and is left out.")
+            self._findings.warn(entry, message)
+
+
+def _sequence(event: Entry) -> int:
+    text = event.value("SEQUENCE")[:18]
+    return int(text) if text.isdecimal() else 0
+
+
+def _mailbox(address: str) -> str:
+    return unquote(address).strip().casefold().removeprefix("mailto:")

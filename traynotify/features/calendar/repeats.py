@@ -1,0 +1,99 @@
+"""Works out the instances of a series, with recurring-ical-events.
+
+Every time here is a reading of the series' own clock, with no zone. Given zones, the library takes
+09:00 UTC for 09:00 local time when it matches exceptions, and moves instances by UTC's clock.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+
+import icalendar
+from msgspec import Struct
+from recurring_ical_events import EventAdapter, Series
+
+from traynotify.features.calendar.effort import at_most
+
+# In lines of Python. A million take a fifth of a second, and a daily rule needs some 200 a day.
+_STEPS = 1_000_000
+_STEPS_FOR_EACH_DAY_OR_EXCEPTION = 1000
+
+_PERIODS = {
+    "SECONDLY": timedelta(seconds=1),
+    "MINUTELY": timedelta(minutes=1),
+    "HOURLY": timedelta(hours=1),
+    "DAILY": timedelta(days=1),
+    "WEEKLY": timedelta(weeks=1),
+}
+_RULE_PARTS = {
+    *("FREQ", "INTERVAL", "COUNT", "WKST", "BYSETPOS", "BYMONTH", "BYWEEKNO", "BYYEARDAY"),
+    *("BYMONTHDAY", "BYDAY", "BYHOUR", "BYMINUTE", "BYSECOND"),
+}
+
+
+class Rule(Struct, frozen=True):
+    text: str
+    until: datetime | None
+
+
+class Pattern(Struct, frozen=True):
+    start: datetime
+    rules: Sequence[Rule] = ()
+    added: Sequence[datetime] = ()
+    left_out: Sequence[date] = ()
+    """A date with no time leaves out all of that day."""
+
+
+class Change(Struct, frozen=True):
+    original: datetime
+    start: datetime
+    and_future: bool
+
+
+def instances(
+    pattern: Pattern, changes: Sequence[Change], low: datetime, high: datetime
+) -> list[tuple[datetime, datetime | None]]:
+    """Each start from `low` to `high`, with the `original` of the change that applies to it."""
+    moves = [timedelta(0), *(each.start - each.original for each in changes if each.and_future)]
+    rules = [_recur(rule, high - min(moves)) for rule in pattern.rules]
+    master = icalendar.Event()
+    start = pattern.start
+    master.add("DTSTART", _later(start, rules[0], low - max(moves)) if len(rules) == 1 else start)
+    for name, values in ("RDATE", pattern.added), ("EXDATE", pattern.left_out), ("RRULE", rules):
+        for value in values:
+            master.add(name, value)
+    events = [master]
+    for change in changes:
+        reach = {"RANGE": "THISANDFUTURE"} if change.and_future else {}
+        events.append(icalendar.Event())
+        events[-1].add("DTSTART", change.start)
+        events[-1].add("RECURRENCE-ID", change.original, reach)
+    size = min((high - low).days + len(changes) + len(pattern.added) + len(pattern.left_out), 9000)
+    with at_most(_STEPS + _STEPS_FOR_EACH_DAY_OR_EXCEPTION * size):
+        found = list(Series([EventAdapter(event) for event in events]).between(low, high))
+    return [(each.start, next(iter(each.recurrence_ids), None)) for each in found]
+
+
+def _recur(rule: Rule, high: datetime) -> icalendar.vRecur:
+    parts = icalendar.vRecur.from_ical(rule.text.upper().replace(" ", ""))
+    if parts.get("RSCALE", ["GREGORIAN"]) != ["GREGORIAN"] or parts.get("INTERVAL", [1])[0] < 1:
+        raise ValueError("RRULE")
+    recur = icalendar.vRecur({name: parts[name] for name in _RULE_PARTS if name in parts})
+    if recur.get("COUNT", [1])[0] < 1:  # some programs write "no end" this way
+        del recur["COUNT"]
+    if rule.until or "COUNT" not in recur:
+        recur["UNTIL"] = [min(rule.until or high, high)]  # or the library reads ten dates ahead
+    return recur
+
+
+def _later(start: datetime, recur: icalendar.vRecur, low: datetime) -> datetime:
+    """A start that gives the same instances from `low` on, without the years before."""
+    if "COUNT" in recur or start >= low:
+        return start
+    interval: int = recur.get("INTERVAL", [1])[0]
+    if period := _PERIODS.get(recur["FREQ"][0]):
+        return start + max((low - start) // (period * interval) - 1, 0) * period * interval
+    for year in reversed(range(start.year, low.year - 1, interval)):
+        with suppress(ValueError):  # 29 February
+            return start.replace(year=year)
+    return start

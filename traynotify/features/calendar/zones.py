@@ -1,0 +1,98 @@
+"""Finds the zone that a calendar means by a name."""
+
+from bisect import bisect_right
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone, tzinfo
+
+import icalendar
+from icalendar.timezone import tzp
+from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+
+from traynotify.features.calendar.effort import Deadline, EndlessError
+from traynotify.features.calendar.repeats import instances
+from traynotify.features.calendar.scanning import Entry
+from traynotify.features.calendar.times import UNREADABLE, Clock
+
+_YEARS_BACK = 30
+_MOST_CHANGES = 2000
+
+
+class Zones:
+    """A name in the world's list wins over the file's own definition, which may be years old."""
+
+    def __init__(self, calendar: Entry, low: datetime, high: datetime, deadline: Deadline) -> None:
+        self._definitions = {
+            _bare(part.value("TZID")): part for part in calendar.parts if part.kind == "VTIMEZONE"
+        }
+        self._low = datetime(max(low.year - _YEARS_BACK, 2), 1, 1)
+        self._high = high
+        self._deadline = deadline
+        self._found: dict[str, tzinfo | None] = {}
+
+    def find(self, name: str) -> tzinfo | None:
+        name = _bare(name)
+        if name not in self._found:
+            # "EST" is in the list too, but a file that defines it may well mean summer time.
+            certain = name in WINDOWS_TO_OLSON or name.find("/") > 0
+            listed = _listed(name)
+            self._found[name] = listed if listed and certain else self._defined(name) or listed
+        return self._found[name]
+
+    def _defined(self, name: str) -> tzinfo | None:
+        if name not in self._definitions:
+            return None
+        changes = set()
+        with suppress(EndlessError, *UNREADABLE):  # the reader tells of a zone that is not found
+            for part in self._definitions[name].parts:
+                self._deadline.check()
+                before, after = (
+                    icalendar.vUTCOffset.from_ical(part.value(each).replace(":", ""))
+                    for each in ("TZOFFSETFROM", "TZOFFSETTO")
+                )
+                pattern = Clock(timezone(before), lambda _name: None).pattern(part)
+                repeats = [each for each, _ in instances(pattern, (), self._low, self._high)]
+                for reading in (pattern.start, *pattern.added, *repeats):
+                    changes.add((max(reading, datetime(2, 1, 1)) - before, before, after))
+                if len(changes) > _MOST_CHANGES:
+                    return None
+            return _DefinedZone(sorted(changes))
+        return None
+
+
+def _bare(name: str) -> str:
+    return name.replace("\\", "").strip('" ')
+
+
+def _listed(name: str) -> tzinfo | None:
+    try:
+        return tzp.timezone(name[:200])
+    except (OSError, ValueError):  # zoneinfo takes the name for a path
+        return None
+
+
+class _DefinedZone(tzinfo):
+    """From a finished list of changes. icalendar's would run the file's rules at each look-up."""
+
+    def __init__(self, changes: list[tuple[datetime, timedelta, timedelta]]) -> None:
+        self._offsets = [changes[0][1], *(after for _, _, after in changes)]
+        self._in_utc = [moment for moment, _, _ in changes]
+        # A reading that is skipped or repeated has the earlier offset, unless its fold is 1.
+        self._by_fold = [
+            [moment + pick(before, after) for moment, before, after in changes]
+            for pick in (max, min)
+        ]
+
+    def utcoffset(self, moment: datetime | None) -> timedelta:
+        assert moment
+        return self._offsets[bisect_right(self._by_fold[moment.fold], moment.replace(tzinfo=None))]
+
+    def fromutc(self, moment: datetime) -> datetime:
+        offset = self._offsets[bisect_right(self._in_utc, moment.replace(tzinfo=None))]
+        local = moment + offset
+        return local.replace(fold=int(self.utcoffset(local) != offset))
+
+    def dst(self, moment: datetime | None) -> None:
+        return None
+
+    def tzname(self, moment: datetime | None) -> None:
+        return None
