@@ -29,6 +29,8 @@ from traynotify.core.settings.reading import read_settings
 from traynotify.core.simulation import Simulation
 from traynotify.core.state import new_state
 from traynotify.desktop.autostart import AutostartState
+from traynotify.features.calendar.model import Query
+from traynotify.features.calendar.reader import read_calendar
 from traynotify.features.checks.conditions import Sample, parse_condition
 from traynotify.features.checks.reader import parse_heartbeat
 from traynotify.features.checks.summaries import parse_template
@@ -94,6 +96,10 @@ def templates(data):
     template = parse_template(text)
     assert all(each in text for each in template.unknown)
     template.fill(sample)
+
+
+def calendars(data):
+    read_calendar(data, Query(NOW.date(), 7, ZONE.key))
 
 
 def heartbeat(data):
@@ -223,6 +229,7 @@ TARGETS = {
     amounts: ["1,500 ml", "1½ cups", "half a glass", "12 fl oz"],
     conditions: ["> 80%\n81", '.a.b[1] >= 2e3 && .s contains "x" || changed\nx', ".s != ok\n1e9"],
     templates: ["{{output}} of {{ .a.b[0] }} {{nope}}\nhello", "{{.a}} {{.n}}\n"],
+    calendars: [(Path(__file__).parents[1] / "features/calendar/sample.ics").read_text("utf-8")],
     heartbeat: [
         "x-a: &a {timeout: 5s}\nhealth:\n- name: a\n  <<: *a\n  command: >-\n    df\n  warn: '> 8'\n"
         "  at: [9:00]\n  env: {A: b}\n  cache: c\n  summary: '{{output}}'\n  precheck: {command: x, when: changed}\n"

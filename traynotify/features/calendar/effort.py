@@ -13,8 +13,11 @@ from traynotify.i18n import _
 SECONDS = 30
 
 
-class EndlessError(Exception):
-    """A rule repeats too often, or looks too long for its next date."""
+class EndlessError(BaseException):
+    """A rule repeats too often, or looks too long for its next date.
+
+    It is no Exception, so that no library can catch it and carry on uncounted.
+    """
 
 
 class Deadline:

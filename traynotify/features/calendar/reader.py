@@ -8,8 +8,6 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
-from msgspec.structs import replace
-
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.effort import Deadline, EndlessError
 from traynotify.features.calendar.model import MAX_DAYS, Meeting, Query, Reading, merged
@@ -82,7 +80,6 @@ class _CalendarReader:
         self._calendar, self._findings, self._deadline = calendar, findings, deadline
         self._low = findings.start.replace(tzinfo=None) - _MARGIN
         self._high = findings.end.replace(tzinfo=None) + _MARGIN
-        self._edges = [each.date().isoformat().replace("-", "") for each in (self._low, self._high)]
         self._zones = Zones(calendar, self._low, self._high, deadline)
         self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")
         named = re.search(r"[\w.+'%-]+@[\w.-]*\w", calendar.value("X-WR-CALNAME")[:500])
@@ -98,7 +95,8 @@ class _CalendarReader:
 
     def _may_matter(self, event: Entry) -> bool:
         """Most events are long past, which shows without parsing them. In doubt, yes."""
-        if event.first("RDATE") or event.first("RECURRENCE-ID"):
+        original = event.first("RECURRENCE-ID")
+        if event.first("RDATE") or (original and original.parameter("RANGE")):
             return True
         start, end = event.value("DTSTART")[:8], event.value("DTEND")[:8]
         days = [start, end or start]
@@ -108,8 +106,11 @@ class _CalendarReader:
             days += [rule.value.partition("UNTIL=")[2][:8] or "99991231" for rule in rules]
         if re.search("[DWdw]|[0-9]{2}[Hh]|[0-9]{4}", event.value("DURATION")):  # maybe days
             return True
-        readable = all(len(day) == 8 and day.isdigit() for day in days)
-        return not readable or (min(days) <= self._edges[1] and max(days) >= self._edges[0])
+        try:
+            dates = [date.fromisoformat(day) for day in days]
+        except ValueError:
+            return True
+        return min(dates) <= self._high.date() and max(dates) >= self._low.date()
 
     def _read_series(self, series: list[Entry]) -> None:
         changed = [event for event in series if event.first("RECURRENCE-ID")]
@@ -140,7 +141,7 @@ class _CalendarReader:
         pattern = clock.pattern(master, usual.start)
         periods = [clock.period(*each) for each in values(master, "RDATE") if "/" in each[0]]
         lengths = {clock.reading(each.start): each.length for each in periods}
-        changes, versions = self._changes(changed, clock)
+        changes, versions = self._changes(master, changed, clock)
         longest = max([usual.length, *(timing.length for _event, timing in versions.values())])
         low = self._low - min(longest, self._low - datetime(2, 1, 1))
         moved = {change.original: change.start for change in changes}
@@ -153,7 +154,7 @@ class _CalendarReader:
             self._add(event, timing)
 
     def _changes(
-        self, changed: list[Entry], clock: Clock
+        self, master: Entry, changed: list[Entry], clock: Clock
     ) -> tuple[list[Change], dict[datetime, tuple[Entry, Timing]]]:
         """The newest change to each instance, and what that instance has become."""
         changes, versions = {}, {}
@@ -162,12 +163,13 @@ class _CalendarReader:
                 line = event.all("RECURRENCE-ID")[0]
                 original = clock.reading(clock.moment(line.value, line))
                 # If the rest is broken, the instance is still not where it was.
-                changes[original] = Change(original, original, and_future=False)
+                changes[original] = Change(original, original)
                 versions[original] = event, Timing(self._findings.start, timedelta(0), False)
                 timing = self._clock(event).timing(event)
                 start = clock.reading(timing.start.date() if timing.all_day else timing.start)
                 and_future = line.parameter("RANGE").upper() == "THISANDFUTURE"
-                changes[original] = Change(original, start, and_future)
+                leftover = bool(event.first("RRULE")) and _sequence(event) < _sequence(master)
+                changes[original] = Change(original, start, and_future, leftover)
                 versions[original] = event, timing
         return list(changes.values()), versions
 
@@ -175,9 +177,9 @@ class _CalendarReader:
         clock = self._clock(entry)
         for line in entry.all("FREEBUSY"):
             kind = line.parameter("FBTYPE").upper()
-            with self._guarded(entry):
-                for text, _line in values(replace(entry, lines=[line]), "FREEBUSY"):
-                    timing = clock.period(text, line)
+            for period in re.finditer("[^,]+", line.value):
+                with self._guarded(entry):
+                    timing = clock.period(period[0], line)
                     if kind != "FREE" and not timing.all_day:
                         self._findings.add_meeting(timing)
                     elif kind == "BUSY-UNAVAILABLE":

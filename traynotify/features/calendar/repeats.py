@@ -4,9 +4,11 @@ Every time here is a reading of the series' own clock, with no zone. Given zones
 09:00 UTC for 09:00 local time when it matches exceptions, and moves instances by UTC's clock.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from typing import cast
 
 import icalendar
 from msgspec import Struct
@@ -16,7 +18,7 @@ from traynotify.features.calendar.effort import at_most
 
 # In lines of Python. A million take a fifth of a second, and a daily rule needs some 200 a day.
 _STEPS = 1_000_000
-_STEPS_FOR_EACH_DAY_OR_EXCEPTION = 1000
+_STEPS_FOR_EACH_DAY_OR_EXCEPTION = 4000
 
 _PERIODS = {
     "SECONDLY": timedelta(seconds=1),
@@ -25,10 +27,9 @@ _PERIODS = {
     "DAILY": timedelta(days=1),
     "WEEKLY": timedelta(weeks=1),
 }
-_RULE_PARTS = {
-    *("FREQ", "INTERVAL", "COUNT", "WKST", "BYSETPOS", "BYMONTH", "BYWEEKNO", "BYYEARDAY"),
-    *("BYMONTHDAY", "BYDAY", "BYHOUR", "BYMINUTE", "BYSECOND"),
-}
+_LONGEST_RULE = 4000
+# UNTIL is read apart. Some programs write "no end" as a count of 0, of -1, or of billions.
+_IGNORED_PART = re.compile(r"UNTIL=|X-|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(-|0$|\d{10})")
 
 
 class Rule(Struct, frozen=True):
@@ -47,16 +48,22 @@ class Pattern(Struct, frozen=True):
 class Change(Struct, frozen=True):
     original: datetime
     start: datetime
-    and_future: bool
+    and_future: bool = False
+    leftover: bool = False
+    """Made for an older rule, it counts only if the series still has its instance."""
 
 
 def instances(
-    pattern: Pattern, changes: Sequence[Change], low: datetime, high: datetime
+    pattern: Pattern, changes: Sequence[Change], low: datetime, high: datetime, yearly: bool = False
 ) -> list[tuple[datetime, datetime | None]]:
-    """Each start from `low` to `high`, with the `original` of the change that applies to it."""
+    """Each start from `low` to `high`, with the `original` of the change that applies to it.
+
+    What should come only `yearly` is allowed less work.
+    """
     moves = [timedelta(0), *(each.start - each.original for each in changes if each.and_future)]
     rules = [_recur(rule, high - min(moves)) for rule in pattern.rules]
     master = icalendar.Event()
+    master.add("SEQUENCE", 1)
     start = pattern.start
     master.add("DTSTART", _later(start, rules[0], low - max(moves)) if len(rules) == 1 else start)
     for name, values in ("RDATE", pattern.added), ("EXDATE", pattern.left_out), ("RRULE", rules):
@@ -68,19 +75,21 @@ def instances(
         events.append(icalendar.Event())
         events[-1].add("DTSTART", change.start)
         events[-1].add("RECURRENCE-ID", change.original, reach)
-    size = min((high - low).days + len(changes) + len(pattern.added) + len(pattern.left_out), 9000)
+        if change.leftover and low <= change.original <= high:
+            events[-1].add("RDATE", change.start)  # the library's sign: dates, and a lower sequence
+    days = 0 if yearly else (high - low).days
+    size = min(days + len(changes) + len(pattern.added) + len(pattern.left_out), 4000)
     with at_most(_STEPS + _STEPS_FOR_EACH_DAY_OR_EXCEPTION * size):
         found = list(Series([EventAdapter(event) for event in events]).between(low, high))
-    return [(each.start, next(iter(each.recurrence_ids), None)) for each in found]
+    return [(cast(datetime, each.start), next(iter(each.recurrence_ids), None)) for each in found]
 
 
 def _recur(rule: Rule, high: datetime) -> icalendar.vRecur:
-    parts = icalendar.vRecur.from_ical(rule.text.upper().replace(" ", ""))
-    if parts.get("RSCALE", ["GREGORIAN"]) != ["GREGORIAN"] or parts.get("INTERVAL", [1])[0] < 1:
-        raise ValueError("RRULE")
-    recur = icalendar.vRecur({name: parts[name] for name in _RULE_PARTS if name in parts})
-    if recur.get("COUNT", [1])[0] < 1:  # some programs write "no end" this way
-        del recur["COUNT"]
+    parts = rule.text[:_LONGEST_RULE].upper().replace(" ", "").split(";")
+    text = ";".join(part for part in parts if not _IGNORED_PART.match(part))
+    recur: icalendar.vRecur = icalendar.vRecur.from_ical(text)
+    if len(rule.text) > _LONGEST_RULE or recur.get("INTERVAL", [1])[0] < 1:
+        raise ValueError("no rule")
     if rule.until or "COUNT" not in recur:
         recur["UNTIL"] = [min(rule.until or high, high)]  # or the library reads ten dates ahead
     return recur

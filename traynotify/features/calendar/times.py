@@ -61,10 +61,10 @@ class Clock(Struct, frozen=True):
         days = (end - start + _DAY / 2).days
         is_date = not isinstance(written, datetime) and end.time() == time()
         if marked or is_date or (days and self._is_midnight(start) and self._is_midnight(end)):
-            day = self._day(start)
-            if marked and start.tzinfo is UTC and not self._is_midnight(start):
-                day = (start + _DAY / 2).date()  # it was midnight in a zone that we are not told
-            return Timing(self._with_time(day), max(days, 1) * _DAY, all_day=True)
+            # If not midnight here, it was in a zone that we are not told.
+            day = self._day(start) if self._is_midnight(start) else (start + _DAY / 2).date()
+            zone = self.zone if start.tzinfo is UTC else start.tzinfo
+            return Timing(datetime.combine(day, time(), zone), max(days, 1) * _DAY, all_day=True)
         return Timing(start, abs(length), all_day=False)
 
     def reading(self, moment: date) -> datetime:

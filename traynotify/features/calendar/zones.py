@@ -50,7 +50,8 @@ class Zones:
                     for each in ("TZOFFSETFROM", "TZOFFSETTO")
                 )
                 pattern = Clock(timezone(before), lambda _name: None).pattern(part)
-                repeats = [each for each, _ in instances(pattern, (), self._low, self._high)]
+                found = instances(pattern, (), self._low, self._high, yearly=True)
+                repeats = [start for start, _original in found]
                 for reading in (pattern.start, *pattern.added, *repeats):
                     changes.add((max(reading, datetime(2, 1, 1)) - before, before, after))
                 if len(changes) > _MOST_CHANGES:
