@@ -281,14 +281,14 @@ def test_calendars_joined_in_one_file_keep_their_own_zones():
     "content",
     [
         *(SAMPLE.encode(each) for each in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
-        *(SAMPLE.replace("\n", each).encode() for each in ("\r\n", "\r", "\r\r\n", "\n\n")),
+        *(SAMPLE.replace("\n", each).encode() for each in ("\r\n", "\r", "\r\r\n", "\n\n", "  \n")),
         f"\n  {SAMPLE.rstrip()}".encode(),
         SAMPLE.lower().encode(),
         SAMPLE.encode().replace(b"TZID:Z\xc3", b"TZID:Z\xc3\r\n\t"),
         SAMPLE.replace("DTSTART", "DT\n START").encode(),
         SAMPLE.replace("END:VEVENT\n", "", 1).replace("END:VALARM\n", "").encode(),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_file_reads_the_same_however_it_was_saved(content):
     reading = read(content, "2026-03-28")

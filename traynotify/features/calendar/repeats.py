@@ -85,7 +85,7 @@ def instances(
 
 
 def _recur(rule: Rule, high: datetime) -> icalendar.vRecur:
-    parts = rule.text[:_LONGEST_RULE].upper().replace(" ", "").split(";")
+    parts = rule.text[:_LONGEST_RULE].upper().split(";")
     text = ";".join(part for part in parts if not _IGNORED_PART.match(part))
     recur: icalendar.vRecur = icalendar.vRecur.from_ical(text)
     if len(rule.text) > _LONGEST_RULE or recur.get("INTERVAL", [1])[0] < 1:

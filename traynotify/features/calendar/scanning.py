@@ -23,6 +23,7 @@ _KEPT = _TIMES | {
     *("STATUS", "TRANSP", "ATTENDEE", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-ALLDAYEVENT"),
     *("TZID", "TZOFFSETFROM", "TZOFFSETTO", "X-WR-CALNAME", "X-WR-TIMEZONE"),
 }
+_WITH_SPACES = {"UID", "TZID", "X-WR-CALNAME", "X-WR-TIMEZONE"}
 _TOP_LEVEL = {"VEVENT", "VFREEBUSY", "VTIMEZONE", "VTODO", "VJOURNAL"}
 
 _FOLDED_LINE = re.compile(r"^[A-Za-z].*+(?:\n++[ \t].*+)*+", re.MULTILINE)
@@ -153,6 +154,8 @@ def _lines(text: str) -> Iterator[tuple[int, Line]]:
             continue
         if name in _TIMES:  # some programs do not quote a zone such as (UTC+01:00) Berlin
             parameters, _colon, value = whole[len(name) :].rpartition(":")
+        if name not in _WITH_SPACES:  # a space left at a line's end lands inside a folded value
+            value = value.replace(" ", "")
         if value := value.strip():
             number += text.count("\n", counted_to, folded.start())
             counted_to, kept = folded.start(), kept + 1
