@@ -5,11 +5,19 @@ import sys
 
 import pytest
 
-from tests.features.calendar.writing import SAMPLE, TITLE, calendar, event, hour, read, times
+from tests.features.calendar.writing import (
+    SAMPLE,
+    TITLE,
+    calendar,
+    digest,
+    event,
+    hour,
+    read,
+    times,
+)
 from traynotify.core.errors import UserError
 from traynotify.features.calendar import effort, scanning
 from traynotify.features.calendar.model import MAX_BYTES
-from traynotify.features.calendar.scanning import digest
 
 GOOD = hour(":20260302T090000")
 AT_NINE = ["03-02 09:00-10:00"]

@@ -11,11 +11,10 @@ import certifi
 import pytest
 import trustme
 
-from tests.features.calendar.writing import TITLE, calendar, hour, read, times
+from tests.features.calendar.writing import TITLE, calendar, digest, hour, read, times
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.fetching import Server, examine, fetch
 from traynotify.features.calendar.model import MAX_BYTES, Validators
-from traynotify.features.calendar.scanning import digest
 
 CONTENT = calendar(hour(":20260302T090000"))
 GZIP = {"Content-Encoding": "gzip"}

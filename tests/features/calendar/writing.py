@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from traynotify.features.calendar.model import Query
 from traynotify.features.calendar.reader import read_calendar
+from traynotify.features.calendar.stripping import only_times
 
 SAMPLE = Path(__file__).with_name("sample.ics").read_text(encoding="utf-8")
 ZONE = ZoneInfo("Europe/Berlin")
@@ -28,8 +29,13 @@ def calendar(*parts):
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""]).encode()
 
 
-def read(content, first="2026-03-02", days=7, **options):
-    return read_calendar(content, Query(date.fromisoformat(first), days, ZONE.key, **options))
+def read(content, first="2026-03-02", days=7, owner="", **options):
+    query = Query(date.fromisoformat(first), days, ZONE.key, **options)
+    return read_calendar(only_times(content, owner), query)
+
+
+def digest(content):
+    return only_times(content, "").digest
 
 
 def times(reading):

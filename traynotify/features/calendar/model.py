@@ -1,22 +1,25 @@
 """What reading and fetching a calendar take and give. The tray imports this, so it stays light."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, tzinfo
+from typing import Annotated
+from zoneinfo import ZoneInfo
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 MAX_MIB = 32
 MAX_BYTES = MAX_MIB * 2**20
 MAX_DAYS = 3700
+
+Instant = Annotated[datetime, Meta(tz=True)]
 
 
 class Query(Struct, frozen=True):
     first: date
     days: int
     zone: str
-    """The rules' zone, by its IANA name."""
-    owner: str = ""
-    """Whose declines count. If empty, the mail address in the calendar's name."""
+    """The rules' zone, as `name_of_zone` gives it."""
     days_off: bool = False
     """Every all-day event is a day off."""
 
@@ -24,8 +27,8 @@ class Query(Struct, frozen=True):
 class Meeting(Struct, frozen=True, order=True):
     """In UTC. It includes its start and excludes its end."""
 
-    start: datetime
-    end: datetime
+    start: Instant
+    end: Instant
 
 
 class Reading(Struct, frozen=True):
@@ -48,6 +51,25 @@ class Download(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"<Download of {len(self.content)} bytes>"
+
+
+class Copy(Struct, frozen=True):
+    """A calendar's times and repeats, as iCalendar lines, and nothing else of it."""
+
+    digest: str
+    """The same for two calendars that differ only in stamps, titles, ids or order."""
+    lines: list[str]
+
+
+def name_of_zone(zone: tzinfo, now: datetime) -> str:
+    """Its IANA name, or its offset on a system whose zone has none."""
+    with suppress(LookupError, ValueError, OSError):
+        return ZoneInfo(getattr(zone, "key", None) or "").key
+    return f"{now.astimezone(zone):%z}"
+
+
+def zone_named(name: str) -> tzinfo:
+    return (datetime.strptime(name, "%z").tzinfo or UTC) if name[0] in "+-" else ZoneInfo(name)
 
 
 def merged(meetings: Iterable[Meeting]) -> tuple[Meeting, ...]:

@@ -1,18 +1,24 @@
-"""From a calendar's bytes to meetings and days off. It is heavy, so the tray never imports this."""
+"""From a calendar's times to meetings and days off. It is heavy, so the tray never imports this."""
 
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from urllib.parse import unquote
-from zoneinfo import ZoneInfo
 
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.effort import Deadline, EndlessError
-from traynotify.features.calendar.model import MAX_DAYS, Meeting, Query, Reading, merged
+from traynotify.features.calendar.model import (
+    MAX_DAYS,
+    Copy,
+    Meeting,
+    Query,
+    Reading,
+    merged,
+    zone_named,
+)
 from traynotify.features.calendar.repeats import Change, instances
-from traynotify.features.calendar.scanning import Entry, scan
+from traynotify.features.calendar.scanning import DECLINED, Entry, scan
 from traynotify.features.calendar.times import UNREADABLE, Clock, Timing, values
 from traynotify.features.calendar.zones import Zones
 from traynotify.i18n import _, ngettext
@@ -24,14 +30,14 @@ _MARGIN = timedelta(days=2)  # more than any two zones are apart
 _BUSY_STATUS = "X-MICROSOFT-CDO-BUSYSTATUS"
 
 
-def read_calendar(content: bytes, query: Query) -> Reading:
+def read_calendar(copy: Copy, query: Query) -> Reading:
     """A meeting that reaches into the days is given whole. Raises UserError if none can be read."""
     if not (1 <= query.days <= MAX_DAYS and 100 <= query.first.year <= 9900):
         message = _("Ask for 1 to {days} days, between the years 100 and 9900.")
         raise UserError(message.format(days=MAX_DAYS))
     findings, deadline = _Findings(query), Deadline()
     with warnings.catch_warnings(action="ignore"):  # the libraries' may quote the file
-        for calendar in scan(content):
+        for calendar in scan("\n".join(copy.lines)):
             deadline.check()
             _CalendarReader(calendar, findings, deadline).read()
     return findings.result()
@@ -42,7 +48,7 @@ class _Findings:
 
     def __init__(self, query: Query) -> None:
         self.query = query
-        self.zone = ZoneInfo(query.zone)
+        self.zone = zone_named(query.zone)
         self.start = datetime.combine(query.first, time(), self.zone)
         self.end = self.start + timedelta(query.days)
         self._meetings: set[Meeting] = set()
@@ -82,8 +88,6 @@ class _CalendarReader:
         self._high = findings.end.replace(tzinfo=None) + _MARGIN
         self._zones = Zones(calendar, self._low, self._high, deadline)
         self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")
-        named = re.search(r"[\w.+'%-]+@[\w.-]*\w", calendar.value("X-WR-CALNAME")[:500])
-        self._owner = _mailbox(findings.query.owner or (named[0] if named else ""))
 
     def read(self) -> None:
         for series in self._calendar.series():
@@ -188,24 +192,16 @@ class _CalendarReader:
     def _add(self, event: Entry, timing: Timing) -> None:
         if event.value("STATUS").upper() in ("CANCELLED", "CANCELED"):
             return
-        shown_as = event.value(_BUSY_STATUS).upper()
+        shown_as, declined = event.value(_BUSY_STATUS).upper(), event.first(DECLINED)
         if timing.all_day:
-            if self._findings.query.days_off or (shown_as == "OOF" and not self._declined(event)):
+            if self._findings.query.days_off or (shown_as == "OOF" and not declined):
                 self._findings.add_days_off(timing)
         elif not (
             shown_as in ("FREE", "WORKINGELSEWHERE")
             or event.value("TRANSP").upper() == "TRANSPARENT"
-            or self._declined(event)
+            or declined
         ):
             self._findings.add_meeting(timing)
-
-    def _declined(self, event: Entry) -> bool:
-        return bool(self._owner) and any(
-            line.parameter("PARTSTAT").upper() == "DECLINED"
-            # iCloud puts an id in the address's place, and the address in a parameter.
-            and self._owner in (_mailbox(line.value), _mailbox(line.parameter("EMAIL")))
-            for line in event.all("ATTENDEE")
-        )
 
     def _clock(self, entry: Entry) -> Clock:
         def find_zone(name: str) -> tzinfo | None:
@@ -233,7 +229,3 @@ class _CalendarReader:
 def _sequence(event: Entry) -> int:
     text = event.value("SEQUENCE")[:18]
     return int(text) if text.isdecimal() else 0
-
-
-def _mailbox(address: str) -> str:
-    return unquote(address).strip().casefold().removeprefix("mailto:")

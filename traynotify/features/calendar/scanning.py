@@ -4,7 +4,6 @@ icalendar could parse the whole file, but it has no line numbers, and spends sec
 long past. This way no title or place ever reaches a library, or one of its messages.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
@@ -16,12 +15,15 @@ from traynotify.i18n import _
 from traynotify.store.encoding import decode
 
 MAX_LINES = 750_000
+# Our own copy of a calendar says where each entry stood, and which ones the owner declined.
+ORIGINAL_LINE = "X-LINE"
+DECLINED = "X-DECLINED"
 
 _TIMES = {"DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"}
 _KEPT = _TIMES | {
     *("BEGIN", "END", "UID", "SEQUENCE", "DURATION", "RRULE", "FREEBUSY"),
     *("STATUS", "TRANSP", "ATTENDEE", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-ALLDAYEVENT"),
-    *("TZID", "TZOFFSETFROM", "TZOFFSETTO", "X-WR-CALNAME", "X-WR-TIMEZONE"),
+    *("TZID", "TZOFFSETFROM", "TZOFFSETTO", "X-WR-CALNAME", "X-WR-TIMEZONE", DECLINED),
 }
 _WITH_SPACES = {"UID", "TZID", "X-WR-CALNAME", "X-WR-TIMEZONE"}
 _TOP_LEVEL = {"VEVENT", "VFREEBUSY", "VTIMEZONE", "VTODO", "VJOURNAL"}
@@ -68,11 +70,11 @@ class Entry(Struct):
         return by_uid.values()
 
 
-def scan(content: bytes) -> list[Entry]:
+def scan(text: str) -> list[Entry]:
     """The calendars in a file, of which there is nearly always one."""
     calendars: list[Entry] = []
     inside: list[Entry] = []
-    for number, line in _lines(_text(content)):
+    for number, line in _lines(text):
         kind = line.value.upper() if line.name in ("BEGIN", "END") else ""
         if (line.name, kind) == ("BEGIN", "VCALENDAR"):
             if inside:
@@ -84,7 +86,8 @@ def scan(content: bytes) -> list[Entry]:
         elif line.name == "BEGIN":
             # Nothing nests deeper than this, so a missing END cannot swallow what follows.
             del inside[1 if kind in _TOP_LEVEL else 2 :]
-            inside.append(Entry(kind, number))
+            first_at = line.parameter(ORIGINAL_LINE)[:9]
+            inside.append(Entry(kind, int(first_at) if first_at.isdecimal() else number))
             inside[-2].parts.append(inside[-1])
         elif line.name != "END":
             inside[-1].lines.append(line)
@@ -99,22 +102,8 @@ def scan(content: bytes) -> list[Entry]:
     return calendars
 
 
-def digest(content: bytes) -> str:
-    """The same for two files that differ only in stamps, titles, ids or order.
-
-    It needs no calendar library, and raises UserError for what is no whole calendar.
-    """
-
-    def of_all(pieces: Iterable[str]) -> str:
-        return hashlib.sha256(ascii(sorted(pieces)).encode()).hexdigest()
-
-    def of_entry(entry: Entry) -> str:
-        lines = [repr(line) for line in entry.lines if line.name != "UID"]
-        series = [of_all(map(of_entry, each)) for each in entry.series()]
-        others = [of_entry(part) for part in entry.parts if part.kind not in ("VEVENT", "VALARM")]
-        return of_all([entry.kind, *lines, *series, *others])
-
-    return of_all(map(of_entry, scan(content)))
+def too_many() -> UserError:
+    return UserError(_("The calendar has too many events. Use one that covers fewer years."))
 
 
 def too_large() -> UserError:
@@ -122,7 +111,7 @@ def too_large() -> UserError:
     return UserError(message.format(size=MAX_MIB))
 
 
-def _text(content: bytes) -> str:
+def text_of(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise too_large()
     text = decode(_FOLD_IN_A_CHARACTER.sub(rb"\2\1", content, MAX_LINES)).text
@@ -144,7 +133,7 @@ def _lines(text: str) -> Iterator[tuple[int, Line]]:
     number, counted_to, kept = 1, 0, 0
     for seen, folded in enumerate(_FOLDED_LINE.finditer(text)):
         if kept > MAX_LINES or seen > 4 * MAX_LINES:
-            raise UserError(_("The calendar has too many events. Use one that covers fewer years."))
+            raise too_many()
         whole = folded[0].replace("\n ", "").replace("\n\t", "").replace("\n", "")
         parts = _PARTS.match(whole)
         if not parts or (name := parts[1].upper()) not in _KEPT:
