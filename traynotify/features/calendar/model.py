@@ -81,3 +81,13 @@ def merged(meetings: Iterable[Meeting]) -> tuple[Meeting, ...]:
         else:
             result.append(meeting)
     return tuple(result)
+
+
+def combined(readings: Iterable[Reading]) -> Reading:
+    """Of several calendars."""
+    parts = list(readings)
+    return Reading(
+        merged(meeting for each in parts for meeting in each.meetings),
+        tuple(sorted({day for each in parts for day in each.days_off})),
+        tuple(warning for each in parts for warning in each.warnings),
+    )

@@ -1,0 +1,138 @@
+"""Brings one calendar up to date, with as little work as will do. The tray runs it in a child.
+
+So the tray imports this file, and what is heavy is imported only where it is needed.
+"""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, day_of
+from traynotify.features.calendar import copy_path
+from traynotify.features.calendar.calendars import DAYS_AHEAD, Attempt, Known, Source
+from traynotify.features.calendar.model import (
+    MAX_BYTES,
+    Copy,
+    Download,
+    Query,
+    Reading,
+    Validators,
+    zone_named,
+)
+from traynotify.i18n import _
+from traynotify.store.files import CannotWriteError, read_file, stamp_of
+from traynotify.store.paths import Folders
+from traynotify.store.versioned import VersionedFile
+
+MOST_MEETINGS = 2000
+"""That the tray holds of one calendar. The next day's update moves on from there."""
+
+
+def update(folders: Folders, source: Source, known: Known, attempt: Attempt) -> Known:
+    """A failure is in the result, beside the last good times."""
+    if source.address or source.file:
+        known = _follow(folders, source, known, attempt)
+    else:
+        known = replace(known, tried=attempt, failure="", failing_since=None)
+    if not known.is_outdated(attempt):
+        return known
+    try:
+        reading = _coming_weeks(load_copy(folders, source), source, attempt)
+    except UserError as error:
+        failed = known if known.failure else known.failed(attempt, str(error))
+        return replace(failed, worked_out=attempt)
+    return replace(known, reading=reading, worked_out=attempt)
+
+
+def take_in(
+    folders: Folders, source: Source, known: Known, attempt: Attempt, content: bytes
+) -> Known:
+    """Raises UserError, and then leaves the stored copy as it was."""
+    from traynotify.features.calendar.stripping import only_times
+
+    copy = only_times(content, attempt.owner)
+    if copy.digest != known.digest:
+        reading = _coming_weeks(copy, source, attempt)
+        VersionedFile(copy_path(folders, source.id), Copy).save(copy, alone=False)
+        known = replace(known, reading=reading, worked_out=attempt, digest=copy.digest)
+    return _succeeded(known, attempt)
+
+
+def times_for(
+    folders: Folders, source: Source, known: Known, owner: str, query: Query
+) -> tuple[Reading, str]:
+    """For any dates, with no network and no write. Also why the times may be out of date."""
+    from traynotify.features.calendar.reader import read_calendar
+    from traynotify.features.calendar.stripping import only_times
+
+    failure = known.failure
+    if source.file and (file_stamp(source), owner) != (known.stamp, known.succeeded.owner):
+        try:
+            return read_calendar(only_times(_content_of(Path(source.file)), owner), query), ""
+        except UserError as error:
+            failure = str(error)
+    return read_calendar(load_copy(folders, source), query), failure
+
+
+def file_stamp(source: Source) -> str:
+    return str(stamp_of(Path(source.file))) if source.file else ""
+
+
+def load_copy(folders: Folders, source: Source) -> Copy:
+    if copy := VersionedFile(copy_path(folders, source.id), Copy).load():
+        return copy
+    raise UserError(_("Its stored times are gone. Refresh it, or add it again."))
+
+
+def _follow(folders: Folders, source: Source, known: Known, attempt: Attempt) -> Known:
+    from hashlib import sha256
+
+    try:
+        digest = load_copy(folders, source).digest
+    except UserError:
+        digest = ""  # it is made again
+    if digest != known.digest or attempt.owner != known.succeeded.owner:
+        known = replace(known, validators=Validators(), checksum="", digest=digest)
+    known, checksum = replace(known, stamp=file_stamp(source)), ""
+    try:
+        if download := _download_if_changed(source, known.validators):
+            checksum = sha256(download.content).hexdigest()
+            if checksum == known.refused and not known.is_outdated(attempt):
+                raise UserError(known.failure)
+            if checksum != known.checksum:
+                known = take_in(folders, source, known, attempt, download.content)
+            known = replace(known, validators=download.validators, checksum=checksum)
+    except CannotWriteError as error:  # no fault of the content's
+        return known.failed(attempt, str(error))
+    except UserError as error:
+        return known.failed(attempt, str(error), refused=checksum)
+    return _succeeded(known, attempt)
+
+
+def _download_if_changed(source: Source, validators: Validators) -> Download | None:
+    if source.file:
+        return Download(_content_of(Path(source.file)), Validators())
+    from traynotify.features.calendar.fetching import fetch
+
+    return fetch(source.address, validators)
+
+
+def _content_of(path: Path) -> bytes:
+    if (content := read_file(path, MAX_BYTES)) is None:
+        raise UserError(_("There is no file {path}. Check the name.").format(path=path))
+    return content
+
+
+def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
+    from traynotify.features.calendar.reader import read_calendar
+
+    yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
+    reading = read_calendar(copy, Query(yesterday, DAYS_AHEAD + 2, attempt.zone, source.days_off))
+    return replace(reading, meetings=reading.meetings[:MOST_MEETINGS])
+
+
+def _succeeded(known: Known, attempt: Attempt) -> Known:
+    return replace(
+        known, tried=attempt, succeeded=attempt, failure="", failing_since=None, refused=""
+    )
