@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.sleep import diary
@@ -32,6 +33,8 @@ class Archive(Month, kw_only=True):
     settings: dict[str, Any]
     shift: Plan | None = None
     recent: list[events.Record] = msgspec.field(default_factory=list)
+    calendars: list[dict[str, Any]] = msgspec.field(default_factory=list)
+    """Without their addresses, and so only to be read."""
 
     @classmethod
     def of(cls, records: Month) -> "Archive":
@@ -47,6 +50,9 @@ def gather(service: Service) -> tuple[Archive, list[str]]:
     }
     archive.nights = dict(sorted(archive.nights.items()))
     archive.shift, archive.recent = service.state.shift, journal.entries.records
+    parts = {key: part for each in features() for key, part in each.export(service).items()}
+    for key, part in parts.items():
+        setattr(archive, key, part.data)
     damaged = _(
         "{path} is a damaged month, and is not in the export. "
         "Import it to bring back the records that are whole."
@@ -55,6 +61,7 @@ def gather(service: Service) -> tuple[Archive, list[str]]:
         *service.problems(),
         *history.troubles(),
         *journal.problems(),
+        *(warning for part in parts.values() for warning in part.warnings),
         *service.month_copies.warnings(),
         *(
             damaged.format(path=path)
@@ -85,6 +92,11 @@ def as_csv(archive: Archive) -> str:
         (
             {"type": "drink", **{key: drink[key] for key in ("at", "day", "ml")}}
             for drink in data["drinks"]
+        ),
+        (
+            {"type": "calendar", "name": key, "value": value}
+            for each in data["calendars"]
+            for key, value in _flat(each, f"{each['name']}.")
         ),
         ({"type": "night", "day": day, **night} for day, night in data["nights"].items()),
         (

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import ClassVar, Protocol, TypeVar, TypeVarTuple, cast
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar, TypeVarTuple, cast
 
 from msgspec import Struct
 
@@ -21,7 +21,10 @@ from traynotify.store.encoding import Encodings
 from traynotify.store.history import History
 from traynotify.store.paths import Folders
 
-FEATURES = ("checks", "tasks", "forwarding")
+if TYPE_CHECKING:
+    from traynotify.app.diagnosis import Finding
+
+FEATURES = ("calendar", "checks", "tasks", "forwarding")
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")
@@ -88,7 +91,7 @@ class Watcher:
 
 
 class Section(Struct, frozen=True):
-    """A part of `status` or of `report`."""
+    """A part of `status`, of `report` or of `export`."""
 
     data: object = None
     """For `--json`, where None means that it is switched off."""
@@ -146,6 +149,18 @@ class Feature:
 
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
         return {}
+
+    def export(self, host: Host) -> Mapping[str, Section]:
+        """By fields of the Archive. A warning means that something is missing."""
+        return {}
+
+    def diagnose(self, host: Host) -> "Iterable[Finding]":
+        """Its lines in `doctor`."""
+        return ()
+
+    def foresee(self, host: Host, days: int) -> list[str]:
+        """Before a preview: send the rules what it knows of those days. Returns warnings."""
+        return []
 
 
 @cache

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from traynotify.app.client import call
+from traynotify.app.client import call, open_files
 from traynotify.app.commands.config import GetConfig
 from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.diagnosis import Diagnosis, Finding
+from traynotify.app.feature import features
 from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, print_json
 from traynotify.cli.walkthrough import walk_through
@@ -30,6 +31,8 @@ def doctor(interactive: bool, as_json: bool) -> None:
         findings = diagnosis.run(lambda: walk_through(diagnosis))
     else:
         findings = [*diagnosis.run(diagnosis.examine), *_about_the_app(status)]
+        service = open_files()
+        findings += (finding for each in features() for finding in each.diagnose(service))
     about = {
         "version": version("traynotify"),
         "system": f"{platform.system()} {platform.release()} {platform.machine()}",

@@ -1,6 +1,7 @@
 """preview and simulate: the app's own rules, played ahead of time."""
 
-from datetime import UTC
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
 from itertools import groupby
 from pathlib import Path
 
@@ -10,10 +11,13 @@ from traynotify.app.client import is_running, open_files
 from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe, was_due
+from traynotify.app.feature import features
+from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.cli.common import json_option, show
 from traynotify.core import scenario, simulation, wording
 from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, day_of, on_day
 from traynotify.core.simulation import Happening
 from traynotify.i18n import _
 from traynotify.store.encoding import decode, not_utf8
@@ -22,20 +26,23 @@ from traynotify.store.loose_json import parse_object
 
 MAX_PREVIEWED = 20_000
 
+Row = tuple[datetime, str]
+
 
 @click.command(help=_("List the coming reminders, if you stay at the keyboard and answer none."))
 @click.option("--days", type=click.IntRange(1, 366), default=1, help=_("How far to look ahead."))
 @json_option
 def preview(days: int, as_json: bool) -> None:
     service = open_files()
+    doubts = [doubt for each in features() for doubt in each.foresee(service, days)]
     coming = simulation.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
-    warnings = [*service.problems(), *service.warnings()]
+    warnings = [*service.problems(), *service.warnings(), *doubts]
     if len(coming) == MAX_PREVIEWED:
         warnings.append(_("Only the first {count} are listed.").format(count=MAX_PREVIEWED))
-    texts = [names.label(each.reminder, service.settings) for each in coming]
-    text = _by_day(coming, texts) or _(
-        "No reminder comes in that time. `traynotify status` says why."
-    )
+    rows = [_row(each.at, names.label(each.reminder, service.settings)) for each in coming]
+    nothing = "" if rows else _("No reminder comes in that time. `traynotify status` says why.")
+    rows = sorted([*_from_calendar(service, days), *rows], key=lambda row: row[0])
+    text = "\n".join(filter(None, [_by_day(rows), nothing]))
     show(Reply(text, _as_json(coming), warnings), as_json)
 
 
@@ -51,8 +58,8 @@ def simulate(file: Path, as_json: bool) -> None:
         happenings, doubts = scenario.play(document, SystemZone().current(), utc_now())
     except UserError as error:
         raise UserError(f"{file}: {error}") from None
-    texts = [f"{each.reminder}  {_outcome(each)}" for each in happenings]
-    text = _by_day(happenings, texts) or _("No reminder appears.")
+    rows = [_row(each.at, f"{each.reminder}  {_outcome(each)}") for each in happenings]
+    text = _by_day(rows) or _("No reminder appears.")
     show(Reply(text, _as_json(happenings), warnings + doubts), as_json)
 
 
@@ -63,11 +70,28 @@ def _outcome(happening: Happening) -> str:
     )
 
 
-def _by_day(happenings: list[Happening], texts: list[str]) -> str:
+def _from_calendar(service: Service, days: int) -> Iterator[Row]:
+    now, end, zone = service.now, service.now + days * DAY, service.zone
+    for day in service.context.days_off:
+        if day_of(now, zone) <= day <= day_of(end, zone):
+            yield on_day(day, time(), zone).astimezone(zone), _("Day off")
+    for each in service.engine.holds.meetings.spans:
+        if now < each.end and each.start < end:
+            until = wording.moment(each.end, each.start, zone)
+            yield _row(
+                each.start.astimezone(zone), _("In a meeting until {time}").format(time=until)
+            )
+
+
+def _row(at: datetime, text: str) -> Row:
+    return at, f"{wording.clock(at)}  {text}"
+
+
+def _by_day(rows: list[Row]) -> str:
     lines = []
-    for day, pairs in groupby(zip(happenings, texts, strict=True), lambda pair: pair[0].at.date()):
+    for day, of_that_day in groupby(rows, lambda row: row[0].date()):
         lines.append(wording.calendar_day(day))
-        lines += (f"  {wording.clock(each.at)}  {text}" for each, text in pairs)
+        lines += (f"  {text}" for _at, text in of_that_day)
     return "\n".join(lines)
 
 

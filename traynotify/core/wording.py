@@ -30,6 +30,10 @@ def times(each: Iterable[time]) -> str:
     return ", ".join(map(clock, each))
 
 
+def span(start: datetime, end: datetime, zone: tzinfo) -> str:
+    return f"{clock(start.astimezone(zone))}–{clock(end.astimezone(zone))}"
+
+
 def weekday(number: int) -> str:
     return _(_WEEKDAYS[number])
 

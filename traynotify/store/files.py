@@ -63,6 +63,14 @@ def stamp_of(path: Path) -> object:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def is_exposed(path: Path) -> bool:
+    """Whether other users may read it. On Windows, a profile is private as a whole."""
+    try:
+        return sys.platform != "win32" and bool(path.stat().st_mode & 0o077)
+    except OSError:
+        return True
+
+
 def make_folder(folder: Path) -> None:
     """Create a folder, and any missing above it, for this user alone."""
     if not folder.is_dir():

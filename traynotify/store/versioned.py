@@ -102,7 +102,7 @@ class VersionedFile(Generic[T]):
         self.failure = None
         return aside
 
-    def save(self, value: T) -> None:
+    def save(self, value: T, *, alone: bool = True) -> None:
         if self._can_be_spared and isinstance(self.failure, CannotReadError):
             self.load_or_start_afresh()  # the obstacle may be gone
         if self._can_be_spared and isinstance(self.failure, DamagedError):
@@ -112,4 +112,5 @@ class VersionedFile(Generic[T]):
         document = {"version": self._version, **msgspec.to_builtins(value, str_keys=True)}
         if self._unknown:
             self._unknown.put_back(document)
-        write_file(self.path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
+        content = msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+        write_file(self.path, content, alone=alone)

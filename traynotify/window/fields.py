@@ -49,7 +49,7 @@ class Field(Struct):
         """What an empty field means."""
         if self.kind == "zone":
             return _(CHOICES["auto"])
-        if self.section == "reminders" or self.kind in ("texts", "names", "folder"):
+        if self.section == "reminders" or self.kind in ("text", "texts", "names", "folder"):
             return ""
         return str(self.setting.default or _("Off"))
 

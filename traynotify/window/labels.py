@@ -10,6 +10,7 @@ SECTIONS = {
     "water": N_("Water"),
     "sleep": N_("Sleep"),
     "hold": N_("Holds"),
+    "calendar": N_("Calendar"),
     "tasks": N_("Tasks"),
     "general": N_("General"),
 }
@@ -79,6 +80,10 @@ LABELS: dict[str, tuple[str, ...]] = {
     "sleep.diary": (N_("Keep a diary"), N_("Keep goodnights and mornings.")),
     "sleep.wind_down_message": (N_("Wind-down messages"), N_("One on each line. They take turns.")),
     "sleep.bedtime_message": (N_("Bedtime messages"), N_("One on each line. They take turns.")),
+    "calendar.owner": (
+        N_("Your mail address"),
+        N_("A meeting that it has declined does not count."),
+    ),
     "tasks.folder": (N_("Folder of task files"),),
     "tasks.stale_after": (N_("Count a task as stalled after"),),
     "tasks.daily_reset": (N_("Untick daily tasks each morning"),),

@@ -84,13 +84,17 @@ def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
         reply = call(command)
     except UserError as error:
         raise UserError(without_terminal(str(error))) from error
+    pass_on(reply, quietly=quietly)
+    return reply
+
+
+def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
     if not quietly:
         tell(without_terminal(reply.text))
     standing = [*status()["problems"], *status()["warnings"]]  # these head every page
     for warning in reply.warnings:
         if warning not in standing:
             tell(without_terminal(warning), "warning")
-    return reply
 
 
 def attempt(command: Command[Any]) -> None:

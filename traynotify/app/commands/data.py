@@ -43,6 +43,10 @@ class Import(StateChange[Imported], frozen=True, tag="data.import"):
         if skipped:
             line = _("Settings skipped, as yours differ: {keys}.")
             text += "\n" + line.format(keys=plain(", ".join(skipped), 2000))
+        if reading.archive.calendars:
+            warnings.append(
+                _("An export holds no calendar's address. Add again any that you miss.")
+            )
         data: Imported = {**added, "settings_taken": taken, "settings_skipped": skipped}
         return Reply(text, data, [*service.news(), *reading.left_out, *warnings])
 

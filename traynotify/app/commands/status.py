@@ -44,6 +44,8 @@ class StatusData(TypedDict):
     standing: list[StandingData]
     outside_hours: bool
     hours_start: str | None
+    meeting_ends: str | None
+    day_off: bool
     reminders: dict[str, ComingData]
     water: water.WaterData
     sleep: dict[str, str]
@@ -61,8 +63,10 @@ class Status(Query[StatusData], frozen=True, tag="status"):
         if not service.app:
             stopped = headlines.hold_line(Hold.NOT_RUNNING, outlook, {})
             lines = [stopped, *(headlines.hold_line(hold, outlook, {}) for hold in _holds(outlook))]
+            lines += headlines.calendar_lines(outlook)
         problems, warnings = service.problems(with_desktop=True), service.warnings()
         parts = {key: part for each in features() for key, part in each.status(service).items()}
+        warnings += (warning for part in parts.values() for warning in part.warnings)
         data: StatusData = {
             "running": service.app is not None,
             "summary": lines[0],
@@ -81,6 +85,8 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             ],
             "outside_hours": outlook.outside_hours,
             "hours_start": iso(outlook.hours_start, outlook.zone),
+            "meeting_ends": iso(outlook.meeting_ends, outlook.zone),
+            "day_off": outlook.day_off,
             "reminders": _reminders(service, outlook),
             "water": water.describe(service),
             "sleep": {"rate": outlook.sleep_rate},

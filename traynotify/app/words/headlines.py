@@ -48,7 +48,19 @@ def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[
             if outlook.reminders
             else _("All reminders are off")
         )
-    return lines
+    return list(dict.fromkeys([*lines, *calendar_lines(outlook)]))
+
+
+def calendar_lines(outlook: Outlook) -> list[str]:
+    """They are true whether or not they keep a reminder back."""
+    lines = [_day_off_line(outlook)] if outlook.day_off else []
+    return [hold_line(Hold.MEETING, outlook, {}), *lines] if outlook.meeting_ends else lines
+
+
+def _day_off_line(outlook: Outlook) -> str:
+    if not outlook.hours_start:
+        return _("Day off")
+    return _("Day off until {time}").format(time=moment(outlook.hours_start, outlook))
 
 
 def shape(outlook: Outlook) -> Shape:
@@ -67,6 +79,8 @@ def _before(first: datetime | None, second: datetime | None) -> bool:
 
 
 def _outside_hours(outlook: Outlook) -> str:
+    if outlook.day_off:
+        return _day_off_line(outlook)
     if stopped := next((each for each in outlook.reminders if each.stopped_by), None):
         return _stopped_line(stopped, outlook)
     if outlook.hours_start is None:
@@ -127,7 +141,7 @@ def coming_line(coming: Coming, outlook: Outlook, settings: Settings) -> str:
 
 
 def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
-    end = outlook.holds.get(hold)
+    end = outlook.meeting_ends if hold is Hold.MEETING else outlook.holds.get(hold)
     until = moment(end, outlook) if end else ""
     match hold:
         case Hold.PAUSED if end:

@@ -129,10 +129,19 @@ def _read_folder(value: object) -> str:
     return text
 
 
+def _read_mail_address(value: object) -> str:
+    text = text_of(value).strip().removeprefix("mailto:")
+    if len(text) > 254 or not (text.isprintable() and re.fullmatch(r"[^@\s<>,]+@[^@\s<>,]+", text)):
+        message = _("{value} is not a mail address. Write it like you@example.org.")
+        raise UserError(message.format(value=quoted(value)))
+    return text
+
+
 BREAK = duration("5s", "1h")
 GLASS = Kind("amount", _read_glass)
 GOAL = Kind("amount", _read_goal)
 FOLDER = Kind("folder", _read_folder)
+MAIL_ADDRESS = Kind("text", _read_mail_address, str)
 SWITCH = Kind("switch", lambda value: parsing.parse_switch(text_of(value)), bool)
 TIME = Kind("time", lambda value: parsing.parse_time(text_of(value)), parsing.write_time)
 TIMES = Kind("times", _read_times, schedule.write_times)

@@ -130,6 +130,10 @@ class WaterSettings(Struct, frozen=True):
         return self.goal.in_ml(self.glass) if self.goal else None
 
 
+class CalendarSettings(Struct, frozen=True):
+    owner: Annotated[str | None, Setting(kinds.MAIL_ADDRESS)]
+
+
 class TaskSettings(Struct, frozen=True):
     folder: Annotated[str | None, Setting(kinds.FOLDER)]
     stale_after: Annotated[timedelta, Setting(duration("1h", "365d"), "3d")]
@@ -151,6 +155,7 @@ class Settings(Struct, frozen=True):
     screen: ScreenSettings
     water: WaterSettings
     sleep: SleepSettings
+    calendar: CalendarSettings
     tasks: TaskSettings
 
     def hours_of(self, reminder: ReminderSettings) -> Hours:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import Host
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, LONG_AGO
+from traynotify.core.localtime import DAY, LONG_AGO, MINUTE
 from traynotify.core.text import matching_name, plain
 from traynotify.features.calendar import copy_path, known_path, sources_path
 from traynotify.features.calendar.model import (
@@ -29,10 +29,12 @@ from traynotify.store.versioned import DamagedError, VersionedFile
 MAX_CALENDARS = 20
 DAYS_AHEAD = 60
 TOLD_AFTER = DAY
+PATIENCE = 3 * MINUTE
+"""After a weekend asleep, a first try may fail only as the network is not back yet."""
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
-    """With neither an address nor a file, it was chosen in a browser, and its copy is all there is."""
+    """With no address and no file, it was chosen in a browser, and its copy is all there is."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
     address: str = ""
@@ -90,6 +92,9 @@ class Known(Struct, frozen=True, omit_defaults=True):
     def failing_for(self) -> timedelta:
         """Up to the last try, so that time in which nobody tried tells nothing."""
         return self.tried.at - (self.failing_since or self.tried.at)
+
+    def is_stale(self) -> bool:
+        return self.failing_for() >= PATIENCE and self.tried.at - self.succeeded.at >= TOLD_AFTER
 
 
 class _Sources(Struct):
@@ -181,7 +186,7 @@ class Calendars:
         found = [
             late.format(name=plain(name))
             for name, source in self.by_name.items()
-            if self.known(source).failing_for() >= TOLD_AFTER
+            if self.known(source).is_stale()
         ]
         if self._is_exposed:
             message = _("Other users can read the addresses in {path}. Run `chmod 600` on it.")

@@ -8,6 +8,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct
 
+from traynotify.core.events import CalendarChanged
+from traynotify.core.hours import Span
+
 MAX_MIB = 32
 MAX_BYTES = MAX_MIB * 2**20
 MAX_DAYS = 3700
@@ -36,6 +39,10 @@ class Reading(Struct, frozen=True):
     days_off: tuple[date, ...] = ()
     warnings: tuple[str, ...] = ()
     """Safe to show and to store: an event is named by its line and date."""
+
+    def as_event(self) -> CalendarChanged:
+        spans = tuple(Span(each.start, each.end) for each in self.meetings)
+        return CalendarChanged(spans, frozenset(self.days_off))
 
 
 class Validators(Struct, frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 So the tray imports this file, and what is heavy is imported only where it is needed.
 """
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -33,10 +34,10 @@ def update(folders: Folders, source: Source, known: Known, attempt: Attempt) -> 
     """A failure is in the result, beside the last good times."""
     if source.address or source.file:
         known = _follow(folders, source, known, attempt)
+        if not known.is_outdated(attempt):
+            return known
     else:
-        known = replace(known, tried=attempt, failure="", failing_since=None)
-    if not known.is_outdated(attempt):
-        return known
+        known = _succeeded(known, attempt)
     try:
         reading = _coming_weeks(load_copy(folders, source), source, attempt)
     except UserError as error:
@@ -86,18 +87,16 @@ def load_copy(folders: Folders, source: Source) -> Copy:
 
 
 def _follow(folders: Folders, source: Source, known: Known, attempt: Attempt) -> Known:
-    from hashlib import sha256
-
     try:
         digest = load_copy(folders, source).digest
     except UserError:
         digest = ""  # it is made again
     if digest != known.digest or attempt.owner != known.succeeded.owner:
-        known = replace(known, validators=Validators(), checksum="", digest=digest)
+        known = replace(known, validators=Validators(), checksum="", digest="")
     known, checksum = replace(known, stamp=file_stamp(source)), ""
     try:
         if download := _download_if_changed(source, known.validators):
-            checksum = sha256(download.content).hexdigest()
+            checksum = _checksum(download.content)
             if checksum == known.refused and not known.is_outdated(attempt):
                 raise UserError(known.failure)
             if checksum != known.checksum:
@@ -108,6 +107,16 @@ def _follow(folders: Folders, source: Source, known: Known, attempt: Attempt) ->
     except UserError as error:
         return known.failed(attempt, str(error), refused=checksum)
     return _succeeded(known, attempt)
+
+
+def _checksum(content: bytes) -> str:
+    """Blind to the events' stamps and order, which some servers change at each request."""
+    from hashlib import sha256
+
+    pieces = re.split(
+        rb"(?:BEGIN|END):VEVENT", re.sub(rb"DTSTAMP:\w+", b"", content), maxsplit=10**6
+    )
+    return sha256(b"\0".join(sorted(pieces))).hexdigest()
 
 
 def _download_if_changed(source: Source, validators: Validators) -> Download | None:

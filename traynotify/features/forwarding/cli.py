@@ -1,7 +1,6 @@
 """forward add, list, remove and test."""
 
 import os
-import sys
 
 import click
 import msgspec
@@ -10,31 +9,17 @@ from traynotify.app.client import call, open_files
 from traynotify.app.jobs import Jobs
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
+from traynotify.cli.secrets import Discreet, read_address
 from traynotify.core.errors import UserError
 from traynotify.features.forwarding import outbox, services
 from traynotify.features.forwarding.commands import AddRoute, ListRoutes, RemoveRoute, draft
 from traynotify.features.forwarding.message import Message
-from traynotify.features.forwarding.routes import LONGEST_ADDRESS, Routes, When, checked_name
+from traynotify.features.forwarding.routes import Routes, When, checked_name
 from traynotify.i18n import _
-from traynotify.store.encoding import decode
 from traynotify.store.paths import find_folders
 
 
-class _Discreet(click.Group):
-    """Usage errors quote their argument, so an address is turned away before any can."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if any("://" in each for each in args):
-            raise UserError(
-                _(
-                    "Other programs can read a command line, so leave the address out. "
-                    "`traynotify forward add NAME` asks for it."
-                )
-            )
-        return super().parse_args(ctx, args)
-
-
-@click.group(cls=_Discreet, help=_("Send alerts, reminders or reports to your phone or inbox."))
+@click.group(cls=Discreet, help=_("Send alerts, reminders or reports to your phone or inbox."))
 def forward() -> None:
     pass
 
@@ -94,11 +79,7 @@ def _address(variable: str) -> str:
             return address
         message = _("The variable {variable} is not set. Set it to the address first.")
         raise UserError(message.format(variable=variable))
-    if has_terminal():
-        typed: str = click.prompt(_("Address (it stays hidden)"), hide_input=True)
-    else:
-        typed = decode(sys.stdin.buffer.read(8 * LONGEST_ADDRESS) if sys.stdin else b"").text
-    if address := typed.strip().strip("\"'"):
+    if address := read_address():
         return address
     raise UserError(_("No address was given. Pipe it in, or name its variable with --env."))
 

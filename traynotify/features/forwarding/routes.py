@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from datetime import date, timedelta
 from typing import Literal
 
@@ -14,7 +13,7 @@ from traynotify.core.parsing import parse_duration
 from traynotify.core.text import plain
 from traynotify.features.forwarding import routes_path, topics
 from traynotify.i18n import _
-from traynotify.store.files import remove_file
+from traynotify.store.files import is_exposed, remove_file
 from traynotify.store.paths import Folders
 from traynotify.store.versioned import DamagedError, VersionedFile
 
@@ -105,7 +104,7 @@ class Routes:
                 "The address of the route {name} has changed. "
                 "Agree to the new one with `traynotify forward add {name}`."
             )
-        elif route.address and self._is_exposed():
+        elif route.address and is_exposed(path):
             message = _("Other users can read {path}, so nothing is sent. Run `chmod 600` on it.")
         else:
             return address
@@ -117,12 +116,6 @@ class Routes:
         except UserError as error:
             return str(error)
         return ""
-
-    def _is_exposed(self) -> bool:
-        try:
-            return sys.platform != "win32" and bool(self._file.path.stat().st_mode & 0o077)
-        except OSError:
-            return True
 
     def digest(self, text: str) -> str:
         from hashlib import blake2b

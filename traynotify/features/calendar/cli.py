@@ -1,0 +1,85 @@
+"""calendar add, list, remove, refresh, show and leave."""
+
+from pathlib import Path
+
+import click
+
+from traynotify.app.client import call
+from traynotify.cli import terminal
+from traynotify.cli.common import confirm, has_terminal, json_option, show
+from traynotify.cli.secrets import Discreet, read_address
+from traynotify.core.errors import UserError
+from traynotify.core.parsing import parse_date
+from traynotify.features.calendar.calendars import checked_name
+from traynotify.features.calendar.commands import Leave, ListCalendars, RemoveCalendar, ShowTimes
+from traynotify.features.calendar.model import MAX_DAYS
+from traynotify.i18n import _
+
+
+@click.group(cls=Discreet, help=_("Keep reminders out of your meetings and days off."))
+def calendar() -> None:
+    pass
+
+
+@calendar.command(
+    help=_(
+        "Follow an .ics file, or an address. "
+        "With no file it asks for the address, or reads it from standard input."
+    )
+)
+@click.argument("name")
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--days-off", is_flag=True, help=_("Every all-day event is a day off"))
+def add(name: str, file: Path | None, days_off: bool) -> None:
+    from traynotify.features.calendar import errands
+
+    name = checked_name(name)
+    if file and file != Path("-"):
+        source = errands.in_file(file, days_off)
+    elif address := read_address():
+        source, warning = errands.at_address(address, days_off)
+        if warning:
+            terminal.warn(warning)
+            if has_terminal() and not confirm(_("Use it anyway?")):
+                terminal.say(_("Nothing was changed."))
+                return
+    else:
+        raise UserError(_("No address was given. Pipe it in, or name an .ics file."))
+    show(errands.add(name, source))
+
+
+@calendar.command("list", help=_("List the calendars, without their addresses."))
+@json_option
+def list_all(as_json: bool) -> None:
+    show(call(ListCalendars()), as_json)
+
+
+@calendar.command(help=_("Forget a calendar, its address and its times. Your file stays."))
+@click.argument("name")
+def remove(name: str) -> None:
+    show(call(RemoveCalendar(name)))
+
+
+@calendar.command(help=_("Update the calendars now, or only the one that you name."))
+@click.argument("name", required=False)
+def refresh(name: str | None) -> None:
+    from traynotify.features.calendar import errands
+
+    show(reply := errands.refresh(name))
+    if reply.error:
+        raise UserError(reply.error)
+
+
+@calendar.command("show", help=_("List the meetings and days off."))
+@click.option("--from", "first", metavar="DATE", help=_("The first day. The default is today."))
+@click.option(
+    "--days", type=click.IntRange(1, MAX_DAYS), default=7, help=_("How far to look ahead.")
+)
+@json_option
+def show_times(first: str | None, days: int, as_json: bool) -> None:
+    show(call(ShowTimes(None if first is None else parse_date(first), days)), as_json)
+
+
+@calendar.command(help=_("Say that you are not in this meeting, so that reminders come again."))
+def leave() -> None:
+    show(call(Leave()))

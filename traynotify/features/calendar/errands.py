@@ -1,0 +1,77 @@
+"""Adding and refreshing, for the command line and the window.
+
+A server may take longer than a command may. So the process that asks does the fetching and the
+reading, and a command only takes the result in.
+"""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from traynotify.app.client import call, open_files
+from traynotify.app.commands import Reply
+from traynotify.core.errors import UserError
+from traynotify.features.calendar import copy_path, summaries
+from traynotify.features.calendar.calendars import (
+    Attempt,
+    Calendars,
+    Known,
+    Source,
+    checked_name,
+    new_id,
+)
+from traynotify.features.calendar.commands import KeepUpdate, PutCalendar, no_calendar
+from traynotify.features.calendar.fetching import examine
+from traynotify.features.calendar.updating import take_in, update
+from traynotify.i18n import _
+from traynotify.store.files import remove_file
+
+
+def at_address(address: str, days_off: bool) -> tuple[Source, str]:
+    """Also a warning, to be given before anything is fetched."""
+    server = examine(address)
+    warning = _("This address is not encrypted, so others on the network can read your calendar.")
+    source = Source(new_id(), address.strip(), server.host, days_off=days_off)
+    return source, "" if server.encrypted else warning
+
+
+def in_file(path: Path, days_off: bool) -> Source:
+    if not (file := str(path.absolute())).isprintable():
+        raise UserError(_("The file's path has characters that cannot be stored. Rename it."))
+    return Source(new_id(), file=file, days_off=days_off)
+
+
+def add(name: str, source: Source, content: bytes = b"") -> Reply[None]:
+    """`content` is for a source with no address or file. What cannot be read is not added."""
+    host, name = open_files(), checked_name(name)
+    Calendars(host.folders).displaced_by(name, source.address)
+    try:
+        if source.address or source.file:
+            known = update(host.folders, source, Known(), Attempt.now(host))
+        else:
+            known = take_in(host.folders, source, Known(), Attempt.now(host), content)
+        if known.failure:
+            raise UserError(known.failure)
+        return call(PutCalendar(name, source, known))
+    except BaseException:
+        remove_file(copy_path(host.folders, source.id))
+        raise
+
+
+def refresh(name: str | None = None) -> Reply[None]:
+    """One calendar, or all. The reply's `error` names those that failed."""
+    host = open_files()
+    calendars, done, warnings, failures = Calendars(host.folders), [], [], []
+    if not calendars.by_name:
+        raise UserError(no_calendar())
+    for each in [calendars.find(name)] if name else calendars.by_name:
+        source = calendars.by_name[each]
+        known = replace(calendars.known(source), refused="")
+        known = update(host.folders, source, known, Attempt.now(host))
+        standing = call(KeepUpdate(source.id, known)).warnings
+        if known.failure:
+            failures.append(summaries.failure_line(each, known.failure))
+        else:
+            done.append(_("The calendar {name} is up to date.").format(name=each))
+            warnings += summaries.warnings_of(each, known.reading)
+    return Reply("\n".join(done), warnings=[*warnings, *standing], error="\n".join(failures))

@@ -1,0 +1,104 @@
+"""Calendar: the coming week's times, and the calendars that they come from."""
+
+import os
+import re
+from pathlib import Path
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from traynotify.app.commands import Reply
+from traynotify.core.errors import UserError
+from traynotify.core.localtime import DAY, day_of
+from traynotify.features.calendar import errands, summaries
+from traynotify.features.calendar.calendars import Calendars, Source, checked_name, new_id
+from traynotify.features.calendar.commands import Leave, RemoveCalendar
+from traynotify.i18n import _
+from traynotify.window import dates
+from traynotify.window.pages import (
+    Errors,
+    attempt,
+    files,
+    go_to,
+    moment,
+    page,
+    pass_on,
+    status,
+    tell,
+    without_terminal,
+)
+
+routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
+
+DAYS_SHOWN = 7
+
+
+@routes.get("")
+def show(errors: Errors | None = None) -> ResponseReturnValue:
+    host, ends = files(), status()["meeting_ends"]
+    try:
+        calendars = Calendars(host.folders)
+    except UserError:  # a banner tells it
+        return page("calendar.html", errors)
+    listed = [
+        {
+            **each,
+            "updated": summaries.updated_line(each, host),
+            "warnings": calendars.known(calendars.by_name[each["name"]]).reading.warnings,
+        }
+        for each in summaries.described(calendars, host.zone)
+    ]
+    today, times = day_of(host.now, host.zone), summaries.by_day(calendars.reading(), host.zone)
+    days = dates.days_from(today, today + (DAYS_SHOWN - 1) * DAY)
+    week = [(dates.named_day(day), times.get(day, [])) for day in days]
+    return page("calendar.html", errors, listed=listed, week=week, ends=ends and moment(ends))
+
+
+@routes.post("/add")
+def add() -> ResponseReturnValue:
+    """The address is never drawn, not even beside its error. The page's script keeps it."""
+    form, upload = request.form, request.files.get("file")
+    typed, days_off = form.get("address", "").strip().strip("\"'"), "days_off" in form
+    field = "name"
+    try:
+        name = checked_name(form.get("name", ""))
+        field = "file" if upload else "address"
+        if bool(upload) == bool(typed):
+            raise UserError(_("Give either an address or a file."))
+        if upload:
+            reply = errands.add(name, Source(new_id(), days_off=days_off), upload.read())
+        elif re.match(r"/(?!/)|~|[A-Za-z]:[/\\]|\\\\", typed):
+            path = Path(os.path.expanduser(typed))
+            reply = errands.add(name, errands.in_file(path, days_off))
+        else:
+            source, warning = errands.at_address(typed, days_off)
+            if warning and "unencrypted" not in form:
+                return show({"unencrypted": warning})
+            reply = errands.add(name, source)
+    except UserError as error:
+        return show({field: without_terminal(str(error))})
+    pass_on(reply)
+    return go_to(".show")
+
+
+@routes.post("/refresh")
+def refresh() -> ResponseReturnValue:
+    try:
+        reply = errands.refresh()
+    except UserError as error:
+        reply = Reply(error=without_terminal(str(error)))
+    tell(reply.text)  # each calendar's row has its warnings
+    tell(reply.error, "bad")
+    return go_to(".show")
+
+
+@routes.post("/remove")
+def remove() -> ResponseReturnValue:
+    attempt(RemoveCalendar(request.form["name"]))
+    return go_to(".show")
+
+
+@routes.post("/leave")
+def leave() -> ResponseReturnValue:
+    attempt(Leave())
+    return go_to(".show")
