@@ -25,6 +25,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The pages on checks, tasks, forwarding and the window are run by those parts' own tests.
 RUN_HERE = [
     "README",
+    "docs/calendar",
     "docs/commands",
     "docs/languages",
     "docs/privacy",
@@ -59,7 +60,7 @@ def shell(line):
 def test_each_command_prints_what_the_page_shows(name, cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     Bench(monkeypatch, "14:00", BERLIN).serve_commands(monkeypatch)
-    for file, content in blocks(name, "json"):
+    for file, content in filter(all, [*blocks(name, "json"), *blocks(name, "text")]):
         Path(file).write_text(content, encoding="utf-8")
     examples = [
         each for _, block in blocks(name, "console") for each in block.split("$ traynotify ")[1:]

@@ -24,6 +24,7 @@ from traynotify.store.paths import find_folders
 from traynotify.store.versioned import VersionedFile
 
 V1 = Path(__file__).with_name("v1")
+CALENDARS_V1 = V1.with_name("calendars_v1")
 OUTPUTS = json.loads((V1 / "outputs.json").read_text(encoding="utf-8"))
 OUTPUTS |= json.loads(V1.with_name("added_outputs.json").read_text(encoding="utf-8"))
 """Those of commands that came after that release are taken on the same files."""
@@ -37,6 +38,7 @@ def restored(home, at, monkeypatch):
     shutil.copytree(V1 / "home", home)
     shutil.copytree(V1 / "inputs", home.with_name("inputs"))
     shutil.copy(V1 / "export.json", home.with_name("inputs"))
+    shutil.copy(CALENDARS_V1 / "work.ics", home.with_name("inputs"))
     # Trust is bound to a path, so its seal is made here, by the recipe of version 1.
     trusted = [str(home / "heartbeat.yaml"), ["echo 85"], [False, [], []], [None, None]]
     seal = hashlib.sha256(json.dumps(trusted).encode()).hexdigest()
@@ -130,6 +132,17 @@ def test_a_file_that_would_be_started_afresh_in_silence_opens_whole(restored, na
 def test_the_export_still_imports(cli, at):
     assert cli("import", V1 / "export.json").code == 0
     assert_holds(cli("export").json, json.loads((V1 / "export.json").read_text(encoding="utf-8")))
+
+
+def test_stored_calendars_still_open_and_erase_knows_them(home, at, cli):
+    shutil.copytree(CALENDARS_V1 / "home", home)
+    (home / "calendars.json").chmod(0o600)
+    assert set(own_files(find_folders())) == {each for each in home.rglob("*") if each.is_file()}
+    times = OUTPUTS["calendar show --json"]["json"]
+    shown = cli("calendar show --json")  # from the copy
+    assert (shown.json, shown.err) == (times, "")
+    (exported,) = cli("export").json["calendars"]  # from meetings.json
+    assert_holds(exported, {"name": "work", "source": "127.0.0.1", **times})
 
 
 def test_erase_knows_every_file_but_the_users_own(restored):

@@ -127,7 +127,7 @@ def test_every_page_is_accessible_and_fits_360_pixels(browser):
     """Light and wide, then dark and narrow, with everything unfolded."""
     now = datetime.now(UTC)
     paths = (
-        *("/today", "/history", "/history/erase", "/sleep", "/checks", "/settings"),
+        *("/today", "/history", "/history/erase", "/sleep", "/calendar", "/checks", "/settings"),
         f"/history/day/{now.date() - DAY}",
         *(f"/sleep/night/{now.date() - 2 * DAY}", "/welcome", "/welcome/bedtime", "/welcome/diary"),
     )

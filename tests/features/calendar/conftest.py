@@ -1,5 +1,6 @@
 """Servers on loopback: a scripted one, with or without TLS, and a real Radicale."""
 
+import io
 import socket
 import ssl
 import subprocess
@@ -13,7 +14,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trustme
 
+from tests.features.calendar.writing import calendar, hour
 from tests.real_desktop.waiting import until
+from tests.running import Result
+from traynotify.cli.main import run
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +66,33 @@ def serve(tmp_path, monkeypatch):
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def feed(serve):
+    """A server whose `content` and `status` the test changes. It honours its own ETag."""
+
+    def answer(request):
+        tag = f'"{hash(server.content)}"'
+        if server.status == 200 and request.headers["If-None-Match"] == tag:
+            request.reply(304)
+        else:
+            request.reply(server.status, server.content, {"ETag": tag})
+
+    server = serve(answer)
+    server.status, server.content = 200, calendar(hour(":20260302T100000Z"))
+    return server
+
+
+@pytest.fixture
+def piped(capsys, monkeypatch):
+    """Runs a command line with some text on its standard input."""
+
+    def run_line(text, line):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        return Result(run(line.split()), *capsys.readouterr())
+
+    return run_line
 
 
 class Radicale:

@@ -1,0 +1,60 @@
+"""The Calendar page, and the calendar in Today's timeline."""
+
+import io
+
+from tests.features.calendar.conftest import no_proxy, serve  # noqa: F401
+from tests.features.calendar.writing import calendar, event, hour
+from tests.window.browsing import press, see
+
+CONTENT = calendar(
+    hour(":20260302T103000Z"), hour(":20260302T150000Z"), event("DTSTART;VALUE=DATE:20260303")
+)
+
+
+def upload(visitor, content=CONTENT, **more):
+    return visitor.post("/calendar/add", name="work", file=(io.BytesIO(content), "a.ics"), **more)
+
+
+def test_a_chosen_file_is_added_shown_left_and_deleted(visitor, at):
+    text = upload(visitor, days_off="on").text
+    assert "11:30–12:30 16:00–17:00 Tue, 3 Mar Day off" in text
+    assert "In a meeting until 12:30" in text
+    assert "is up to date" in visitor.post("/calendar/refresh").text
+    assert "In a meeting" not in visitor.post("/calendar/leave").text
+    assert "No calendar yet" in visitor.post("/calendar/remove", name="work").text
+
+
+def test_todays_timeline_has_meetings_and_days_off(visitor, at):
+    upload(visitor, days_off="on")
+    page = visitor.get("/today")
+    assert len(page.marks("rect", "meeting")) == 2
+    assert "16:00–17:00 Meeting" in page.text
+    assert page.marks("rect", "band")
+    at("2026-03-03 12:00")
+    page = visitor.get("/today")
+    assert ("Day off" in page.text, page.marks("rect", "band")) == (True, [])
+
+
+def test_each_error_stands_beside_its_field(visitor, at, tmp_path):
+    assert "not a calendar" in upload(visitor, b"words").errors["file"]
+    assert "either" in visitor.post("/calendar/add", name="work").errors["address"]
+    misplaced = visitor.post("/calendar/add", name="https://127.0.0.1/s3cr3t", address="s3cr3t")
+    assert (list(misplaced.errors), "s3cr3t" in misplaced.markup) == (["name"], False)
+    path = tmp_path / "work.ics"
+    assert "no file" in visitor.post("/calendar/add", name="a", address=path).errors["address"]
+    path.write_bytes(CONTENT)
+    assert "Added" in visitor.post("/calendar/add", name="a", address=f'"{path}"').text
+
+
+def test_an_http_address_is_fetched_only_after_a_yes_and_is_never_drawn(tab, at, serve):  # noqa: F811
+    server = serve(lambda request: request.reply(200, CONTENT), "http")
+    tab.goto("/calendar")
+    tab.fill("[name=name]", "work")
+    tab.fill("[name=address]", server.address)
+    press(tab, "Add a calendar")
+    see(tab, "not encrypted")
+    assert server.requests == []
+    tab.get_by_label("Use it anyway?").check()
+    press(tab, "Add a calendar")
+    see(tab, "Added the calendar work")
+    assert (tab.input_value("[name=address]"), "s3cr3t" in tab.content()) == ("", False)
