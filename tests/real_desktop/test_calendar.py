@@ -32,7 +32,9 @@ def test_a_meeting_that_is_moved_on_the_server_holds_a_reminder(desktop, radical
     assert desktop.status()["summary"].startswith("In a meeting until")
     desktop.command("config", "set", "reminders.water.every", "5s")
     until(lambda: desktop.status()["reminders"]["water"]["due"], "the reminder to fall due")
-    assert stays(lambda: not any("water" in each.title.lower() for each in desktop.notifications.shown))
+    assert stays(
+        lambda: not any("water" in each.title.lower() for each in desktop.notifications.shown)
+    )
 
     desktop.click(LEAVE)
     desktop.notifications.wait("water")

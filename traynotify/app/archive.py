@@ -72,7 +72,7 @@ def gather(service: Service) -> tuple[Archive, list[str]]:
 
 
 def as_json(archive: Archive) -> str:
-    keys = ("version", "settings", *KINDS, "shift", "recent")
+    keys = ("version", "settings", *KINDS, "shift", "recent", "calendars")
     content = msgspec.json.encode({key: getattr(archive, key) for key in keys})
     return msgspec.json.format(content, indent=1).decode() + "\n"
 

@@ -22,7 +22,7 @@ from traynotify.window.pages import files, name_of, status
 MAX_COMING = 80
 HEIGHT = 108
 LATEST_FIRST_HOUR = 6
-_LANES = {"shown": 22, "done": 22, "coming": 22, "hold": 54, "break": 86}
+_LANES = {"shown": 22, "done": 22, "coming": 22, "hold": 54, "meeting": 54, "break": 86}
 _HOLD_NAMES = {
     Hold.PAUSED: N_("Pause"),
     Hold.QUIET: N_("Quiet mode"),
@@ -53,8 +53,9 @@ def timeline() -> Chart:
         local = min(max(at, dawn), dusk).astimezone(zone).replace(tzinfo=None)
         return (local - datetime.combine(today, time())) / HOUR
 
-    entries = sorted([*_holds(dawn), *_past(), *_coming(dusk)], key=lambda each: each.start)
-    spans = [span for span in files().settings.hours.spans(dawn, zone) if span.start < dusk]
+    entries = [*_meetings(dawn, dusk), *_holds(dawn), *_past(), *_coming(dusk)]
+    entries.sort(key=lambda each: each.start)
+    spans = [span for span in files().context.hours.spans(dawn, zone) if span.start < dusk]
     moments = [now, *(span.start for span in spans), *(each.end or each.start for each in entries)]
     last = hours(max([*moments, *(span.end for span in spans)]))
     axis = ClockAxis(
@@ -70,6 +71,8 @@ def timeline() -> Chart:
         bars=[axis.bar(hours(span.start), hours(span.end), 0, HEIGHT, "band") for span in spans],
     )
     chart.bars += (Bar(0, 100, y - 0.5, 1, "lane") for y in sorted({*_LANES.values()}))
+    if today in files().context.days_off:
+        chart.rows.append(("", _("Day off")))
     for entry in entries:
         when = "–".join(wording.clock(at.astimezone(zone)) for at in (entry.start, entry.end) if at)
         chart.rows.append((when, entry.text))
@@ -95,12 +98,19 @@ def stretches(
     yield from ((hold, start, now) for hold, start in began.items() if hold in in_force)
 
 
+def _meetings(dawn: datetime, dusk: datetime) -> Iterator[Entry]:
+    for each in files().engine.holds.meetings.spans:
+        if dawn < each.end and each.start < dusk:
+            yield Entry("meeting", _("Meeting"), max(each.start, dawn), each.end)
+
+
 def _holds(dawn: datetime) -> Iterator[Entry]:
     # Opened afresh, since files() adds what it assumes to its own copy.
     changes = Journal(files().folders.state).entries.holds
     in_force = [*status()["holds"], *([] if status()["running"] else [Hold.NOT_RUNNING])]
     for hold, start, end in stretches(changes, in_force, files().now):
-        if end > dawn:
+        is_drawn = hold is Hold.MEETING and files().engine.holds.meetings.at(start)
+        if end > dawn and not is_drawn:
             style = "break" if hold is Hold.AWAY else "hold"
             yield Entry(style, _(_HOLD_NAMES[hold]), max(start, dawn), end)
 

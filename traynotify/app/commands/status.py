@@ -122,6 +122,7 @@ class Overview(Query[OverviewData], frozen=True, tag="overview"):
     async def run(self, service: Service) -> Reply[OverviewData]:
         outlook, settings = service.outlook(), service.settings
         lines = [headlines.hold_line(each, outlook, service.readings) for each in _holds(outlook)]
+        lines += [each for each in headlines.calendar_lines(outlook) if each not in lines]
         lines += headlines.coming_lines(outlook, settings) if service.app else []
         shape, percent = headlines.shape(outlook), round(100 * outlook.progress)
         meant = [each.name for each in outlook.due]
