@@ -154,9 +154,9 @@ async function submit(event) {
 async function send(sent, touched) {
   const response = await ask(sent.url, { method: "POST", body: sent.body });
   const page = response && (await parse(response));
+  if (!response?.redirected) typing.touch(sent.key, touched); // not saved, so it stays as typed
   if (page?.getElementById("shell")) show(page, response, sent);
   else if (page) byId("notices").replaceChildren(tooLarge());
-  if (!response?.redirected) typing.touch(sent.key, touched); // it has not been saved
 }
 
 // The server turns a huge body away before any page can answer.
