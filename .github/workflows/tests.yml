@@ -47,3 +47,6 @@ jobs:
       - run: python run.py test
         env:
           CI: "" # as on a user's machine: tests that need Linux's programs skip
+      - name: Show and withdraw a real notification
+        if: ${{ !cancelled() }}
+        run: python run.py test tests/desktop/check_real_popup.py

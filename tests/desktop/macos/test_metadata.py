@@ -6,6 +6,7 @@ block or a pointer, initialisers, and those of protocols. A Mac checks the rest,
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -41,10 +42,21 @@ def selectors(metadata):
     return {(colons or underscores).replace(":", "_") for colons, underscores in found}
 
 
-def nodes(kind):
-    files = (ROOT / "traynotify/desktop/macos").rglob("*.py")
+def is_for_macos(file):
+    return "macos" in file.relative_to(ROOT).with_suffix("").parts
+
+
+@cache
+def nodes(kind, folder="traynotify"):
+    files = [file for file in (ROOT / folder).rglob("*.py") if is_for_macos(file)]
     trees = [ast.parse(file.read_text("utf-8")) for file in files]
     return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def fakes():
+    """The fake classes, which a Mac compares with the real ones."""
+    members = [item for framework in NAMES.values() for item in FRAMEWORKS[framework].items()]
+    return {name: fake for name, fake in members if isinstance(fake, type)}
 
 
 def is_selector(name):
@@ -64,13 +76,15 @@ def test_each_constant_function_and_class_exists(metadata):
         if isinstance(node.value, ast.Name) and node.value.id in NAMES
     }
     assert len(used) > 40
-    assert {name for framework, name in used if name not in words[framework]} == set()
+    unlisted = {name for framework, name in used if name not in words[framework]}
+    assert unlisted - fakes().keys() == set()  # a class with only plain selectors is not listed
 
 
 def test_the_fakes_numbers_are_the_real_ones(metadata):
-    real = dict(re.findall(r"\$(\w+)@(-?\d+)(?=\$)", "".join(metadata.values())))
+    numbers = re.findall(r"\b(\w+)(?:@| = )(-?\d+|0x\w+)(?=[$\n])", "".join(metadata.values()))
+    real = {name: int(number, 0) for name, number in numbers}
     fake = {
-        name: str(value)
+        name: value
         for framework in metadata
         for name, value in FRAMEWORKS[framework].items()
         if isinstance(value, int)
@@ -79,7 +93,9 @@ def test_the_fakes_numbers_are_the_real_ones(metadata):
 
 
 def test_each_message_has_an_argument_for_each_colon():
-    assert [name for name, arguments in messages() if name.count("_") != len(arguments)] == []
+    for name, arguments in messages():
+        if not any(isinstance(each, ast.Starred) for each in arguments):
+            assert name.count("_") == len(arguments), name
 
 
 def test_each_selector_with_a_bool_or_a_block_exists(selectors):
@@ -99,8 +115,8 @@ def test_each_delegate_method_is_one_that_macos_calls(selectors):
 
 
 def test_each_other_selector_is_on_a_fake_that_a_mac_compares_with_the_real_class(selectors):
-    fakes = [fake for framework in NAMES.values() for fake in FRAMEWORKS[framework].values()]
-    faked = {name for fake in fakes if isinstance(fake, type) for name in dir(fake)}
-    used = {node.attr for node in nodes(ast.Attribute) if is_selector(node.attr)}
-    print(len(used), len(used & selectors))
-    assert used - selectors - faked == set()
+    faked = {name for fake in fakes().values() for name in dir(fake)}
+    attributes = nodes(ast.Attribute, "traynotify/desktop")
+    used = {node.attr for node in attributes if is_selector(node.attr)}
+    # That one is from a framework that the code loads itself.
+    assert used - selectors - faked == {"statusForLegacyURL_"}
