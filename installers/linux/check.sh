@@ -1,10 +1,12 @@
 #!/bin/bash
 # Installs the .deb, runs it, upgrades it and removes it. It changes the system, so it is for a
 # throw-away machine, as root:
-#     installers/linux/check.sh dist/traynotify_*.deb
+#     installers/linux/check.sh dist/traynotify_*.deb [OLDER.deb]
+# With an older package, it starts from that one and upgrades.
 set -euo pipefail
 
 package=$(realpath "${1:?Give the .deb to check.}")
+older=$(realpath "${2:-$package}")
 fail() { echo "check.sh: $*" >&2; exit 1; }
 [ "$(id -u)" = 0 ] || fail "run this as root."
 [ ! -e /usr/bin/traynotify ] || fail "traynotify is installed, and this would remove it."
@@ -33,7 +35,29 @@ eventually() {
 apt() { apt-get -qq -y -o DPkg::Lock::Timeout=600 --no-install-recommends "$@" >/dev/null; }
 
 echo "Installing"
-apt install "$package"
+apt install "$older"
+"${user[@]}" traynotify config set snooze 7m >/dev/null
+"${user[@]}" traynotify drink 330 >/dev/null
+"${user[@]}" traynotify autostart on >/dev/null
+read -ra at_login < <(sed -n 's/^Exec=//p' .config/autostart/traynotify.desktop)
+log_in() {
+    "${user[@]}" "${at_login[@]}" >output 2>&1 &
+    app=$!
+    eventually "${user[@]}" traynotify status
+}
+quit() {
+    "${user[@]}" traynotify quit >/dev/null
+    wait "$app" || fail "it did not end cleanly."
+    app=
+}
+log_in
+
+echo "Upgrading"
+apt install --reinstall "$package"
+quit
+dpkg-deb --fsys-tarfile "$package" | tar --compare -C / --exclude=usr/share ./usr/lib/traynotify ||
+    fail "the files are not the new package's."
+"${user[@]}" traynotify export | grep -qw 330 || fail "the drink is gone."
 version=$(dpkg-deb --field "$package" Version)
 [ "$("${user[@]}" traynotify --version | tr -d .)" = "traynotify ${version//[~.]/}" ] ||
     fail "it is not version $version."
@@ -53,22 +77,12 @@ if grep -E '^ *[EW]:' <<<"$report" | grep -v url-homepage-missing; then
 fi
 
 echo "Running"
-"${user[@]}" traynotify config set snooze 7m >/dev/null
-"${user[@]}" traynotify autostart on >/dev/null
 "${user[@]}" traynotify autostart status --json | grep -q '"state": "on"' || fail "no autostart."
-read -ra at_login < <(sed -n 's/^Exec=//p' .config/autostart/traynotify.desktop)
-"${user[@]}" "${at_login[@]}" >output 2>&1 &
-app=$!
-eventually "${user[@]}" traynotify status
+log_in
 "${user[@]}" traynotify remind >/dev/null
 eventually grep -F '[water]' output
 "${user[@]}" traynotify --launcher | grep -q "already running" || fail "it ran twice."
-
-echo "Upgrading"
-apt install --reinstall "$package"
-"${user[@]}" traynotify quit >/dev/null
-wait "$app" || fail "it did not end cleanly."
-app=
+quit
 
 echo "Removing"
 mapfile -t owned < <(dpkg --listfiles traynotify | grep traynotify)

@@ -16,11 +16,13 @@ from tests.features.forwarding.conftest import no_proxy, web  # noqa: F401
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from tests.wine import user
+from traynotify.desktop.windows.activator import CLASS_ID
 from traynotify.desktop.windows.toasts import APP_ID
 
 WINDOWS = r"Software\Microsoft\Windows\CurrentVersion"
 UNINSTALL = rf"{WINDOWS}\Uninstall\traynotify"
 APP = rf"Software\Classes\AppUserModelId\{APP_ID}"
+ACTIVATOR = rf"Software\Classes\CLSID\{CLASS_ID}\LocalServer32"
 LONG_PATH = ";".join(rf"%USERPROFILE%\tools\number {n}" for n in range(60))
 ROOT = Path(__file__).parents[2]
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
@@ -107,6 +109,7 @@ def test_install_run_upgrade_and_remove(monkeypatch, data, place):
     assert str(folder / "traynotify-tray.exe") in registry(rf"{WINDOWS}\Run", "traynotify")
     # The app id is written once winrt has loaded, so this shows that winrt was bundled whole.
     assert Path(registry(APP, "IconUri")).is_relative_to(runtime)
+    assert registry(ACTIVATOR, "") == f'"{folder / "traynotify-tray.exe"}" --launcher'
 
     (runtime / "from-an-older-version.dll").touch()
     load_the_window(traynotify)
@@ -124,9 +127,32 @@ def test_install_run_upgrade_and_remove(monkeypatch, data, place):
     assert not (start_menu / "traynotify.lnk").exists()
     assert not registry(rf"{WINDOWS}\Run", "traynotify")
     assert not registry(APP, "DisplayName")
+    assert not registry(ACTIVATOR, "")
     assert registry("Environment", "Path") == LONG_PATH
     assert (data / "settings.json").read_bytes() == settings
     assert (data / "state.json").exists()
+
+
+@pytest.mark.skipif("OLDER_SETUP" not in os.environ, reason="needs an older installer")
+def test_an_older_release_is_upgraded_while_it_runs(monkeypatch, data):
+    traynotify = user.Commands(usual_folder() / "traynotify.exe")
+    monkeypatch.chdir("C:\\")
+    subprocess.run([os.environ["OLDER_SETUP"], "/S"], check=True)
+    old_program = (usual_folder() / "traynotify.exe").read_bytes()
+    os.startfile(usual_folder() / "traynotify-tray.exe")
+    until(traynotify.answers, "the older app", timeout=60)
+    for command in ("drink 330", "pause", "autostart on"):
+        traynotify(*command.split())
+    traynotify("open", "--print-url")
+
+    subprocess.run(SETUP, check=True)
+    assert (usual_folder() / "traynotify.exe").read_bytes() != old_program
+    until(traynotify.answers, "the upgraded app to start", timeout=60)
+    assert traynotify.holds() == ["paused"]
+    assert re.search(r"\b330\b", traynotify("export").stdout)
+    assert '"on"' in traynotify("autostart", "status", "--json").stdout
+    uninstall()
+    assert not usual_folder().exists()
 
 
 def test_the_bundle_has_apprise_and_the_translations(monkeypatch, data, web):  # noqa: F811
