@@ -125,7 +125,7 @@ class Diagnosis:
         """Waits a moment for a change, since the machine falls asleep right after saying so."""
         self._changed.wait(0.25)
         self._changed.clear()
-        value = self.desktop.presence.read([sensor], self._ignore)[sensor].value
+        value = self.desktop.presence.read({Sensor.IDLE, sensor}, self._ignore)[sensor].value
         return (value or 0) >= 3 if sensor is Sensor.IDLE else bool(value)
 
 

@@ -26,6 +26,8 @@ _TASKS = {
     Sensor.DND: N_("Switch Do Not Disturb on. You can switch it off again afterwards."),
     Sensor.FULLSCREEN: N_("Make any window fullscreen for a moment."),
     Sensor.CALL: N_("Start a recording or a test call."),
+    Sensor.SHARING: N_("Share or record your screen for a moment."),
+    Sensor.PLAYING: N_("Play a video in a window, and leave the mouse alone."),
     Sensor.LOCK: N_("Lock the screen, wait three seconds, and unlock it."),
     Sensor.SLEEP: N_("Put the computer to sleep, and wake it."),
 }

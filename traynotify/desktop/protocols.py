@@ -153,6 +153,8 @@ class Sensor(StrEnum):
     DND = "dnd"
     FULLSCREEN = "fullscreen"
     CALL = "call"
+    SHARING = "sharing"
+    PLAYING = "playing"
 
 
 class Reading(Struct, frozen=True):
@@ -165,18 +167,24 @@ class Reading(Struct, frozen=True):
     """For a call: "microphone" or "camera"."""
     problem: str = ""
     """Why it is unknown, and what to install."""
+    good_for: float = 0.0
+    """Seconds for which it need not be read again, as the listener will be told: of the end of a
+    yes, or of idle time passing the alarm's mark in either direction."""
 
 
 class Presence(Protocol):
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()
     ) -> Mapping[Sensor, Reading]:
-        """Read these sensors afresh. Apps named in `ignore` count as no call and no fullscreen.
+        """Read these sensors afresh. Nothing counts that an app named in `ignore` does.
 
         Runs on the scheduler thread, so it never raises and takes half a second at most. A sensor
-        that hangs is unknown, and is not waited for again until it has answered. IDLE alone is
-        read at every wake, so that must need no child process and no hop to another thread.
+        that hangs is unknown, and is not waited for again until it has answered. IDLE alone may
+        be read at every wake, so that must need no child process and no hop to another thread.
         """
+
+    def set_idle_alarm(self, seconds: float) -> None:
+        """From the next read of IDLE, whose `good_for` says whether this system has alarms."""
 
 
 class Desktop(Protocol):

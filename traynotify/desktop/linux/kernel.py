@@ -25,7 +25,7 @@ if sys.platform == "linux":
         uname,
         waitid,
     )
-    from select import POLLIN, POLLOUT, poll
+    from select import POLLIN, POLLOUT, epoll, poll
     from signal import SIGKILL
     from socket import AF_UNIX, MSG_NOSIGNAL
     from time import CLOCK_BOOTTIME, clock_gettime
@@ -33,8 +33,8 @@ if sys.platform == "linux":
     __all__ = [
         "AF_UNIX", "CLOCK_BOOTTIME", "EFD_CLOEXEC", "EFD_NONBLOCK", "MSG_NOSIGNAL", "POLLIN",
         "POLLOUT", "POSIX_SPAWN_DUP2", "POSIX_SPAWN_OPEN", "P_PID", "SIGKILL", "WEXITED",
-        "WNOHANG", "WNOWAIT", "clock_gettime", "eventfd", "eventfd_read", "eventfd_write",
-        "getuid", "killpg", "poll", "posix_spawnp", "uname", "waitid",
+        "WNOHANG", "WNOWAIT", "clock_gettime", "epoll", "eventfd", "eventfd_read",
+        "eventfd_write", "getuid", "killpg", "poll", "posix_spawnp", "uname", "waitid",
     ]  # fmt: skip
 else:
 

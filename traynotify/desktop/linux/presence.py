@@ -9,6 +9,7 @@ import time
 from collections.abc import Collection, Mapping
 
 from traynotify.desktop.linux.bus import DAEMON, Bus, BusError
+from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.sensors import (
     camera,
     gnome,
@@ -24,7 +25,7 @@ from traynotify.desktop.linux.sensors import (
 )
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.probe import READINGS_TIMEOUT, Outcome, Probe
-from traynotify.desktop.linux.sensors.source import Source, UnreadableError
+from traynotify.desktop.linux.sensors.source import IdleAlarm, Source, UnreadableError, on_wayland
 from traynotify.desktop.protocols import Listener, Reading, Sensor
 from traynotify.i18n import N_, _
 
@@ -50,46 +51,70 @@ _ADVICE = {
         "No sound server was found. Install PipeWire with pw-dump (pipewire-bin), "
         "or PulseAudio with pactl (pulseaudio-utils)."
     ),
+    Sensor.SHARING: N_(
+        "Only sharing through PipeWire is seen, as on Wayland, and it takes pw-dump "
+        "(pipewire-bin). On X11, most apps share the screen without a trace."
+    ),
+    Sensor.PLAYING: N_(
+        "Nothing reports which apps keep the screen awake. It takes X11, gnome-session, "
+        "KDE's powerdevil, or a compositor with version 2 of ext-idle-notify."
+    ),
 }
 
 
 class LinuxPresence:
-    def __init__(self, listener: Listener, session_bus: Bus) -> None:
+    def __init__(self, listener: Listener, session_bus: Bus, display: Display) -> None:
         self._system_bus = Bus("system")
         self._unsettled = [session_bus, self._system_bus]
         self._helpers = HelperPrograms()
         self._last_input: float | None = None
+        self._alarm = IdleAlarm(listener.presence_changed)
         self._probes = {
             sensor: [Probe(source, listener.presence_changed) for source in sources]
-            for sensor, sources in self._sources(session_bus, self._system_bus).items()
+            for sensor, sources in self._sources(session_bus, self._system_bus, display).items()
         }
 
-    def _sources(self, session: Bus, system: Bus) -> dict[Sensor, list[Source]]:
-        helpers = self._helpers
-        login = logind.Login(system)
+    def _sources(self, session: Bus, system: Bus, display: Display) -> dict[Sensor, list[Source]]:
+        helpers, alarm = self._helpers, self._alarm
+        login, graph = logind.Login(system), pipewire.Server(helpers)
+        timers = wayland.Idle(display, alarm)
         return {
             # For idle time, the first that is present is the only one read.
-            Sensor.IDLE: [x11.Idle(), gnome.Idle(session), wayland.Idle()],
+            Sensor.IDLE: [x11.Idle(display, alarm), gnome.Idle(session, alarm), timers],
             Sensor.LOCK: [
                 logind.Locked(login),
                 logind.LockRequest(login, lambda: self._last_input),
-                *screensavers.all_of(session),
+                *screensavers.locks(session),
+                wayland.Locked(display),
             ],
             Sensor.SLEEP: [logind.Sleep(system)],
             Sensor.DND: [
                 gnome.DoNotDisturb(session, helpers),
+                gnome.CinnamonDoNotDisturb(session, helpers),
                 xfce.DoNotDisturb(session),
                 *notifiers.all_of(session),
             ],
             Sensor.FULLSCREEN: [
                 x11.Fullscreen(),
                 wayland.Fullscreen(),
-                gnome.Inhibitors(session),
-                kde.Inhibitors(session),
+                # Where no app is shown the windows, keeping the screen awake is the only sign.
+                *([gnome.Inhibitors(session), kde.Inhibitors(session)] if on_wayland() else []),
+                wayland.Inhibitors(timers, as_fullscreen=True),
                 xfce.PresentationMode(session),
             ],
-            Sensor.CALL: [pipewire.Streams(helpers), pulse.Streams(helpers), camera.Devices()],
+            Sensor.CALL: [pipewire.Streams(graph), pulse.Streams(helpers), camera.Devices()],
+            Sensor.SHARING: [pipewire.Casts(graph)],
+            Sensor.PLAYING: [
+                gnome.Inhibitors(session),
+                kde.Inhibitors(session),
+                *screensavers.inhibitors(session),
+                x11.Films(),
+                wayland.Inhibitors(timers),
+            ],
         }
+
+    def set_idle_alarm(self, seconds: float) -> None:
+        self._alarm.seconds = seconds
 
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()
@@ -97,9 +122,9 @@ class LinuxPresence:
         deadline = time.monotonic() + READINGS_TIMEOUT
         self._settle()
         readings = {}
-        asked = {sensor: self._present(sensor) for sensor in sensors if sensor is not Sensor.IDLE}
-        if Sensor.IDLE in sensors:
+        if Sensor.IDLE in sensors:  # first, as some sources go by what it has seen
             readings[Sensor.IDLE] = self._read_idle(deadline - READINGS_TIMEOUT / 2)
+        asked = {sensor: self._present(sensor) for sensor in sensors if sensor is not Sensor.IDLE}
         for probes in asked.values():
             for probe in probes:
                 probe.start()
@@ -141,13 +166,13 @@ def _combine(
     denying, problems = [], []
     for source, outcome in outcomes:
         if isinstance(outcome, float):
-            return Reading(outcome, source.name)
+            return Reading(outcome, source.name, good_for=source.good_for)
         if isinstance(outcome, UnreadableError):
             problems.append(str(outcome))
         elif outcome is not None:
             for finding in outcome:
                 if finding.aliases.isdisjoint(ignored):
-                    return Reading(True, source.name, finding.app, finding.device)
+                    return Reading(True, source.name, finding.app, finding.device, good_for=source.good_for)
             denying.append(source)
     if problems:
         return Reading(None, problem=" ".join(dict.fromkeys(problems)))

@@ -38,7 +38,7 @@ class LinuxDesktop:
     def presence(self) -> "LinuxPresence":
         from traynotify.desktop.linux.presence import LinuxPresence
 
-        return LinuxPresence(self._listener, self._bus)
+        return LinuxPresence(self._listener, self._bus, self._display)
 
     def open_path(self, path: str) -> None:
         try:

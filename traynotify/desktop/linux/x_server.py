@@ -9,10 +9,11 @@ import struct
 from traynotify.desktop.linux import kernel
 from traynotify.desktop.linux.timed_socket import TimedSocket, padded
 
-_CHANGE_WINDOW_ATTRIBUTES, _INTERN_ATOM, _GET_PROPERTY = 2, 16, 20
+_CHANGE_WINDOW_ATTRIBUTES, _GET_WINDOW_ATTRIBUTES, _INTERN_ATOM, _GET_PROPERTY = 2, 3, 16, 20
 _GET_SELECTION_OWNER, _QUERY_EXTENSION = 23, 98
 _EVENT_MASK, _STRUCTURE_NOTIFY = 1 << 11, 1 << 17
 _ERROR, _REPLY = 0, 1
+_VIEWABLE = 2
 _COOKIE = b"MIT-MAGIC-COOKIE-1"
 _THIS_HOST, _ANY_HOST = 256, 65535
 _FIRST_PORT = 6000
@@ -39,10 +40,14 @@ class XServer:
         path = f"/tmp/.X11-unix/X{number}"
         local = path if os.path.exists(path) else f"\0{path}"
         self.screen, self._requests = int(screen), 0
+        self._atoms: dict[bytes, int] = {}
         self.socket = TimedSocket((host, _FIRST_PORT + int(number)) if host else local, timeout)
         try:
             cookie = _cookie(number, self.socket.remote_address())
-            self.root = _root_window(self._greet(cookie), self.screen)
+            setup = self._greet(cookie)
+            self.root = _root_window(setup, self.screen)
+            self.first_id = int.from_bytes(setup[4:8], "little")
+            """Of those that this connection may give to what it creates."""
         except BaseException:
             self.close()
             raise
@@ -51,7 +56,7 @@ class XServer:
         self.socket.close()
 
     def ask(self, opcode: int, detail: int, body: bytes) -> bytes:
-        self._send(opcode, detail, body)
+        self.send(opcode, detail, body)
         while (head := self.socket.take(32))[0] != _REPLY:  # events, and earlier requests' errors
             if struct.unpack_from("<BxH", head) == (_ERROR, self._requests % 65536):
                 raise RequestError
@@ -64,17 +69,23 @@ class XServer:
 
     def atom(self, name: bytes, create: bool = False) -> int:
         """The atom of this name. Without `create`, it is 0 if nobody has used the name yet."""
-        reply = self.ask(_INTERN_ATOM, not create, struct.pack("<H2x", len(name)) + padded(name))
-        return int.from_bytes(reply[8:12], "little")
+        if not self._atoms.get(name):
+            request = struct.pack("<H2x", len(name)) + padded(name)
+            reply = self.ask(_INTERN_ATOM, not create, request)
+            self._atoms[name] = int.from_bytes(reply[8:12], "little")
+        return self._atoms[name]
 
     def property(self, window: int, name: bytes) -> bytes:
         if not (atom := self.atom(name)):
             return b""
-        reply = self.ask(_GET_PROPERTY, False, struct.pack("<5I", window, atom, 0, 0, 256))
+        reply = self.ask(_GET_PROPERTY, False, struct.pack("<5I", window, atom, 0, 0, 4096))
         return reply[32 : 32 + reply[1] // 8 * int.from_bytes(reply[16:20], "little")]
 
     def numbers(self, window: int, name: bytes) -> list[int]:
         return [number for (number,) in struct.iter_unpack("<I", self.property(window, name))]
+
+    def is_viewable(self, window: int) -> bool:
+        return self.ask(_GET_WINDOW_ATTRIBUTES, 0, struct.pack("<I", window))[26] == _VIEWABLE
 
     def owner(self, selection: int) -> int:
         """The window that owns a selection, or 0."""
@@ -84,12 +95,13 @@ class XServer:
     def watch(self, window: int) -> None:
         """Get an event when this window ends, and the announcements that are sent to it."""
         wish = struct.pack("<3I", window, _EVENT_MASK, _STRUCTURE_NOTIFY)
-        self._send(_CHANGE_WINDOW_ATTRIBUTES, 0, wish)
+        self.send(_CHANGE_WINDOW_ATTRIBUTES, 0, wish)
 
-    def wait_for_event(self) -> None:
-        self.socket.take(32)
+    def event(self) -> int:
+        """Wait for the next, and return its kind. That of an error is 0."""
+        return self.socket.take(32)[0] & 0x7F
 
-    def _send(self, opcode: int, detail: int, body: bytes) -> None:
+    def send(self, opcode: int, detail: int, body: bytes) -> None:
         self._requests += 1
         self.socket.send(struct.pack("<BBH", opcode, detail, 1 + len(body) // 4) + body)
 

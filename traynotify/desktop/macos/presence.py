@@ -1,6 +1,7 @@
 """Whether the user is there, and free."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
@@ -10,7 +11,7 @@ import Foundation
 import objc
 import Quartz
 
-from traynotify.desktop.macos import processes
+from traynotify.desktop.macos import processes, screens
 from traynotify.desktop.macos.application import has_screen
 from traynotify.desktop.macos.cocoa import FIRE, target_for
 from traynotify.desktop.protocols import Listener, Reading, Sensor
@@ -70,11 +71,16 @@ class MacPresence:
         # These ask another process, which can hang.
         slow: dict[Sensor, Callable[[], Reading]] = {
             Sensor.LOCK: _lock,
-            Sensor.FULLSCREEN: partial(_film, ignored | _NOT_A_FILM),
+            Sensor.FULLSCREEN: partial(_fullscreen, ignored | _NOT_A_FILM),
             Sensor.CALL: partial(_call, ignored | _NOT_A_CALL),
+            Sensor.SHARING: partial(_sharing, ignored),
+            Sensor.PLAYING: partial(_film, ignored | _NOT_A_FILM),
         }
         late = Reading(None, problem=_("macOS did not answer in time."))
         return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
+
+    def set_idle_alarm(self, seconds: float) -> None:
+        """macOS has none."""
 
     def _note_sleep(self, asleep: bool) -> None:
         self._fell_asleep = time.monotonic() if asleep else None
@@ -104,7 +110,7 @@ def _lock() -> Reading:
         return _no_screen()
     locked = session.get("CGSSessionScreenIsLocked", False)  # absent while it is unlocked
     switched_user = not session.get(Quartz.kCGSessionOnConsoleKey, True)
-    return Reading(bool(locked or switched_user), "CGSession")
+    return Reading(bool(locked or switched_user), "CGSession", good_for=math.inf)
 
 
 def _no_screen() -> Reading:
@@ -116,9 +122,23 @@ def _focus() -> Reading:
     return Reading(None, problem=problem)
 
 
+def _fullscreen(ignored: Collection[str]) -> Reading:
+    found = screens.filling_a_display(processes.keeping_display_awake())
+    return _any_of(found, "CGWindowList", ignored)
+
+
 def _film(ignored: Collection[str]) -> Reading:
-    apps = [app for app in processes.keeping_display_awake() if app.casefold() not in ignored]
-    return Reading(bool(apps), "IOPMAssertions", min(apps, default=""))
+    return _any_of(processes.keeping_display_awake(), "IOPMAssertions", ignored)
+
+
+def _any_of(pids: list[int], source: str, ignored: Collection[str]) -> Reading:
+    apps = [app for app in map(processes.app_name, pids) if app.casefold() not in ignored]
+    return Reading(bool(apps), source, min(apps, default=""))
+
+
+def _sharing(ignored: Collection[str]) -> Reading:
+    source = "ScreenWatcher"  # with no app to name, this is the name to ignore
+    return Reading(source.casefold() not in ignored and screens.is_watched(), source)
 
 
 def _call(ignored: Collection[str]) -> Reading:

@@ -25,13 +25,13 @@ _GLOBAL, _INPUT, _OUTPUT = b"glob", b"inpt", b"outp"  # ObjectPropertyScope...
 _Address = c_uint32 * 3  # AudioObjectPropertyAddress: selector, scope, element
 
 
-def keeping_display_awake() -> list[str]:
-    """Players, browsers and slide shows all tell macOS so while they play."""
+def keeping_display_awake() -> list[int]:
+    """By process id. Players, browsers and slide shows all tell macOS so while they play."""
     status, by_process = _copy_assertions()(None)
     if status:
         raise OSError(f"IOPMCopyAssertionsByProcess gave {status & 0xFFFFFFFF:#x}")
     return [
-        app_name(int(pid))
+        int(pid)
         for pid, assertions in (by_process or {}).items()
         if any(
             assertion.get("AssertType") in _DISPLAY_ASSERTIONS and assertion.get("AssertLevel", 1)

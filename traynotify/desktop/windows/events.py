@@ -39,6 +39,7 @@ class SessionEvents:
         self._listener = listener
         self.suspended_at: float | None = None
         """When the machine began to sleep, by `time.monotonic`; None while it is awake."""
+        self.tells_of_locks = False
         self.saved = threading.Event()
         """Set this once the app has saved, to let a logout go on."""
         self.handlers: dict[int, Handler] = {
@@ -56,6 +57,7 @@ class SessionEvents:
             try:
                 win32.WTSRegisterSessionNotification(window, NOTIFY_FOR_THIS_SESSION)
                 stack.callback(win32.WTSUnRegisterSessionNotification, window)
+                self.tells_of_locks = True
             except OSError as error:
                 log.warning("A locked screen will be noticed late: %s", error)
             try:

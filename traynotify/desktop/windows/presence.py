@@ -1,8 +1,10 @@
 """Whether the user is there, and free."""
 
+import contextlib
 import logging
+import math
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from traynotify.desktop.protocols import Reading, Sensor
@@ -22,6 +24,9 @@ QUNS_APP = 7
 READINGS_TIMEOUT = 0.45
 SECONDS_TO_FALL_ASLEEP = 5
 DEVICES = {"microphone": "microphone", "webcam": "camera"}
+SCREEN_CAPTURES = ("graphicsCaptureProgrammatic", "graphicsCaptureWithoutBorder")
+RECORDS = "CapabilityAccessManager"
+SOUND_SERVICES = ("svchost", "audiodg")  # as for "Listen to this device"
 
 
 class WindowsPresence:
@@ -42,9 +47,14 @@ class WindowsPresence:
             Sensor.DND: self._dnd,
             Sensor.FULLSCREEN: partial(self._fullscreen, ignored),
             Sensor.CALL: partial(self._call, ignored),
+            Sensor.SHARING: partial(self._sharing, ignored),
+            Sensor.PLAYING: partial(self._playing, ignored),
         }
         late = Reading(None, problem=_("Windows did not answer in time."))
         return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
+
+    def set_idle_alarm(self, seconds: float) -> None:
+        """Windows has none."""
 
     def _idle_seconds(self) -> float:
         stamp, now = self._system.last_input_ms(), self._system.uptime_ms()
@@ -68,57 +78,96 @@ class WindowsPresence:
 
     def _lock(self) -> Reading:
         try:
-            return Reading(self._system.session_is_locked(), "WTSQuerySessionInformation")
+            locked = self._system.session_is_locked()
+            good_for = math.inf if self._events.tells_of_locks else 0
+            return Reading(locked, "WTSQuerySessionInformation", good_for=good_for)
         except OSError:
             away = self._system.shell_state() == QUNS_NOT_PRESENT
             return Reading(away, "SHQueryUserNotificationState")
 
     def _dnd(self) -> Reading:
         try:
-            return Reading(self._system.notification_mode() != 0, "NotificationMode")
+            return Reading(self._system.notification_mode() != 0, "NotificationMode", good_for=math.inf)
         except OSError:
             return Reading(self._system.focus_assist_profile() != 0, "Focus Assist")
 
     def _fullscreen(self, ignored: Collection[str]) -> Reading:
         source = "SHQueryUserNotificationState"
         state = self._system.shell_state()
-        if state == QUNS_PRESENTATION_MODE:
-            return Reading(True, source)
         if state in (QUNS_BUSY, QUNS_RUNNING_D3D_FULL_SCREEN, QUNS_APP):
             window = self._system.foreground()
             # An invisible overlay also makes the shell "busy", so the window in front must agree.
             if window.fills_screen or state == QUNS_RUNNING_D3D_FULL_SCREEN:
-                app = _short_name(self._system.programs().get(window.process_id, ""))
-                if app.casefold() not in ignored:
+                for app in self._programs([window.process_id], ignored):
                     return Reading(True, source, app)
+        # The shell knows only of the window in front, on the main monitor.
+        for app in self._programs(self._system.filling_a_monitor(), ignored):
+            return Reading(True, "EnumWindows", app)
         return Reading(False, source)
 
     def _call(self, ignored: Collection[str]) -> Reading:
-        source, on_record = "CapabilityAccessManager", False
+        """Core Audio first, as the privacy records miss some calls. Only they know of cameras."""
+        sources = []
+        with contextlib.suppress(OSError):
+            for app in self._apps(self._system.recording(), ignored):
+                return Reading(True, "Core Audio", app, "microphone")
+            sources.append("Core Audio")
         for key, device in DEVICES.items():
-            try:
-                uses = self._system.device_uses(key)
-            except FileNotFoundError:
-                continue
-            on_record = True
-            for use in uses:
-                app = self._app_behind(use)
-                if app and app.casefold() not in ignored:
-                    return Reading(True, source, app, device)
-        if not on_record:
+            with contextlib.suppress(FileNotFoundError):
+                for app in self._users_of(key, ignored):
+                    return Reading(True, RECORDS, app, device)
+                sources.append(RECORDS)
+        if not sources:
             problem = _("This Windows keeps no record of who uses the microphone or the camera.")
             return Reading(None, problem=problem)
+        return Reading(False, ", ".join(dict.fromkeys(sources)))
+
+    def _sharing(self, ignored: Collection[str]) -> Reading:
+        for key in SCREEN_CAPTURES:
+            with contextlib.suppress(FileNotFoundError):  # until some app has captured the screen
+                for app in self._users_of(key, ignored):
+                    return Reading(True, RECORDS, app)
+        is_presenting = self._system.shell_state() == QUNS_PRESENTATION_MODE
+        return Reading(is_presenting, "SHQueryUserNotificationState" if is_presenting else RECORDS)
+
+    def _playing(self, ignored: Collection[str]) -> Reading:
+        """Music lets the display go off, and a keep-awake tool has no sound. A film does neither."""
+        source = "SystemExecutionState"
+        if self._system.display_is_required():
+            for app in self._apps(self._system.sounding(), ignored):
+                return Reading(True, source, app)
         return Reading(False, source)
+
+    def _programs(self, process_ids: list[int], ignored: Collection[str]) -> list[str]:
+        running = self._system.programs() if process_ids else {}
+        names = (_short_name(running.get(each, "")) for each in process_ids)
+        return [name for name in names if name.casefold() not in ignored]
+
+    def _apps(self, process_ids: list[int], ignored: Collection[str]) -> Iterator[str]:
+        """Named as in the privacy records, so that one name in `ignored` covers both."""
+        for process_id in process_ids:
+            for program in self._programs([process_id], {*ignored, *SOUND_SERVICES}):
+                app = _package_name(self._system.package_of(process_id)) or program
+                if app.casefold() not in ignored:
+                    yield app
+
+    def _users_of(self, device: str, ignored: Collection[str]) -> list[str]:
+        apps = map(self._app_behind, self._system.device_uses(device))
+        return [app for app in apps if app and app.casefold() not in ignored]
 
     def _app_behind(self, use: DeviceUse) -> str:
         """Empty for a record that a crash or a power cut has left open."""
         if use.since < time.time() - self._system.uptime_ms() / 1000:
             return ""
         if "#" not in use.app:
-            return use.app.partition("_")[0]  # the rest is a hash of the publisher
+            return _package_name(use.app)
         program = use.app.rpartition("#")[2]
         running = {name.casefold() for name in self._system.programs().values()}
         return _short_name(program) if program.casefold() in running else ""
+
+
+def _package_name(family: str) -> str:
+    return family.partition("_")[0]  # the rest is a hash of the publisher
 
 
 def _short_name(program: str) -> str:

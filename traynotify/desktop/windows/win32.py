@@ -52,6 +52,15 @@ class SessionInfo(ctypes.Structure):
     )
 
 
+DwmGetWindowAttribute = Function(
+    "dwmapi.DwmGetWindowAttribute", LONG, HWND, DWORD, POINTER(DWORD), DWORD
+)
+
+CloseHandle = Function("kernel32.CloseHandle", BOOL, HANDLE)
+GetPackageFamilyName = Function(
+    "kernel32.GetPackageFamilyName", LONG, HANDLE, POINTER(UINT), LPWSTR
+)
+OpenProcess = Function("kernel32.OpenProcess", HANDLE, DWORD, BOOL, DWORD)
 GetTickCount64 = Function("kernel32.GetTickCount64", c_uint64)
 SetConsoleCtrlHandler = Function("kernel32.SetConsoleCtrlHandler", BOOL, c_void_p, BOOL)
 
@@ -59,6 +68,17 @@ NtQueryWnfStateData = Function(
     "ntdll.NtQueryWnfStateData",
     LONG,
     *(POINTER(c_uint64), c_void_p, c_void_p, POINTER(DWORD), POINTER(DWORD), POINTER(DWORD)),
+)
+
+CoCreateInstance = Function(
+    "ole32.CoCreateInstance", LONG, c_void_p, c_void_p, DWORD, c_void_p, c_void_p
+)
+CoInitializeEx = Function("ole32.CoInitializeEx", LONG, c_void_p, DWORD)
+CoUninitialize = Function("ole32.CoUninitialize", None)
+IIDFromString = Function("ole32.IIDFromString", LONG, LPCWSTR, c_void_p)
+
+CallNtPowerInformation = Function(
+    "powrprof.CallNtPowerInformation", LONG, c_int, c_void_p, DWORD, POINTER(DWORD), DWORD
 )
 
 SHQueryUserNotificationState = Function(
@@ -72,6 +92,7 @@ CreateIconFromResourceEx = Function(
     checked=True,
 )
 EndMenu = Function("user32.EndMenu", BOOL)
+EnumWindows = Function("user32.EnumWindows", BOOL, c_void_p, c_void_p, checked=True)
 FindWindow = Function("user32.FindWindowW", HWND, LPCWSTR, LPCWSTR)
 GetClassName = Function("user32.GetClassNameW", c_int, HWND, LPWSTR, c_int)
 GetDpiForSystem = Function("user32.GetDpiForSystem", UINT)
@@ -80,6 +101,7 @@ GetForegroundWindow = Function("user32.GetForegroundWindow", HWND)
 GetLastInputInfo = Function("user32.GetLastInputInfo", BOOL, POINTER(LastInputInfo), checked=True)
 GetMonitorInfo = Function("user32.GetMonitorInfoW", BOOL, HANDLE, POINTER(MonitorInfo))
 GetSystemMetricsForDpi = Function("user32.GetSystemMetricsForDpi", c_int, c_int, UINT, checked=True)
+GetWindowLong = Function("user32.GetWindowLongW", DWORD, HWND, c_int)
 GetWindowRect = Function("user32.GetWindowRect", BOOL, HWND, POINTER(RECT))
 GetWindowThreadProcessId = Function("user32.GetWindowThreadProcessId", DWORD, HWND, POINTER(DWORD))
 KillTimer = Function("user32.KillTimer", BOOL, HWND, c_void_p)

@@ -8,6 +8,11 @@ from traynotify.core.text import plain
 from traynotify.desktop.linux import desktop_entry
 from traynotify.desktop.linux.sensors.source import Finding
 
+# These keep the screen awake for its own sake, with the user working or gone.
+_KEEP_AWAKE_TOOLS = frozenset(
+    {"caffeine", "caffeine-ng", "caffeine-gnome-extension", "caffeine@patapon.info"}
+)
+
 
 def app_finding(*names: str, device: str = "") -> Finding:
     """`names` are an app's ids, binaries or window classes, the most telling first."""
@@ -18,6 +23,13 @@ def app_finding(*names: str, device: str = "") -> Finding:
     shown = plain(_launcher_name(known[0]) or _without_domain(known[0]), 40)
     aliases = {shown, *known, *map(_without_domain, known)}
     return Finding(shown, frozenset(alias.casefold() for alias in aliases), device)
+
+
+def as_film(*names: str, reason: str = "") -> list[Finding]:
+    """The finding for an app that keeps the screen awake, or none if it shows nothing to watch."""
+    finding, reason = app_finding(*names), reason.casefold()
+    is_music = ("audio" in reason or "music" in reason) and "video" not in reason
+    return [] if is_music or finding.aliases & _KEEP_AWAKE_TOOLS else [finding]
 
 
 def binary_of(pid: int | str) -> str:

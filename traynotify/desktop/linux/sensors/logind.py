@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from traynotify.desktop.linux import kernel
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 from traynotify.desktop.linux.sensors.source import (
+    UNTIL_TOLD,
     Answer,
     BusSource,
     Nudge,
@@ -98,6 +99,7 @@ class Login:
 
 class Locked(BusSource):
     name = "logind"
+    good_for = UNTIL_TOLD
 
     def __init__(self, login: Login) -> None:
         super().__init__(login.bus, _MANAGER)

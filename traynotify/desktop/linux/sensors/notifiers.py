@@ -1,5 +1,8 @@
 """Do Not Disturb, from the notification services that tell it themselves."""
 
+import os
+
+from traynotify.desktop.linux import desktop_entry
 from traynotify.desktop.linux.bus import Body, Bus, Remote
 from traynotify.desktop.linux.notifier import SERVICE
 from traynotify.desktop.linux.sensors.source import Answer, BusSource, Nudge, Source, only, yes_if
@@ -53,10 +56,28 @@ class SwayNotificationCenter(BusSource):
         return yes_if(only(self.bus.call(self.remote, "GetDnd", timeout=timeout)))
 
 
+class Cosmic(Source):
+    """COSMIC keeps each setting in a file, which is missing until the user changes it."""
+
+    name = "COSMIC settings"
+    _FILE = "cosmic/com.system76.CosmicNotifications/v1/do_not_disturb"
+
+    def present(self) -> bool:
+        return "COSMIC" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper()
+
+    def read(self, timeout: float) -> Answer:
+        try:
+            value = (desktop_entry.xdg_home("XDG_CONFIG_HOME", ".config") / self._FILE).read_bytes()
+        except FileNotFoundError:
+            return []
+        return yes_if({b"true": True, b"false": False}[value.strip()])
+
+
 def all_of(bus: Bus) -> list[Source]:
     return [
         Switch(bus, _NAME, _NAME, "Inhibited"),  # KDE's, and others have taken it up
         Switch(bus, "dunst", "org.dunstproject.cmd0", "paused"),
         Mako(bus),
         SwayNotificationCenter(bus),
+        Cosmic(),
     ]

@@ -14,6 +14,7 @@ from traynotify.desktop.linux.bus import TIMED_OUT, BusError
 from traynotify.desktop.linux.sensors.source import (
     SOURCE_TIMEOUT,
     Answer,
+    Finding,
     Source,
     UnreadableError,
     not_offered,
@@ -44,15 +45,15 @@ class Probe:
         self._awaited = False
         self._hanging = False
         self._closed = False
-        self._told_yes: bool | None = None
-        """What the app believes; None until it has asked."""
+        self._told: frozenset[Finding] | None = None
+        """The reasons for a yes that the app knows of; None until it has asked."""
         self._problem = ""
         source.watch(self._nudge)
 
     def present(self) -> bool:
         if self.source.present():
             return True
-        self._told_yes = False
+        self._told = frozenset()
         return False
 
     def start(self) -> None:
@@ -69,7 +70,7 @@ class Probe:
             self._awaited = False
             self._hanging |= self._running
             outcome = self._explain(TimeoutError()) if self._running else self._outcome
-            self._told_yes = _is_yes(outcome)
+            self._told = _findings(outcome)
             return outcome
 
     def read_here(self, deadline: float) -> Outcome:
@@ -90,7 +91,7 @@ class Probe:
 
     def _nudge(self) -> None:
         with self._state:
-            if self._told_yes is not None or self._running:
+            if self._told is not None or self._running:
                 self._again = self._running
                 self._good_until = 0.0
                 self._launch()
@@ -119,10 +120,10 @@ class Probe:
                 self._again = False
                 self._launch()
             else:
-                if slow and _is_yes(outcome):
+                if slow and _findings(outcome):
                     self._good_until = time.monotonic() + _LATE_ANSWER_LASTS
-                if not self._awaited and self._told_yes != _is_yes(outcome):
-                    self._told_yes = _is_yes(outcome)
+                if not self._awaited and self._told != _findings(outcome):
+                    self._told = _findings(outcome)
                     self._changed()
             self._state.notify_all()
 
@@ -156,5 +157,5 @@ class Probe:
         return UnreadableError(text.format(source=self.source.name, reason=plain(reason)))
 
 
-def _is_yes(outcome: Outcome) -> bool:
-    return isinstance(outcome, list) and bool(outcome)
+def _findings(outcome: Outcome) -> frozenset[Finding]:
+    return frozenset(outcome if isinstance(outcome, list) else ())

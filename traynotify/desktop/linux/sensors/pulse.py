@@ -1,12 +1,14 @@
 """The microphone, from PulseAudio or whatever stands in for it."""
 
 import os
-from collections.abc import Iterator
 
 from traynotify.desktop.linux.sensors import pipewire
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import Answer, Source
 from traynotify.desktop.linux.sensors.streams import as_call
+
+Entries = dict[str, dict[str, str]]
+"""From pactl's listing: the fields and properties of each stream or source, by its number."""
 
 
 class Streams(Source):
@@ -19,9 +21,10 @@ class Streams(Source):
         return bool(_server()) and not (pipewire.readable() and _is_pipewire())
 
     def read(self, timeout: float) -> Answer:
+        streams = _entries(self._list("source-outputs", timeout), "Source Output #")
         calls = [
             (stream["Source"], finding)
-            for stream in _streams(self._list("source-outputs", timeout=timeout))
+            for stream in streams.values()
             # A stream without a client is one of the server's own filters or loopbacks.
             if stream["Corked"] == "no"
             and stream["Client"] != "n/a"
@@ -30,13 +33,16 @@ class Streams(Source):
         ]
         if not calls:
             return []
-        sources = (line.split("\t") for line in self._list("short", "sources", timeout=timeout))
-        microphones = {number for number, name, *_ in sources if not name.endswith(".monitor")}
-        return [finding for source, finding in calls if source in microphones]
+        sources = _entries(self._list("sources", timeout), "Source #")
+        return [
+            finding
+            for source, finding in calls
+            if _is_microphone(source, sources, streams, frozenset())
+        ]
 
-    def _list(self, *what: str, timeout: float) -> list[str]:
+    def _list(self, what: str, timeout: float) -> list[str]:
         # Naming the server keeps pactl from starting one. Its JSON breaks on non-ASCII names.
-        command = ("pactl", f"--server={_server()}", "list", *what)
+        command = ("pactl", f"--server={_server()}", "list", what)
         output = self._helpers.output(*command, package="pulseaudio-utils", timeout=timeout)
         return [line for line in output.decode(errors="replace").split("\n") if line]
 
@@ -62,21 +68,37 @@ def _is_pipewire() -> bool:
         return False
 
 
-def _streams(lines: list[str]) -> Iterator[dict[str, str]]:
-    """Each stream's fields and properties, from pactl's listing."""
-    stream: dict[str, str] | None = None
+def _is_microphone(number: str, sources: Entries, streams: Entries, passed: frozenset[str]) -> bool:
+    """A source that remaps or filters another is what that one is."""
+    source = sources.get(number)
+    if not source or number in passed or source["Name"].endswith(".monitor"):
+        return False
+    module, group = source.get("Owner Module", "n/a"), source.get("node.link-group")
+    feeds = [
+        stream["Source"]
+        for stream in streams.values()
+        if stream["Source"] in sources
+        and (
+            stream.get("node.link-group") == group
+            if group
+            else module.isdecimal() and stream["Client"] == "n/a" and stream.get("Owner Module") == module
+        )
+    ]
+    return not feeds or any(_is_microphone(each, sources, streams, passed | {number}) for each in feeds)
+
+
+def _entries(lines: list[str], heading: str) -> Entries:
+    entries: Entries = {}
+    entry: dict[str, str] | None = None
     for line in lines:
-        if line.startswith("Source Output #"):
-            if stream is not None:
-                yield stream
-            stream = {}
-        elif stream is None:
-            raise ValueError("not a list of streams")
+        if line.startswith(heading):
+            entry = entries[line.removeprefix(heading)] = {}
+        elif entry is None:
+            raise ValueError("not the list that was asked for")
         elif line.startswith("\t\t"):
             key, _equals, value = line.strip().partition(" = ")
-            stream.setdefault(key, value[1:-1].replace('\\"', '"'))
+            entry.setdefault(key, value[1:-1].replace('\\"', '"'))
         elif line.startswith("\t"):
             key, _colon, value = line.strip().partition(": ")
-            stream.setdefault(key, value)
-    if stream is not None:
-        yield stream
+            entry.setdefault(key, value)
+    return entries

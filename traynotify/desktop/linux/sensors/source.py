@@ -1,5 +1,7 @@
 """What a source of readings is, and what it may answer."""
 
+import math
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +11,8 @@ from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 
 SOURCE_TIMEOUT = 2.0
 """Seconds after which a source gives up on whatever it is waiting for."""
+
+UNTIL_TOLD = math.inf
 
 Nudge = Callable[[], None]
 
@@ -49,6 +53,8 @@ class Source:
     """Whether it sees so little that its no, alone, leaves the sensor unknown."""
     connected = False
     """Whether it holds a connection, over which `read` keeps to even the shortest timeout."""
+    good_for = 0.0
+    """As a Reading's, for the latest answer. Without it, a yes is asked again and again."""
 
     def present(self) -> bool:
         """Whether it is worth reading now. Never blocks."""
@@ -65,6 +71,22 @@ class Source:
         """Let go of any connection. The next read opens it again."""
 
 
+class IdleAlarm:
+    """What the app wants of an idle source: to `ring` when idle time passes `seconds`, up or down.
+
+    A source sets it as it is read, and before it looks at the counter, so no passing is missed.
+    """
+
+    def __init__(self, ring: Nudge) -> None:
+        self.ring = ring
+        self.seconds = 0.0
+        """0 for no alarm."""
+
+    @property
+    def milliseconds(self) -> int:
+        return math.ceil(self.seconds * 1000)
+
+
 class BusSource(Source):
     """A source that is present while a service runs."""
 
@@ -77,6 +99,12 @@ class BusSource(Source):
 
     def watch(self, nudge: Nudge) -> None:
         self.bus.watch_name(self.remote.name, lambda _owner: nudge())
+
+
+def on_wayland() -> bool:
+    return bool(os.environ.get("WAYLAND_DISPLAY")) or (
+        os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    )
 
 
 def not_offered(error: BusError) -> bool:

@@ -1,4 +1,4 @@
-"""Which recording streams are a call. PulseAudio and PipeWire describe them in the same words."""
+"""Which recordings are a call, or sharing. PulseAudio and PipeWire use the same words."""
 
 from collections.abc import Mapping
 
@@ -33,6 +33,8 @@ _METERS_AND_FILTERS = frozenset(
         "pulseeffects",
     }
 )
+# These cast windows to themselves, for the previews in a task bar.
+_SHELLS = frozenset({"plasmashell", "kwin_wayland", "latte-dock", "xdg-desktop-portal-kde"})
 # Names that belong to an audio library, and say nothing of the app that uses it.
 _LIBRARIES = ("VoiceEngine", "ALSA plug-in", "PipeWire ALSA")
 
@@ -43,6 +45,17 @@ def as_call(stream: Properties, device: str) -> list[Finding]:
         stream.get(mark, False) not in (False, "false") for mark in _NOT_A_CALL
     ):
         return []
+    finding = _app_behind(stream, device)
+    return [finding] if finding.aliases.isdisjoint(_METERS_AND_FILTERS) else []
+
+
+def as_sharing(stream: Properties) -> list[Finding]:
+    """The finding for a running stream of the screen, or none if only the user sees it."""
+    finding = _app_behind(stream, "")
+    return [finding] if finding.aliases.isdisjoint(_SHELLS) else []
+
+
+def _app_behind(stream: Properties, device: str) -> Finding:
     name, binary, app_id, flatpak = (
         str(stream.get(key) or "")
         for key in (
@@ -54,7 +67,4 @@ def as_call(stream: Properties, device: str) -> list[Finding]:
     )
     telling = "" if any(library in name for library in _LIBRARIES) else name
     # Browsers of Chromium's family record as "Chromium input".
-    finding = app_finding(
-        telling.removesuffix(" input"), flatpak, app_id, binary, name, device=device
-    )
-    return [finding] if finding.aliases.isdisjoint(_METERS_AND_FILTERS) else []
+    return app_finding(telling.removesuffix(" input"), flatpak, app_id, binary, name, device=device)

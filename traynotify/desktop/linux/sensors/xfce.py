@@ -4,7 +4,7 @@ import os
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 from traynotify.desktop.linux.notifier import SERVICE
-from traynotify.desktop.linux.sensors.source import Answer, BusSource, Finding, Nudge, only, yes_if
+from traynotify.desktop.linux.sensors.source import UNTIL_TOLD, Answer, BusSource, Finding, Nudge, only, yes_if
 
 _XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
 
@@ -19,22 +19,27 @@ def _switch(bus: Bus, setting: tuple[str, str], timeout: float) -> list[Finding]
     return yes_if(value)
 
 
+def _watch(bus: Bus, setting: tuple[str, str], nudge: Nudge) -> None:
+    def hear(body: Body) -> None:
+        if body[:2] == setting:
+            nudge()
+
+    for signal in ("PropertyChanged", "PropertyRemoved"):
+        bus.subscribe(_XFCONF, signal, hear, arg0=setting[0])
+
+
 class DoNotDisturb(BusSource):
     name = "xfce4-notifyd"
+    good_for = UNTIL_TOLD
     _SETTING = ("xfce4-notifyd", "/do-not-disturb")
 
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus, _XFCONF)
 
     def watch(self, nudge: Nudge) -> None:
-        def hear(body: Body) -> None:
-            if body[:2] == self._SETTING:
-                nudge()
-
         super().watch(nudge)
         self.bus.watch_name(SERVICE.name, lambda _owner: nudge())
-        for signal in ("PropertyChanged", "PropertyRemoved"):
-            self.bus.subscribe(_XFCONF, signal, hear, arg0=self._SETTING[0])
+        _watch(self.bus, self._SETTING, nudge)
 
     def read(self, timeout: float) -> Answer:
         return _switch(self.bus, self._SETTING, timeout) if self._applies(timeout) else None
@@ -50,11 +55,16 @@ class DoNotDisturb(BusSource):
 class PresentationMode(BusSource):
     name = "xfce4-power-manager"
     partial = True
+    good_for = UNTIL_TOLD
+    _SETTING = (name, f"/{name}/presentation-mode")
 
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus, Remote("org.xfce.PowerManager", "", ""))
 
+    def watch(self, nudge: Nudge) -> None:
+        super().watch(nudge)
+        _watch(self.bus, self._SETTING, nudge)
+
     def read(self, timeout: float) -> Answer:
-        setting = (self.name, f"/{self.name}/presentation-mode")
-        on = _switch(self.bus, setting, timeout)
+        on = _switch(self.bus, self._SETTING, timeout)
         return [Finding(aliases=frozenset({self.name}))] if on else []
