@@ -41,6 +41,9 @@ class Bench:
         self.app.begin()
         self.settle()
 
+    def set_idle_alarm(self, seconds):
+        self.alarm = seconds
+
     def read(self, sensors, ignore):
         self.reads.append(set(sensors))
         return {sensor: self.readings[sensor] for sensor in sensors}
@@ -52,6 +55,9 @@ class Bench:
 
     def withdraw(self, key):
         self.on_screen.pop(key, None)
+
+    def finish(self, timeout):
+        pass
 
     def settle(self):
         messages = self.inbox.take(0)

@@ -45,6 +45,9 @@ class FakePresence:
     def recover(self, sensor):
         del self._problems[sensor]
 
+    def set_idle_alarm(self, seconds):
+        pass
+
     def read(self, sensors, ignore=()):
         self.asked.append(frozenset(sensors))
         ignored = {name.casefold() for name in ignore}

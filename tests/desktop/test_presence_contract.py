@@ -19,7 +19,7 @@ from tests.desktop.fake_presence import FakePresence
 from traynotify.desktop.protocols import Sensor
 
 SWITCHES = [sensor for sensor in Sensor if sensor is not Sensor.IDLE]
-WITH_APPS = [Sensor.FULLSCREEN, Sensor.CALL]
+WITH_APPS = [Sensor.FULLSCREEN, Sensor.CALL, Sensor.SHARING, Sensor.PLAYING]
 
 
 def eventually(condition, seconds=20):
@@ -53,7 +53,7 @@ class World:
     signalled = ()
     """Those of them whose changes reach the listener."""
     apps = {}  # noqa: RUF012 - replaced, never changed
-    """For FULLSCREEN and CALL, the name of the app that `turn` uses, where it is known."""
+    """For those WITH_APPS, the name of the app that `turn` uses, where it is known."""
     breakable = ()
     """The sensors for which `broken` works."""
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 import os
 import signal
 import subprocess
@@ -67,6 +68,14 @@ class Window:
         self.focus()
         change = f"{'add' if on else 'remove'},fullscreen"
         self._desktop.run("wmctrl", "-i", "-r", self.id, "-b", change)
+
+
+def mpv(desktop, *options, what="testsrc=size=64x64:rate=2"):
+    """A real player, in a window unless `what` is only sound."""
+    needs.programs("mpv")
+    output = "wlshm" if "WAYLAND_DISPLAY" in desktop.env else "x11"
+    plainly = ("--no-config", "--load-scripts=no", "--osc=no", f"--vo={output}", "--ao=null")
+    return desktop.spawn("mpv", *plainly, *options, f"av://lavfi:{what}")
 
 
 @functools.cache
@@ -172,3 +181,27 @@ class PipeWire(_SoundServer):
         microphone = ("sink_name=mic", "media.class=Audio/Source/Virtual")
         self.pactl("load-module", "module-null-sink", *microphone)
         self._await_devices()
+
+    def offer_screen(self, name):
+        """Start a cast as a portal does, with a test picture for a screen. Nobody watches it yet."""
+        needs.programs("gst-launch-1.0")
+        picture = "video/x-raw,format=BGRx,width=64,height=64,framerate=5/1"
+        properties = f"stream-properties=p,media.class=Video/Source,node.name={name}"
+        pipeline = f"videotestsrc is-live=true ! {picture} ! pipewiresink mode=provide {properties}"
+        self._desktop.spawn("gst-launch-1.0", *pipeline.split())
+        return until(lambda: self._node(name), "the cast")["id"]
+
+    def watch_screen(self, node, app="Meet"):
+        """Returns the app's process once the pictures flow."""
+        names = f"stream-properties=p,node.name={app},application.name={app},media.type=Video"
+        pipeline = f"pipewiresrc path={node} {names},media.category=Capture ! fakesink"
+        process = self._desktop.spawn("gst-launch-1.0", *pipeline.split(), name=app)
+        until(lambda: (found := self._node(app)) and found["info"]["state"] == "running", app)
+        return process
+
+    def _node(self, name):
+        dump = self._desktop.run("pw-dump").stdout.replace("\n]\n[\n", ",")
+        for each in json.loads(dump):
+            if (each.get("info") or {}).get("props", {}).get("node.name") == name:
+                return each
+        return None

@@ -2,7 +2,8 @@
 
 `status` makes the app read its sensors, so it is never asked while the app should notice by itself.
 
-Debian packages, besides the desktop's: xterm wmctrl pulseaudio pulseaudio-utils python3-dbusmock.
+Debian packages, besides the desktop's: xterm wmctrl pulseaudio pulseaudio-utils python3-dbusmock,
+and for a shared screen, PipeWire and GStreamer as in .ci/run.
 """
 
 import functools
@@ -37,6 +38,14 @@ def call(desktop):
     return lambda on: recordings.append(sound.record("Firefox")) if on else recordings[0].kill()
 
 
+def sharing(desktop):
+    server, viewers = situations.PipeWire(desktop), []
+    screen = server.offer_screen("screen")
+    return lambda on: (
+        viewers.append(server.watch_screen(screen, "Firefox")) if on else viewers[0].kill()
+    )
+
+
 def lock(desktop):
     return situations.Logind(desktop).lock
 
@@ -65,6 +74,7 @@ def launch_and_outwait(desktop, begin, every, away_after):
         (do_not_disturb, "dnd", "Do Not Disturb"),
         (fullscreen, "fullscreen", "Cinema"),
         (call, "call", "Firefox is using the microphone"),
+        (sharing, "sharing", "Firefox is sharing your screen"),
         (lock, "away", "locked"),
         (sleep, "away", "away"),
     ],

@@ -52,6 +52,8 @@ class Signals(Struct, frozen=True):
     """What the sensors say. One that cannot be read keeps its default, and so holds nothing."""
 
     idle: timedelta = timedelta(0)
+    has_idle_alarm: bool = False
+    """New readings will come unasked when `idle` reaches `away_after`."""
     locked: bool = False
     asleep: bool = False
     dnd: bool = False

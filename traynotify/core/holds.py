@@ -206,6 +206,8 @@ class Holds:
         absence, away_after = self._context.state.absence, self._context.settings.away_after
         if absence:
             return NEVER if absence.is_break else absence.since + away_after
+        if self.signals.has_idle_alarm and self.signals.idle < away_after:
+            return NEVER
         is_idle = self.signals.idle and not self._is_engaged()
         return self.last_input + away_after if is_idle else NEVER
 

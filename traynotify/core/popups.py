@@ -45,6 +45,10 @@ class Popups:
     def waits_for_gap(self) -> bool:
         return bool(self._waits_for_gap)
 
+    @property
+    def are_on_screen(self) -> bool:
+        return bool(self._on_screen)
+
     def wake_at(self, reminder: Reminder) -> datetime:
         """When it falls due, or, if it has, when it may appear."""
         due = reminder.due_at()

@@ -31,7 +31,9 @@ class Sitting:
             self._note_break(finished.start)
         if finished or not self._counted_to:
             self._counted_to = last_input
-        if self._context.state.absence or last_input <= self._counted_to:
+        if absence := self._context.state.absence:
+            last_input = absence.since  # with an idle alarm, this may be the first news of it
+        if last_input <= self._counted_to:
             return
         more, self._counted_to = last_input - self._counted_to, last_input
         self.stretch += more

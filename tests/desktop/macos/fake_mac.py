@@ -53,9 +53,9 @@ def installed():
         with mock.patch.dict(os.environ, PYSTRAY_BACKEND="darwin"):
             import pystray  # noqa: F401 - it picks its backend as it is imported
 
-        from traynotify.desktop.macos import processes
+        from traynotify.desktop.macos import processes, screens
 
-        processes.ctypes = SimpleNamespace(
+        processes.ctypes = screens.ctypes = SimpleNamespace(
             **vars(ctypes) | {"CDLL": fake_services.LIBRARIES.__getitem__}
         )
         yield

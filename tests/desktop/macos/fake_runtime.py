@@ -40,6 +40,8 @@ class Mac:
         self.login_items_status = 1
         self.programs = {}
         self.assertions = {}
+        self.listed_windows = []
+        self.screen_is_watched = False
         self.audio = {(1, b"prs#", b"glob"): []}
         self.broken = set()
         self.responsive = threading.Event()

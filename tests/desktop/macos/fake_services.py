@@ -149,6 +149,26 @@ class Quartz:
     kCGAnyInputEventType = 0xFFFFFFFF
     kCGEventSourceStateCombinedSessionState = 0
     kCGSessionOnConsoleKey = "kCGSSessionOnConsoleKey"
+    kCGNullWindowID = 0
+    kCGWindowAlpha = "kCGWindowAlpha"
+    kCGWindowBounds = "kCGWindowBounds"
+    kCGWindowLayer = "kCGWindowLayer"
+    kCGWindowListExcludeDesktopElements = 16
+    kCGWindowListOptionOnScreenOnly = 1
+    kCGWindowOwnerPID = "kCGWindowOwnerPID"
+
+    @staticmethod
+    def CGGetActiveDisplayList(most, displays, count):
+        return 0, (0, 1), 2
+
+    @staticmethod
+    def CGDisplayBounds(display):
+        size = SimpleNamespace(width=1000, height=800)
+        return SimpleNamespace(origin=SimpleNamespace(x=1000 * display, y=0), size=size)
+
+    @staticmethod
+    def CGWindowListCopyWindowInfo(options, relative_to):
+        return mac.listed_windows
 
     @staticmethod
     def CGSessionCopyCurrentDictionary():
@@ -182,6 +202,9 @@ def _pid_path(pid, buffer, size):
 
 
 LIBRARIES = {
+    "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics": SimpleNamespace(
+        CGSIsScreenWatcherPresent=CFUNCTYPE(ctypes.c_bool)(lambda: mac.screen_is_watched),
+    ),
     "/System/Library/Frameworks/CoreAudio.framework/CoreAudio": SimpleNamespace(
         AudioObjectGetPropertyDataSize=CFUNCTYPE(c_int32, *_PROPERTY)(_get_property),
         AudioObjectGetPropertyData=CFUNCTYPE(c_int32, *_PROPERTY, c_void_p)(_get_property),

@@ -6,17 +6,19 @@ import time
 import pytest
 
 from tests.desktop.macos.fake_runtime import NSDistributedNotificationCenter, NSNotificationCenter
-from tests.desktop.test_presence_contract import CountingListener, PresenceContract, World
+from tests.desktop.test_presence_contract import SWITCHES, CountingListener, PresenceContract, World
 from traynotify.desktop.protocols import Sensor
 
 CHROME = "/Applications/Google Chrome.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper"
 
 
 class MacWorld(World):
-    switches = Sensor.LOCK, Sensor.SLEEP, Sensor.FULLSCREEN, Sensor.CALL
+    switches = tuple(each for each in SWITCHES if each is not Sensor.DND)
     signalled = Sensor.LOCK, Sensor.SLEEP
-    breakable = Sensor.LOCK, Sensor.FULLSCREEN, Sensor.CALL
-    apps = {Sensor.FULLSCREEN: "Keynote", Sensor.CALL: "Google Chrome"}  # noqa: RUF012
+    breakable = Sensor.LOCK, Sensor.FULLSCREEN, Sensor.CALL, Sensor.PLAYING
+    apps = dict.fromkeys([Sensor.FULLSCREEN, Sensor.PLAYING], "Keynote") | {
+        Sensor.CALL: "Google Chrome"
+    }
 
     def __init__(self, mac):
         from traynotify.desktop.macos.presence import MacPresence
@@ -34,6 +36,10 @@ class MacWorld(World):
         elif sensor is Sensor.SLEEP:
             self.post("WillSleep" if on else "DidWake")
         elif sensor is Sensor.FULLSCREEN:
+            self.show_window(top=0 if on else 100)
+        elif sensor is Sensor.SHARING:
+            self.mac.screen_is_watched = on
+        elif sensor is Sensor.PLAYING:
             self.hold("PreventUserIdleDisplaySleep" if on else "PreventUserIdleSystemSleep")
         else:
             self.mac.audio = {
@@ -41,6 +47,12 @@ class MacWorld(World):
                 (99, b"ppid", b"glob"): [20],
                 (99, b"piri", b"glob"): [int(on)],
             }
+
+    def show_window(self, top, layer=0):
+        """On the second display."""
+        bounds = {"X": 1000, "Y": top, "Width": 1000, "Height": 800 - top}
+        facts = {"Bounds": bounds, "Layer": layer, "Alpha": 1, "OwnerPID": 10}
+        self.mac.listed_windows = [{f"kCGWindow{key}": value for key, value in facts.items()}]
 
     def post(self, event):
         self.mac.the(NSNotificationCenter)._post(f"NSWorkspace{event}Notification")
@@ -56,7 +68,7 @@ class MacWorld(World):
         session = self.mac.session
         if sensor is Sensor.LOCK:
             self.mac.session = None
-        self.mac.broken = {"powerd" if sensor is Sensor.FULLSCREEN else "coreaudiod"}
+        self.mac.broken = {"coreaudiod" if sensor is Sensor.CALL else "powerd"}
         yield
         self.mac.session, self.mac.broken = session, set()
 
@@ -90,16 +102,27 @@ class TestMacPresence(PresenceContract):
 
     def test_the_older_name_of_the_assertion_counts_unless_it_is_off(self, world):
         world.hold("NoDisplaySleepAssertion")
-        assert world.read(Sensor.FULLSCREEN).value is True
+        assert world.read(Sensor.PLAYING).value is True
         world.hold("NoDisplaySleepAssertion", level=0)
+        assert world.read(Sensor.PLAYING).value is False
+
+    @pytest.mark.parametrize(("top", "layer"), [(37, 0), (0, 25)])
+    def test_below_a_notch_or_above_all_a_window_counts_if_it_plays(self, world, top, layer):
+        world.show_window(top, layer)
         assert world.read(Sensor.FULLSCREEN).value is False
+        world.turn(Sensor.PLAYING, True)
+        assert world.read(Sensor.FULLSCREEN).app == "Keynote"
+
+    def test_a_capture_that_never_ends_can_be_ignored_by_its_source(self, world):
+        source = world.set(Sensor.SHARING, True).source
+        assert world.read(Sensor.SHARING, ignore=[source]).value is False
 
     @pytest.mark.parametrize(
         ("sensor", "program"),
         [
-            (Sensor.FULLSCREEN, "/usr/bin/caffeinate"),
-            (Sensor.FULLSCREEN, "/usr/sbin/coreaudiod"),
-            (Sensor.FULLSCREEN, "/Applications/Amphetamine.app/Contents/MacOS/Amphetamine"),
+            (Sensor.PLAYING, "/usr/bin/caffeinate"),
+            (Sensor.PLAYING, "/usr/sbin/coreaudiod"),
+            (Sensor.PLAYING, "/Applications/Amphetamine.app/Contents/MacOS/Amphetamine"),
             (Sensor.CALL, "/System/Library/PrivateFrameworks/CoreSpeech.framework/corespeechd"),
         ],
     )

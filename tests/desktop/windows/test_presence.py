@@ -31,6 +31,25 @@ class FakeSystem(System):
         self.window = Foreground(1, fills_screen=True)
         self.running = {1: "vlc.exe", 2: "zoom.exe"}
         self.uses = {"microphone": [], "webcam": []}
+        self.covering, self.recorders, self.sounds, self.packages = [], [], [], {}
+        self.display_required = False
+
+    def filling_a_monitor(self):
+        return self.covering
+
+    def display_is_required(self):
+        return self.display_required
+
+    def recording(self):
+        if self.recorders is None:
+            raise OSError("the audio service is off")
+        return self.recorders
+
+    def sounding(self):
+        return self.sounds
+
+    def package_of(self, process_id):
+        return self.packages.get(process_id, "")
 
     def uptime_ms(self):
         self.now += 500
@@ -66,7 +85,9 @@ class WindowsWorld(World):
     switches = SWITCHES
     signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
     breakable = (Sensor.LOCK, Sensor.DND, Sensor.FULLSCREEN, Sensor.CALL)
-    apps = {Sensor.FULLSCREEN: "vlc", Sensor.CALL: "Zoom"}  # noqa: RUF012
+    apps = dict.fromkeys([Sensor.FULLSCREEN, Sensor.PLAYING], "vlc") | dict.fromkeys(
+        [Sensor.CALL, Sensor.SHARING], "Zoom"
+    )
 
     def __init__(self, monkeypatch):
         self.listener = CountingListener()
@@ -89,6 +110,12 @@ class WindowsWorld(World):
                 self.system.state = presence.QUNS_BUSY if on else ACCEPTS_NOTIFICATIONS
             case Sensor.CALL:
                 self.system.uses["microphone"] = [DeviceUse(ZOOM, time.time())] if on else []
+            case Sensor.SHARING:
+                self.system.uses["graphicsCaptureProgrammatic"] = [
+                    DeviceUse(ZOOM, time.time())
+                ] * on
+            case Sensor.PLAYING:
+                self.system.display_required, self.system.sounds = on, [1]
 
     def touch(self):
         self.system.input = self.system.now
@@ -188,7 +215,6 @@ def test_do_not_disturb_is_watched_once_and_until_closing(world, system):
         (presence.QUNS_APP, False, False),
         (presence.QUNS_APP, True, True),
         (presence.QUNS_RUNNING_D3D_FULL_SCREEN, False, True),
-        (presence.QUNS_PRESENTATION_MODE, False, True),
         (presence.QUNS_NOT_PRESENT, True, False),
         (ACCEPTS_NOTIFICATIONS, True, False),
     ],
@@ -216,7 +242,33 @@ def test_a_record_left_open_by_a_crash_or_a_power_cut_is_no_call(world, system):
 
 
 def test_without_any_record_a_call_is_unknown(world, system):
+    system.recorders = None
     del system.uses["webcam"]
     assert world.read(Sensor.CALL).value is False
     del system.uses["microphone"]
     assert "no record" in world.read(Sensor.CALL).problem
+
+
+def test_core_audio_finds_a_call_that_has_no_record(world, system):
+    system.running |= {3: "svchost.exe", 4: "ms-teams.exe"}
+    system.recorders, system.packages = [3, 4], {4: "MSTeams_8wekyb3d8bbwe"}
+    reading = world.read(Sensor.CALL)
+    assert (reading.source, reading.app, reading.device) == ("Core Audio", "MSTeams", "microphone")
+    for name in ("msteams", "ms-teams.exe"):
+        assert world.read(Sensor.CALL, ignore=[name]).value is False
+
+
+def test_a_window_that_fills_another_monitor_is_fullscreen(world, system):
+    system.covering = [1]
+    assert world.read(Sensor.FULLSCREEN).app == "vlc"
+    assert world.read(Sensor.FULLSCREEN, ignore=["VLC"]).value is False
+
+
+def test_presentation_mode_is_sharing(world, system):
+    system.state = presence.QUNS_PRESENTATION_MODE
+    assert world.read(Sensor.SHARING).value is True
+
+
+def test_a_keep_awake_tool_is_no_film(world, system):
+    system.display_required = True
+    assert world.read(Sensor.PLAYING).value is False

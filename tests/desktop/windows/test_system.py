@@ -93,13 +93,13 @@ def test_every_function_exists():
 
 
 @contextlib.contextmanager
-def window(width, height):
+def window(width, height, style=0, extended=0):
     from ctypes.wintypes import HWND
 
     user32 = ctypes.WinDLL("user32")
     user32.CreateWindowExW.restype = HWND
-    popup = ctypes.c_uint(0x80000000)
-    handle = user32.CreateWindowExW(0, "STATIC", "", popup, 0, 0, width, height, *[None] * 4)
+    popup = ctypes.c_uint(0x80000000 | style)
+    handle = user32.CreateWindowExW(extended, "STATIC", "", popup, 0, 0, width, height, *[None] * 4)
     try:
         yield handle
     finally:
@@ -112,6 +112,27 @@ def test_a_window_fills_the_screen_only_with_no_room_to_spare(monkeypatch, margi
     with window(metric(0), metric(1) - margin) as handle:
         monkeypatch.setattr(win32, "GetForegroundWindow", lambda: handle)
         assert system.System(None).foreground() == system.Foreground(os.getpid(), expected)
+
+
+@pytest.mark.parametrize(
+    ("style", "extended", "expected"),
+    [
+        (system.WS_VISIBLE, 0, True),
+        (0, 0, False),
+        (system.WS_VISIBLE | system.WS_CAPTION, 0, False),
+        (system.WS_VISIBLE, 0x80, False),  # an overlay
+    ],
+)
+def test_a_window_covers_a_monitor_whatever_has_the_focus(style, extended, expected):
+    metric, topmost = ctypes.windll.user32.GetSystemMetrics, 8
+    with window(metric(0), metric(1), style, extended | topmost):
+        assert (os.getpid() in system.System(None).filling_a_monitor()) is expected
+
+
+def test_core_audio_answers_and_this_process_is_silent_and_no_store_app():
+    facts = system.System(None)
+    assert os.getpid() not in facts.recording() + facts.sounding()
+    assert facts.package_of(os.getpid()) == ""
 
 
 def test_a_file_that_cannot_be_opened_is_named(tmp_path, monkeypatch):

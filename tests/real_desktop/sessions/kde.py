@@ -11,7 +11,7 @@ from pathlib import Path
 from tests import needs
 from tests.real_desktop.bench import WATCHER
 from tests.real_desktop.sessions import tour
-from tests.real_desktop.situations import MOCK
+from tests.real_desktop.situations import MOCK, Window
 from traynotify.desktop.protocols import Sensor
 
 # KDE keeps an inhibition for as long as the connection that asked for it.
@@ -33,6 +33,7 @@ def libexec(program):
 
 class Plasma(tour.Session):
     name = "kde"
+    switches = (*tour.HOLDS, Sensor.PLAYING)
     signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
     apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
     icon = (810, 620, 3)
@@ -77,6 +78,14 @@ class Plasma(tour.Session):
         self.inhibit(on, "org.freedesktop.Notifications", "ssa{sv}", "org.kde.konsole", "Test", {})
 
     def fullscreen(self, on):
+        def start():
+            window = Window(self.desktop)
+            window.fullscreen(True)
+            return window.process
+
+        self.keep_running("window", on, start)
+
+    def playing(self, on):
         self.inhibit(on, "org.freedesktop.ScreenSaver", "ss", "Cinema", "Private-title")
 
     def lock(self, on):

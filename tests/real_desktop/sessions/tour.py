@@ -18,6 +18,7 @@ from tests.real_desktop.sessions import pixels
 from tests.real_desktop.waiting import until
 from tests.running import QUICK
 from traynotify.desktop.linux.bus import Bus
+from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.presence import LinuxPresence
 from traynotify.desktop.protocols import Sensor
 
@@ -35,7 +36,7 @@ class Session(contract.World):
     """A subclass starts its desktop, and has a method for each sensor that it can set."""
 
     name = ""
-    switches = contract.SWITCHES
+    switches = tuple(HOLDS)
     icon = None
     """Where the tray shows the app during a call, and the mouse button that opens its menu."""
 
@@ -117,8 +118,9 @@ class Tour(contract.PresenceContract):
     def world(self, session, monkeypatch):
         session.desktop.adopt(monkeypatch)
         session.listener = contract.CountingListener()
-        with contextlib.closing(Bus("session")) as bus:
-            session.presence = LinuxPresence(session.listener, bus)
+        bus, display = Bus("session"), Display(on_end=lambda: None)
+        with contextlib.closing(bus), contextlib.closing(display):
+            session.presence = LinuxPresence(session.listener, bus, display)
             session.presence.read(list(Sensor))  # as the app does when it starts
             yield session
             for sensor, reading in session.presence.read(session.switches).items():
@@ -134,6 +136,29 @@ class Tour(contract.PresenceContract):
         desktop.notifications.shown.clear()
         yield lambda **settings: desktop.launch(QUICK | {"away_after": "1h"} | settings)
         desktop.command("quit", check=False)
+
+    def test_the_idle_alarm_rings_on_leaving_and_on_returning(self, world):
+        world.touch()
+        world.presence.set_idle_alarm(2)
+        until(lambda: world.read(Sensor.IDLE).good_for, "the alarm")
+        for _twice in range(2):
+            before = world.listener.changes
+            until(lambda before=before: world.listener.changes > before, "the alarm to ring")
+            assert world.read(Sensor.IDLE).value >= 2
+            before = world.listener.changes
+            world.touch()
+            until(lambda before=before: world.listener.changes > before, "the return")
+            assert world.read(Sensor.IDLE).value < 2
+
+    def test_a_film_in_a_window_keeps_the_user_from_being_away(self, world, launch):
+        launch(away_after="5s")
+        player = situations.mpv(world.desktop)
+        try:
+            time.sleep(3)
+            assert stays(lambda: "away" not in world.desktop.status()["holds"], 12)
+        finally:
+            situations.end(player)
+        until(lambda: world.desktop.status()["holds"] == ["away"], "the absence")
 
     def test_how_the_app_looks(self, world, launch):
         desktop = world.desktop

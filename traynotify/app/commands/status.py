@@ -100,6 +100,8 @@ class Status(Query[StatusData], frozen=True, tag="status"):
         )
         if service.app:
             lines += headlines.coming_lines(outlook, settings)
+        if Hold.AWAY not in outlook.holds:
+            lines += headlines.playing_lines(service.readings)
         lines += headlines.side_lines(service, outlook)
         lines += (line for part in parts.values() for line in part.lines)
         lines += (_("Problem: {text}").format(text=each) for each in problems)

@@ -159,12 +159,12 @@ class Scheduler:
     def _catch_up(self, waited: float) -> None:
         """Notice what happened during the wait: sleep, a new time or zone, an edit, idleness."""
         service, passage, zone = self.service, self._clock.look(waited), self._zone.current()
-        holds, service.now = service.engine.holds, passage.now
+        service.now = passage.now
         if abs(passage.now - self._faulted_at) > FAULT_STANDS_FOR:
             service.fault = ""
         if passage.slept:
             fell_asleep = passage.now - passage.jumped - passage.slept
-            dozing = replace(holds.signals, asleep=True, idle=fell_asleep - holds.last_input)
+            dozing = replace(self._sensors.as_of(fell_asleep), asleep=True)
             service.send(events.Sense(dozing), at=fell_asleep)
         if passage.jumped or zone != service.context.system_zone:
             service.send(events.ClockChanged(passage.jumped, zone))
@@ -265,6 +265,7 @@ class Scheduler:
     def _end(self) -> None:
         self.service.now = self._clock.look(0).now
         self.service.stop_work()
+        self._guarded(self._sensors.read_idle_time)  # the absence counts from the last input
         self.service.send(events.Quit())
         self.service.save()
         self._respond()

@@ -1,20 +1,42 @@
-"""Decides when each sensor is read: as seldom as the rules allow."""
+"""Decides when each sensor is read: as seldom as the rules allow.
 
+What announces its changes is left alone. The rest is read when a reminder falls due or the user
+seems to have left, and then again and again only for as long as the answer matters.
+"""
+
+import math
 from collections.abc import Collection
+from datetime import datetime
+
+from msgspec.structs import replace
 
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.events import TYPING_GAP, Hold, Signals
 from traynotify.core.holds import LIMITED
-from traynotify.core.localtime import SECOND
+from traynotify.core.localtime import LONG_AGO, SECOND
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 
-WHILE_KEPT_BACK = 3.0
-"""Seconds between readings while a sensor keeps a reminder back."""
+# Seconds between readings.
 SHORTEST_FOR_GAP = 0.1
-FRESH_FOR = SECOND / 2
 DURING_A_BREAK = 0.5
-"""Seconds between readings of the idle counter. Every fourth reads the rest, too."""
+"""Of the idle counter. What would end the break is read every fourth time."""
+WHILE_KEPT_BACK = 3.0
+WHILE_ON_SCREEN = 8.0
+"""A pop-up has to leave within ten seconds of the start of a call."""
+ROUTINELY = 29.5
+IN_CASE_A_SIGNAL_IS_LOST = 300.0
+NOT_AT_ALL = math.inf
+
+FRESH_FOR = SECOND / 2
+
+_CLEARING_THE_SCREEN = {
+    Sensor.CALL: Hold.CALL,
+    Sensor.FULLSCREEN: Hold.FULLSCREEN,
+    Sensor.SHARING: Hold.SHARING,
+}
+_AS_GOOD_AS_INPUT = (*_CLEARING_THE_SCREEN, Sensor.PLAYING)
+_UNREAD = Reading(None)
 
 
 class SensorReader:
@@ -22,35 +44,36 @@ class SensorReader:
         self._service = service
         self._desktop = desktop
         self._due: set[str] = set()
-        self._all_read_at = service.now - 2 * FRESH_FOR
+        self._read_at = dict.fromkeys(Sensor, LONG_AGO)
+        self._alarm = 0.0
+        self._was_in_meeting = False
         self.readings: dict[Sensor, Reading] = {}
 
     def read_all(self) -> None:
         self._read(list(Sensor))
-        self._all_read_at = self._service.now
         self._tell_engine()
 
     def read_all_unless_fresh(self) -> None:
         """For `status`, which a status bar may call without rest."""
-        if abs(self._service.now - self._all_read_at) > FRESH_FOR:
+        if max(map(self._age, Sensor)) > FRESH_FOR / SECOND:
             self.read_all()
 
     def read_routinely(self) -> None:
-        """Read the idle counter, and whatever could make the user seem away or busy for good."""
-        engine, settings = self._service.engine, self._service.settings
-        saying_yes = [sensor for sensor in Sensor if self._says_yes(sensor)]
-        if not self._kept_back() and Sensor.DND in saying_yes:
-            saying_yes.remove(Sensor.DND)  # it may cost a child process, and changes nothing now
-        self._read([Sensor.IDLE, *saying_yes])
-        before = engine.holds.signals
-        seems_idle = self._signals().idle >= settings.away_after
-        if seems_idle and not (
-            Hold.AWAY in engine.holds.active or before.call or before.fullscreen
-        ):
+        """Read what has had its time. A little early will do, so that one wake serves several."""
+        due = [sensor for sensor, pace in self._paces().items() if self._age(sensor) >= 0.9 * pace]
+        if not (due or self._wants_idle_time()):
+            return
+        self._read({Sensor.IDLE, *due})
+        seems_gone = self._signals().idle >= self._service.settings.away_after
+        is_there = self._is_in_meeting() or any(map(self._says_yes, _AS_GOOD_AS_INPUT))
+        if seems_gone and not (is_there or self._is_away()):
             self.read_all()  # a call or a film would count as input
-        elif engine.breaks.current and self._service.now - self._all_read_at >= 2 * SECOND:
-            self.read_all()  # a call would end the break, and not each gives a signal
         else:
+            self._tell_engine()
+
+    def read_idle_time(self) -> None:
+        if self._reading(Sensor.IDLE).good_for and not self._is_away():
+            self._read([Sensor.IDLE])
             self._tell_engine()
 
     def read_before_showing(self) -> None:
@@ -59,20 +82,62 @@ class SensorReader:
         due = {name for name, each in engine.reminders.items() if each.is_due()}
         is_news, self._due = bool(due - self._due), due
         is_ready = any(engine.popups.ready_at(engine.reminders[name]) <= now for name in due)
-        if (is_news or is_ready) and self._all_read_at != now:
+        if (is_news or is_ready) and any(map(self._age, Sensor)):
             self.read_all()
 
     def longest_wait(self) -> float:
-        if self._service.engine.breaks.current:
-            return DURING_A_BREAK
+        """Seconds until some sensor has to be read. Infinite if each will speak up by itself."""
+        return min(pace - self._age(sensor) for sensor, pace in self._paces().items())
+
+    def as_of(self, then: datetime) -> Signals:
+        """For a moment since the last reading at which nothing was read."""
+        holds = self._service.engine.holds
+        if holds.signals.has_idle_alarm and not self._is_away():
+            return holds.signals  # the reading may be old, but the user had not left
+        return replace(holds.signals, idle=then - holds.last_input)
+
+    def _wants_idle_time(self) -> bool:
+        """Whether to look at the counter now that the app is awake anyway."""
         engine = self._service.engine
+        return (
+            not self._reading(Sensor.IDLE).good_for
+            or self._age(Sensor.IDLE) >= min(self._alarm, IN_CASE_A_SIGNAL_IS_LOST)
+            or min(engine.holds.changes_at(), engine.coach.wake_at()) <= self._service.now
+        )
+
+    def _paces(self) -> dict[Sensor, float]:
+        """The longest that each sensor may now go unread."""
+        engine, kept_back = self._service.engine, self._kept_back()
+        paces = {Sensor.IDLE: self._pace_of_idle_time(kept_back)}
+        if engine.breaks.current:
+            paces |= dict.fromkeys(_CLEARING_THE_SCREEN, 4 * DURING_A_BREAK)
+        elif engine.popups.are_on_screen and not self._is_away():
+            paces |= dict.fromkeys(_CLEARING_THE_SCREEN, WHILE_ON_SCREEN)
+        for sensor in filter(self._says_yes, Sensor):
+            if self._reading(sensor).good_for or (sensor is Sensor.DND and not kept_back):
+                pace = IN_CASE_A_SIGNAL_IS_LOST
+            else:
+                pace = WHILE_KEPT_BACK if kept_back and sensor is not Sensor.PLAYING else ROUTINELY
+            paces[sensor] = min(pace, paces.get(sensor, NOT_AT_ALL))
+        return paces
+
+    def _pace_of_idle_time(self, kept_back: bool) -> float:
+        service, engine = self._service, self._service.engine
+        away_after = service.settings.away_after / SECOND
+        if self._alarm != away_after or self._was_in_meeting != self._is_in_meeting():
+            return 0.0
+        if engine.breaks.current:
+            return DURING_A_BREAK
         if engine.popups.waits_for_gap:  # no gap can be complete sooner
             return max((TYPING_GAP - engine.holds.signals.idle) / SECOND, SHORTEST_FOR_GAP)
-        if self._kept_back():
-            return WHILE_KEPT_BACK
-        # Idleness is noticed by looking, so a short `away_after` needs a look that often.
-        share = 5 if Hold.AWAY in engine.holds.active else 1
-        return self._service.settings.away_after / SECOND / share
+        if engine.coach.verdict_at() <= service.now:  # the next input decides it
+            return min(away_after, ROUTINELY)
+        if good_for := self._reading(Sensor.IDLE).good_for:
+            return good_for
+        # With no alarm, the engine asks for a look when the user would be away. A return is polled.
+        if not self._is_away() or self._says_yes(Sensor.LOCK):
+            return away_after
+        return min(away_after / 5, WHILE_KEPT_BACK if kept_back else ROUTINELY)
 
     def _kept_back(self) -> bool:
         """Whether a reminder would appear if only a sensor said otherwise."""
@@ -91,22 +156,44 @@ class SensorReader:
         return False
 
     def _read(self, sensors: Collection[Sensor]) -> None:
-        self.readings |= self._desktop.presence.read(sensors, self._service.settings.hold.ignore)
+        presence, settings = self._desktop.presence, self._service.settings
+        self._alarm = settings.away_after / SECOND
+        self._read_at |= dict.fromkeys(sensors, self._service.now)
+        presence.set_idle_alarm(self._alarm)
+        self.readings |= presence.read(sensors, settings.hold.ignore)
+
+    def _age(self, sensor: Sensor) -> float:
+        return abs(self._service.now - self._read_at[sensor]) / SECOND
+
+    def _reading(self, sensor: Sensor) -> Reading:
+        return self.readings.get(sensor, _UNREAD)
 
     def _says_yes(self, sensor: Sensor) -> bool:
-        return sensor in self.readings and self.readings[sensor].value is True
+        return self._reading(sensor).value is True
+
+    def _is_away(self) -> bool:
+        return Hold.AWAY in self._service.engine.holds.active
+
+    def _is_in_meeting(self) -> bool:
+        return self._service.engine.holds.meetings.at(self._service.now) is not None
 
     def _signals(self) -> Signals:
-        idle = self.readings.get(Sensor.IDLE, Reading(None)).value
+        idle = self._reading(Sensor.IDLE).value
+        apps = {hold: self._reading(sensor).app for sensor, hold in _CLEARING_THE_SCREEN.items()}
         return Signals(
             idle=(idle or 0) * SECOND,
+            has_idle_alarm=bool(self._reading(Sensor.IDLE).good_for),
             typing=idle is not None and idle * SECOND < TYPING_GAP,
             locked=self._says_yes(Sensor.LOCK),
             asleep=self._says_yes(Sensor.SLEEP),
             dnd=self._says_yes(Sensor.DND),
             call=self._says_yes(Sensor.CALL),
             fullscreen=self._says_yes(Sensor.FULLSCREEN),
+            sharing=self._says_yes(Sensor.SHARING),
+            playing=self._says_yes(Sensor.PLAYING),
+            apps={hold: app for hold, app in apps.items() if app},
         )
 
     def _tell_engine(self) -> None:
+        self._was_in_meeting = self._is_in_meeting()
         self._service.send(events.Sense(self._signals()))

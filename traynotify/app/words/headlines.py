@@ -157,18 +157,22 @@ def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
             return _("Waiting: Do Not Disturb is on")
         case Hold.CALL:
             return _call_line(readings.get(Sensor.CALL, Reading(None)))
-        case Hold.FULLSCREEN if app := plain(
-            readings.get(Sensor.FULLSCREEN, Reading(None)).app, 40
-        ):
-            return _("Waiting: {app} is fullscreen").format(app=app)
         case Hold.FULLSCREEN:
-            return _("Waiting: an app is fullscreen")
+            app = _app(readings, Sensor.FULLSCREEN)
+            line = _("Waiting: {app} is fullscreen") if app else _("Waiting: an app is fullscreen")
+            return line.format(app=app)
         case Hold.MEETING:
             return _("In a meeting until {time}").format(time=until)
+        case Hold.SHARING if app := _app(readings, Sensor.SHARING):
+            return _("Waiting: {app} is sharing your screen").format(app=app)
         case Hold.SHARING:
             return _("Waiting: you are sharing your screen")
         case Hold.NOT_RUNNING:
             return _("traynotify is not running")
+
+
+def _app(readings: Readings, sensor: Sensor) -> str:
+    return plain(readings.get(sensor, Reading(None)).app, 40)
 
 
 def _call_line(reading: Reading) -> str:
@@ -184,6 +188,15 @@ def _call_line(reading: Reading) -> str:
             else _("Waiting: the microphone is in use")
         )
     return line.format(app=app)
+
+
+def playing_lines(readings: Readings) -> list[str]:
+    """It holds nothing, but explains why a user who touches nothing is not away."""
+    if not readings.get(Sensor.PLAYING, Reading(None)).value:
+        return []
+    if app := _app(readings, Sensor.PLAYING):
+        return [_("{app} is playing, so you do not count as away").format(app=app)]
+    return [_("A video is playing, so you do not count as away")]
 
 
 def standing_line(hold: Hold, app: str) -> str:

@@ -83,5 +83,3 @@ def array(body: bytes) -> bytes:
 
 def string(body: bytes) -> str:
     return array(body)[:-1].decode(errors="replace")
-
-

@@ -172,7 +172,9 @@ def _combine(
         elif outcome is not None:
             for finding in outcome:
                 if finding.aliases.isdisjoint(ignored):
-                    return Reading(True, source.name, finding.app, finding.device, good_for=source.good_for)
+                    return Reading(
+                        True, source.name, finding.app, finding.device, good_for=source.good_for
+                    )
             denying.append(source)
     if problems:
         return Reading(None, problem=" ".join(dict.fromkeys(problems)))

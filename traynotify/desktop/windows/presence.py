@@ -87,7 +87,9 @@ class WindowsPresence:
 
     def _dnd(self) -> Reading:
         try:
-            return Reading(self._system.notification_mode() != 0, "NotificationMode", good_for=math.inf)
+            return Reading(
+                self._system.notification_mode() != 0, "NotificationMode", good_for=math.inf
+            )
         except OSError:
             return Reading(self._system.focus_assist_profile() != 0, "Focus Assist")
 

@@ -42,13 +42,16 @@ def desktop(shared_desktop, monkeypatch):
 def sense():
     """`sense()` gives a World whose Presence looks at the desktop that this process has adopted."""
     from traynotify.desktop.linux.bus import Bus
+    from traynotify.desktop.linux.display import Display
     from traynotify.desktop.linux.presence import LinuxPresence
 
     def start(world=None):
         world = world or World()
         world.listener = CountingListener()
         bus = stack.enter_context(contextlib.closing(Bus("session")))
-        world.presence = stack.enter_context(contextlib.closing(LinuxPresence(world.listener, bus)))
+        display = stack.enter_context(contextlib.closing(Display(on_end=lambda: None)))
+        presence = LinuxPresence(world.listener, bus, display)
+        world.presence = stack.enter_context(contextlib.closing(presence))
         return world
 
     with contextlib.ExitStack() as stack:

@@ -59,6 +59,10 @@ def test_only_an_app_that_records_a_microphone_is_a_call(desktop, sound, sense):
     flagged(PEAK_METER, rate=25)
     assert sound.pactl("load-module", "module-remap-source", "master=mic", "source_name=clean")
     assert sound.pactl("load-module", "module-loopback", "source=mic", "sink=out")
+    for master, name in [("out.monitor", "speakers"), ("speakers", "speakers_again")]:
+        sound.pactl("load-module", "module-remap-source", f"master={master}", f"source_name={name}")
+        eventually(lambda name=name: f"\t{name}\t" in sound.pactl("list", "short", "sources"))
+        sound.record("Recorder", name)
     eventually(lambda: "\tclean\t" in sound.pactl("list", "short", "sources"))
 
     sound.record('Café "Talk"', "clean")
@@ -70,6 +74,20 @@ def test_only_an_app_that_records_a_microphone_is_a_call(desktop, sound, sense):
 
     flagged(PLAIN)
     assert world.wait_for(Sensor.CALL, True, ignore=["pacat"]).app == "Flagged"
+
+
+def test_a_screen_is_shared_while_an_app_other_than_the_task_bar_takes_its_cast(desktop, sense):
+    server, world = situations.PipeWire(desktop), sense()
+    server.watch_screen(server.offer_screen("preview"), "plasmashell")
+    screen = server.offer_screen("screen")
+    eventually(lambda: "On X11" in world.read(Sensor.SHARING).problem)  # where a no proves little
+    meeting = server.watch_screen(screen, "Meet")
+    assert world.wait_for(Sensor.SHARING, True).app == "Meet"
+    world.wait_for(Sensor.CALL, False)
+    world.wait_for(Sensor.SHARING, None, ignore=["meet"])
+    situations.end(meeting)
+    world.wait_for(Sensor.SHARING, None)
+    server.stop()
 
 
 def test_a_sound_server_is_picked_up_when_it_starts(desktop, sense):
@@ -114,7 +132,7 @@ def test_a_camera_in_pipewire_is_a_call_and_a_shared_screen_is_not(pretend, role
     ]
     later = [{"id": 9, "info": None}]
     pretend("pw-dump", "".join(json.dumps(part, indent=1) + "\n" for part in (graph, later)))
-    findings = pipewire.Streams(HelperPrograms()).read(30) or []
+    findings = pipewire.Streams(pipewire.Server(HelperPrograms())).read(30) or []
     assert [(f.app, f.device) for f in findings] == [("Firefox", device) for device in devices]
 
 

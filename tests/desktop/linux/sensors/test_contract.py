@@ -12,7 +12,7 @@ pytestmark = pytest.mark.desktop
 
 
 class XfceWorld(contract.World):
-    switches = contract.SWITCHES
+    switches = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND, Sensor.FULLSCREEN, Sensor.CALL)
     breakable = (Sensor.LOCK, Sensor.DND, Sensor.FULLSCREEN, Sensor.CALL)
     signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
     apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012

@@ -22,7 +22,7 @@ class Service:
         self.process = situations.mock_service(desktop, name, name, path, self.interface)
 
     def mock(self, method, signature, *body):
-        self._desktop.call(self._name, self.path, f"{MOCK}.{method}", signature, *body)
+        return self._desktop.call(self._name, self.path, f"{MOCK}.{method}", signature, *body)
 
     def answers(self, method, signature, value, takes=""):
         self.mock("AddMethod", "sssss", self.interface, method, takes, signature, f"ret = {value}")
@@ -129,10 +129,60 @@ def test_mutter_idle_time(desktop, sense, monkeypatch):
         assert world.read(Sensor.IDLE).value == 2.5
 
 
-def test_gnome_do_not_disturb_runs_gsettings_only_after_a_change(
-    desktop, sense, monkeypatch, tmp_path
+def test_mutters_watches_are_the_alarm_unless_an_app_inhibits_them(desktop, sense, monkeypatch):
+    def fire(watch):
+        signal = (mutter.interface, "WatchFired", "u", [("u", watch)])
+        announced(world, lambda: mutter.mock("EmitSignal", "sssav", *signal))
+
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    manager = Service(desktop, "org.gnome.SessionManager", "/org/gnome/SessionManager")
+    manager.has("InhibitedActions", ("u", 0))
+    mutter = Service(desktop, "org.gnome.Mutter.IdleMonitor", "/org/gnome/Mutter/IdleMonitor/Core")
+    mutter.answers("GetIdletime", "t", 10)
+    mutter.answers("AddIdleWatch", "u", "args[0]", takes="t")
+    mutter.answers("AddUserActiveWatch", "u", 1)
+    world = sense()
+    world.presence.set_idle_alarm(2)
+    eventually(lambda: world.read(Sensor.IDLE).good_for)
+    for absences in (1, 2):
+        mutter.answers("GetIdletime", "t", 2000)
+        fire(2000)
+        assert [world.read(Sensor.IDLE).value for _ in range(2)] == [2, 2]
+        assert len(mutter.mock("GetMethodCalls", "s", "AddUserActiveWatch")[0]) == absences
+        mutter.answers("GetIdletime", "t", 10)
+        fire(1)
+    announced(world, lambda: manager.changes("InhibitedActions", ("u", 8)))
+    assert world.read(Sensor.IDLE).good_for == 0
+
+
+def test_cosmic_do_not_disturb(desktop, sense, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "COSMIC")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    world = sense()
+    assert world.wait_for(Sensor.DND, False).source == "COSMIC settings"
+    (folder := tmp_path / "cosmic/com.system76.CosmicNotifications/v1").mkdir(parents=True)
+    (folder / "do_not_disturb").write_text("true\n")
+    world.wait_for(Sensor.DND, True)
+
+
+def test_a_screen_saver_lists_who_keeps_it_off(desktop, sense):
+    def inhibited_for(reason):
+        line = f'Application="/usr/bin/browser"; Since="2026-03-02T09:00:00Z"; Reason="{reason}";'
+        saver.answers("GetInhibitors", "as", [line])
+
+    saver = Service(desktop, "org.mate.ScreenSaver", "/org/mate/ScreenSaver")
+    world = sense()
+    inhibited_for("video-playing")
+    assert world.wait_for(Sensor.PLAYING, True).app == "browser"
+    inhibited_for("audio-playing")
+    world.wait_for(Sensor.PLAYING, False)
+
+
+@pytest.mark.parametrize("shell", ["org.gnome.Shell", "org.Cinnamon"])
+def test_do_not_disturb_runs_gsettings_only_after_a_change(
+    desktop, sense, monkeypatch, tmp_path, shell
 ):
-    Service(desktop, "org.gnome.Shell", "/org/gnome/Shell")
+    Service(desktop, shell, "/")
     (tmp_path / "dconf").mkdir()
     settings, runs = tmp_path / "dconf/user", tmp_path / "runs"
     (tmp_path / "gsettings").write_text(f"#!/bin/sh\necho run >>{runs}; cat {settings}\n")
@@ -147,21 +197,25 @@ def test_gnome_do_not_disturb_runs_gsettings_only_after_a_change(
     assert runs.read_text().split() == ["run", "run"]
 
 
-def test_gnome_counts_apps_that_keep_the_screen_awake(desktop, sense):
+def test_gnome_counts_apps_that_keep_the_screen_awake(desktop, sense, monkeypatch):
     manager = Service(desktop, "org.gnome.SessionManager", "/org/gnome/SessionManager")
     paths = []
     for app, flags in [("org.example.Backup", 4), ("org.example.Slides", 12)]:
         paths.append(f"{manager.path}/Inhibitor{flags}")
         methods = [("GetAppId", "", "s", f"ret = {app!r}"), ("GetFlags", "", "u", f"ret = {flags}")]
+        methods.append(("GetReason", "", "s", "ret = 'Private title'"))
         inhibitor = (paths[-1], f"{manager.interface}.Inhibitor", {}, methods)
         manager.mock("AddObject", "ssa{sv}a(ssss)", *inhibitor)
     manager.answers("GetInhibitors", "ao", paths)
     manager.has("InhibitedActions", ("u", 4))
     world = sense()
-    assert "gnome-session" in world.wait_for(Sensor.FULLSCREEN, False).source
-    manager.changes("InhibitedActions", ("u", 12))
-    assert world.wait_for(Sensor.FULLSCREEN, True).app == "Slides"
-    world.wait_for(Sensor.FULLSCREEN, False, ignore=["slides"])
+    assert "gnome-session" in world.wait_for(Sensor.PLAYING, False).source
+    announced(world, lambda: manager.changes("InhibitedActions", ("u", 12)))
+    assert world.wait_for(Sensor.PLAYING, True).app == "Slides"
+    world.wait_for(Sensor.PLAYING, False, ignore=["slides"])
+    world.wait_for(Sensor.FULLSCREEN, False)
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")  # where it is the only sign of fullscreen
+    assert sense().wait_for(Sensor.FULLSCREEN, True).app == "Slides"
 
 
 def test_kde_counts_apps_that_keep_the_screen_awake(desktop, sense):
@@ -170,7 +224,12 @@ def test_kde_counts_apps_that_keep_the_screen_awake(desktop, sense):
     agent.answers("ListInhibitions", "a(ss)", [("org.example.Slides", "Private title")])
     agent.answers("HasInhibition", "b", False, takes="u")
     world = sense()
-    assert "PowerDevil" in world.wait_for(Sensor.FULLSCREEN, False).source
+    assert "PowerDevil" in world.wait_for(Sensor.PLAYING, False).source
     agent.answers("HasInhibition", "b", "args[0] == 4", takes="u")
-    assert world.wait_for(Sensor.FULLSCREEN, True).app == "Slides"
-    world.wait_for(Sensor.FULLSCREEN, False, ignore=["slides"])
+    assert world.wait_for(Sensor.PLAYING, True).app == "Slides"
+    world.wait_for(Sensor.PLAYING, False, ignore=["slides"])
+
+    download, film = ("sleep", "Loader", "", "block", 3), ("sleep:idle", "Cinema", "", "block", 3)
+    agent.has("ActiveInhibitions", ("a(ssssu)", [download, film]))  # newer versions
+    assert world.wait_for(Sensor.PLAYING, True).app == "Cinema"
+    world.wait_for(Sensor.PLAYING, False, ignore=["cinema"])

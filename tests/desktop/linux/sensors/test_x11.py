@@ -15,14 +15,48 @@ def idle_is_known(world):
     return world.read(Sensor.IDLE).value is not None
 
 
-def test_only_the_active_window_counts(desktop, sense):
+def test_a_fullscreen_window_counts_without_the_focus_for_as_long_as_it_shows(desktop, sense):
     world = sense()
     film = situations.Window(desktop)
     film.fullscreen(True)
     world.wait_for(Sensor.FULLSCREEN, True)
     world.wait_for(Sensor.FULLSCREEN, False, ignore=["XTERM"])  # its binary
     situations.Window(desktop, "Editor").focus()
+    assert world.read(Sensor.FULLSCREEN).app == "Cinema"
+    desktop.run("xdotool", "set_desktop_for_window", film.id, "1")
     world.wait_for(Sensor.FULLSCREEN, False)
+    desktop.run("xdotool", "set_desktop_for_window", film.id, "0")
+    world.wait_for(Sensor.FULLSCREEN, True)
+    desktop.run("xdotool", "windowminimize", film.id)
+    world.wait_for(Sensor.FULLSCREEN, False)
+
+
+def test_a_film_in_a_window_is_playing_and_music_or_a_pause_is_not(desktop, sense):
+    world = sense()
+    situations.mpv(desktop, what="sine")
+    eventually(lambda: "AO: " in desktop.log("mpv"))
+    assert world.read(Sensor.PLAYING).value is False
+    situations.mpv(desktop)
+    assert "mpv" in world.wait_for(Sensor.PLAYING, True).app
+    assert world.read(Sensor.FULLSCREEN).value is False
+    assert world.read(Sensor.PLAYING, ignore=["MPV"]).value is False
+    desktop.run("xdotool", "search", "--sync", "--class", "mpv", "windowactivate", "--sync")
+    desktop.run("xdotool", "key", "space")
+    world.wait_for(Sensor.PLAYING, False)
+
+
+def test_the_alarm_rings_as_the_user_leaves_and_returns_and_at_no_other_input(desktop, sense):
+    world = sense()
+    world.presence.set_idle_alarm(3600)
+    eventually(lambda: world.read(Sensor.IDLE).good_for == float("inf"))
+    situations.touch(desktop)
+    world.presence.set_idle_alarm(0.6)
+    eventually(lambda: (world.read(Sensor.IDLE).value or 0) > 0.6)
+    for _twice in range(2):
+        before = world.listener.changes
+        desktop.run("xdotool", "key", "shift", "shift", "shift")
+        eventually(lambda before=before: world.listener.changes == before + 2)
+        assert world.read(Sensor.IDLE).value >= 0.6
 
 
 def test_idle_time_needs_no_other_thread_once_connected(desktop, sense, monkeypatch):

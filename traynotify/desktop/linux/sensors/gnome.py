@@ -20,7 +20,9 @@ from traynotify.desktop.linux.sensors.source import (
     yes_if,
 )
 
-_SESSION = Remote("org.gnome.SessionManager", "/org/gnome/SessionManager", "org.gnome.SessionManager")
+_SESSION = Remote(
+    "org.gnome.SessionManager", "/org/gnome/SessionManager", "org.gnome.SessionManager"
+)
 _IDLE = 8  # among the things that an app can inhibit
 
 

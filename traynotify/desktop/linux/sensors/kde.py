@@ -2,7 +2,16 @@
 
 from traynotify.desktop.linux.bus import Bus, BusError, Remote
 from traynotify.desktop.linux.sensors.apps import as_film
-from traynotify.desktop.linux.sensors.source import UNTIL_TOLD, Answer, BusSource, Finding, Nudge, not_offered, only, yes_if
+from traynotify.desktop.linux.sensors.source import (
+    UNTIL_TOLD,
+    Answer,
+    BusSource,
+    Finding,
+    Nudge,
+    not_offered,
+    only,
+    yes_if,
+)
 
 _NAME = "org.kde.Solid.PowerManagement.PolicyAgent"
 _KEEP_SCREEN_ON = 4

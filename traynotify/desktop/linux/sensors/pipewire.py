@@ -114,7 +114,9 @@ class Server:
         with self._lock:
             if self._answered_at <= asked_at:
                 left = timeout - (time.monotonic() - asked_at)
-                graph = _Graph(self._helpers.output("pw-dump", package="pipewire-bin", timeout=left))
+                graph = _Graph(
+                    self._helpers.output("pw-dump", package="pipewire-bin", timeout=left)
+                )
                 self._answers, self._answered_at = (graph.calls(), graph.casts()), time.monotonic()
             return self._answers
 

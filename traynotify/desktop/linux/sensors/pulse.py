@@ -81,10 +81,14 @@ def _is_microphone(number: str, sources: Entries, streams: Entries, passed: froz
         and (
             stream.get("node.link-group") == group
             if group
-            else module.isdecimal() and stream["Client"] == "n/a" and stream.get("Owner Module") == module
+            else module.isdecimal()
+            and stream["Client"] == "n/a"
+            and stream.get("Owner Module") == module
         )
     ]
-    return not feeds or any(_is_microphone(each, sources, streams, passed | {number}) for each in feeds)
+    return not feeds or any(
+        _is_microphone(each, sources, streams, passed | {number}) for each in feeds
+    )
 
 
 def _entries(lines: list[str], heading: str) -> Entries:

@@ -4,7 +4,15 @@ import re
 
 from traynotify.desktop.linux.bus import Bus, Remote
 from traynotify.desktop.linux.sensors.apps import as_film
-from traynotify.desktop.linux.sensors.source import UNTIL_TOLD, Answer, BusSource, Nudge, Source, only, yes_if
+from traynotify.desktop.linux.sensors.source import (
+    UNTIL_TOLD,
+    Answer,
+    BusSource,
+    Nudge,
+    Source,
+    only,
+    yes_if,
+)
 
 _MAKERS = ("freedesktop", "gnome", "xfce", "mate", "cinnamon")  # KDE's is the first
 

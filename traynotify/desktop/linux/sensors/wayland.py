@@ -253,6 +253,8 @@ class Locked(_WaylandSource):
             return
         notifier = compositor.bind(self._NOTIFIER, 1)
         notification = compositor.create(notifier, self._GET_NOTIFICATION)
-        told = [opcode for sender, opcode, _body in compositor.roundtrip() if sender == notification]
+        told = [
+            opcode for sender, opcode, _body in compositor.roundtrip() if sender == notification
+        ]
         self._is_locked = told[-1:] == [self._LOCKED]
         self._display.listen(line)

@@ -4,7 +4,15 @@ import os
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 from traynotify.desktop.linux.notifier import SERVICE
-from traynotify.desktop.linux.sensors.source import UNTIL_TOLD, Answer, BusSource, Finding, Nudge, only, yes_if
+from traynotify.desktop.linux.sensors.source import (
+    UNTIL_TOLD,
+    Answer,
+    BusSource,
+    Finding,
+    Nudge,
+    only,
+    yes_if,
+)
 
 _XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
 
