@@ -71,6 +71,14 @@ def parse_tree(content: bytes, path: Path) -> Tree:
     from traynotify.features.checks.document import parse_document
 
     decoded = decode(content)
+    if path.suffix.lower() in (".md", ".markdown") and not re.search(
+        r"\bcommand\"?:", decoded.text
+    ):
+        message = _(
+            "{path} is a checklist for an assistant, and holds no commands to run. "
+            "`traynotify check init` starts a heartbeat.yaml."
+        )
+        raise UserError(message.format(path=path))
     with _naming_the_line(path):
         return Tree(parse_document(decoded.text), not decoded.guessed, sha256(content).hexdigest())
 

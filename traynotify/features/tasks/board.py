@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
 from typing import TypeVar
 
 from traynotify.app.feature import Host, Watcher
@@ -31,6 +32,7 @@ class Board:
         self.saved = SavedState(host.folders.state / MEMORY_FILE, Memory)
         self.memory = self.saved.value
         self.contents = Contents()
+        self._read_on: date | None = None
         self.version = 0
         """Goes up whenever `contents` is replaced."""
 
@@ -40,7 +42,7 @@ class Board:
 
     def _take_in(self, contents: Contents) -> None:
         host = self._host
-        self.contents, self.version = contents, self.version + 1
+        self.contents, self.version, self._read_on = contents, self.version + 1, host.today
         self.memory.take_in(str(self.folder.path), contents, host.now, host.zone, self._day_of)
 
     async def read(self) -> None:
@@ -48,7 +50,8 @@ class Board:
             contents = await on_drive(self.folder.path, self.folder.read)
         except TimedOutError as error:
             contents = Contents(problems=[str(error)])
-        if not self.version or (contents is not self.contents and contents != self.contents):
+        has_changed = contents is not self.contents and contents != self.contents
+        if has_changed or self._read_on != self._host.today:
             self._take_in(contents)
 
     def agenda(self) -> list[Item]:
@@ -71,26 +74,34 @@ class Board:
         return result
 
     async def reset_daily_if_due(self) -> None:
-        today, saved_at = self._host.today, self.contents.saved_at.get(DAILY)
-        if (
-            not (self._host.settings.tasks.daily_reset and saved_at)
-            or self.memory.reset_on == today
-        ):
+        today, memory = self._host.today, self.memory
+        saved_at = self.contents.saved_at.get(DAILY)
+        if not (self._host.settings.tasks.daily_reset and saved_at) or memory.reset_on == today:
             return
-        known = filter(None, [self.memory.reset_on, self.contents.daily_date])
-        plausible = (day for day in known if day <= today + DAY)  # a mistyped year stops nothing
-        ticks_are_from = max(plausible, default=self._day_of(saved_at))
-        if ticks_are_from < today:
-            daily = [task for task in self.contents.tasks if task.file == DAILY and task.done]
-
-            def reset() -> None:
-                if self.memory.reset_on != today:  # or a command has been quicker than the watcher
-                    edits.reset_daily(self.folder, ticks_are_from)
-
-            await self.edit(reset)
-            self.memory.forget(daily)
-        self.memory.reset_on = today
+        if memory.reset_on and memory.reset_on > today:
+            await self._take_reset_back(today)
+        elif stale := self._ticks_from_before(today, self._day_of(saved_at)):
+            day = max((each for each in stale.values() if each < today), default=today - DAY)
+            await self.edit(partial(edits.reset_daily, self.folder, day, stale))
+            memory.cleared = stale
+            memory.forget(task for task in self.contents.tasks if task.id in stale)
+        memory.reset_on = today
         self.saved.save()
+
+    def _ticks_from_before(self, today: date, saved_on: date) -> dict[str, date]:
+        """By id. In a file that was saved today, only those that were seen on another day."""
+        ticked = (task for task in self.contents.tasks if task.file == DAILY and task.done)
+        if self.memory.reset_on is None:
+            return {task.id: saved_on for task in ticked if saved_on < today}
+        days = {task.id: self.memory.ticked.get(task.id, saved_on) for task in ticked}
+        return {key: day for key, day in days.items() if day != today}
+
+    async def _take_reset_back(self, today: date) -> None:
+        """The clock was ahead, so the ticks that it cleared are today's."""
+        if ids := {key for key, day in self.memory.cleared.items() if day == today}:
+            counted = self.memory.finished.get(today, 0)
+            await self.edit(partial(edits.tick_again, self.folder, today, ids))
+            self.memory.finished[today], self.memory.cleared = counted, {}
 
     def _day_of(self, at: datetime) -> date:
         return lived_day(at, self._host.settings, self._host.zone)

@@ -1,53 +1,82 @@
 """todo.md and daily.md."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, time
 
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_date, write_time
 from traynotify.features.tasks import lines as markdown
+from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import TODO, Parsed, Task, parse_due, tidy
 
-_ITEM = re.compile(markdown.BULLET + markdown.BOX + "(?P<text>.*)")
-_MERIDIEM = r"\s?[ap]\.?m\b\.?"
-_CLOCK = rf"[0-9]{{1,2}}(?:(?::[0-9]{{2}}){{1,2}}(?:{_MERIDIEM})?|{_MERIDIEM})"
-_DUE = re.compile(
-    rf"(?<!\w)@due[:：]\s?([0-9./-]{{8,10}}\s{{1,3}}{_CLOCK}|{_CLOCK}(?!\w)|[^\s\x1b]*)",
-    re.IGNORECASE,
+_ITEM = re.compile(
+    rf"(?:{markdown.BULLET}|{markdown.MARGIN}(?=\[[ xX]\] )){markdown.BOX}(?P<text>.*)"
+)
+_OUTLINED = re.compile(
+    rf"{markdown.BULLET}\**+ ?(?P<tick>TODO|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED) (?P<text>.*)"
+)
+_MAY_BE_MEANT = re.compile(
+    rf"{markdown.BULLET}(?<=\s)\S|\s*+(?:[☐□⬜]|\[ ?\]|\([A-Z]\) |TODO\b)|.*?(?:due[:(]|📅)"
 )
 _DONE_STAMP = re.compile(r"[ \t]?(?<!\w)@done:[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?", re.IGNORECASE)
-_DATE = re.compile(r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}")
+_DATE = re.compile(marks.ISO_DAY)
+
+
+def _item(line: str) -> re.Match[str] | None:
+    return _ITEM.match(line) or _OUTLINED.match(line)
 
 
 def parse(text: str, file: str = TODO) -> Parsed:
-    parsed = Parsed()
-    for number, line in markdown.prose(markdown.split(text)):
-        if item := _ITEM.match(line):
-            _read_item(item, number, file, parsed)
+    parsed, lines = Parsed(), dict(markdown.prose(markdown.split(text)))
+    has_items = False
+    for number, line in lines.items():
+        if item := _item(line):
+            has_items = True
+            _read_item(item, number, _planning_under(number, lines), file, parsed)
         elif not parsed.dated and markdown.heading(line) and (day := _DATE.search(line)):
             with suppress(UserError):
                 parsed.dated = parse_date(day[0])
+    if not has_items:
+        unread = (each for each in lines.items() if _MAY_BE_MEANT.match(each[1]))
+        parsed.name_first_unread(file, unread, "- [ ] Call Ana")
     return parsed
 
 
-def _read_item(item: re.Match[str], number: int, file: str, parsed: Parsed) -> None:
-    words, done = _DONE_STAMP.sub("", item["text"]), bool(item["tick"].strip())
-    day = at = None
-    if due := _DUE.search(words):
+def _planning_under(number: int, lines: dict[int, str]) -> list[re.Match[str]]:
+    """An outliner's DEADLINE and SCHEDULED, in that order."""
+    found: list[re.Match[str]] = []
+    while marks.PLANNING.match(line := lines.get(number := number + 1, "").strip()):
+        found += marks.PLANNING.finditer(line)
+    return sorted(found, key=lambda each: each[1])
+
+
+def _read_item(
+    item: re.Match[str], number: int, planning: list[re.Match[str]], file: str, parsed: Parsed
+) -> None:
+    mark, words = item["tick"].strip(), _DONE_STAMP.sub("", item["text"])
+    if mark in markdown.CANCELS or mark.startswith("CANCEL"):
+        return
+    task = Task(position=number, title="", done=mark in markdown.TICKS or mark == "DONE")
+    task.repeats = any(map(marks.repeats, [words, *(each[0] for each in planning)]))
+    due, rest = marks.take_due(words)
+    if due is None and planning:
+        due = marks.planned(planning[0])
+    if due is not None:
         try:
-            day, at = parse_due(due[1].rstrip(".,;)]*`\x1a"))
-            words = f"{words[: due.start()]} {words[due.end() :]}".strip() or words
+            (task.day, task.at), words = parse_due(due), rest
         except UserError as error:
-            if not done:
+            if not task.done:
                 parsed.warn(file, number, error)
-    if title := tidy(words):
-        parsed.add(Task(position=number, title=title, done=done, day=day, at=at), file)
+    task.title = tidy(marks.without_bookkeeping(words))
+    if task.title:
+        parsed.add(task, file)
 
 
 def tick(text: str, position: int, stamp: time | None = None) -> str:
     lines = markdown.split(text)
-    line = _with_box(lines[position], "x")
+    line = _marked(lines[position], done=True)
     if stamp and not _DONE_STAMP.search(line):
         end = len(line.rstrip().rstrip("\x1a"))
         line = f"{line[:end]} @done:{stamp:%H:%M}{line[end:]}"
@@ -55,18 +84,19 @@ def tick(text: str, position: int, stamp: time | None = None) -> str:
     return "".join(lines)
 
 
-def clear_ticks(text: str) -> str:
-    """A tick's `@done:` time goes with it."""
+def with_ticks(text: str, positions: Iterable[int], *, done: bool) -> str:
+    """A tick that is cleared takes its `@done:` time with it."""
     lines = markdown.split(text)
-    for task in parse(text).tasks:
-        if task.done:
-            lines[task.position] = _DONE_STAMP.sub("", _with_box(lines[task.position], " "))
+    for position in positions:
+        line = _marked(lines[position], done=done)
+        lines[position] = line if done else _DONE_STAMP.sub("", line)
     return "".join(lines)
 
 
-def _with_box(line: str, mark: str) -> str:
-    item = _ITEM.match(line)
+def _marked(line: str, *, done: bool) -> str:
+    item = _item(line)
     assert item, "the position comes from parsing the same text"
+    mark = (("TODO", "DONE") if item.re is _OUTLINED else (" ", "x"))[done]
     return line[: item.start("tick")] + mark + line[item.end("tick") :]
 
 

@@ -162,6 +162,10 @@ class ArchiveTasks(FileChange[Archived], frozen=True, tag="tasks.archive"):
                 total += n
         board.saved.save()
         text = "\n".join(lines) or _("Nothing is finished, so nothing was moved.")
+        if staying := [each for each in board.contents.tasks if each.done and each.file != DAILY]:
+            note = _("These stay, as each has an open task under it: {titles}.")
+            titles = plain(", ".join(each.title for each in staying[:5]), 300)
+            text = "\n".join([*lines, note.format(titles=titles)])
         return Reply(text, {"moved": total, "archives": paths}, unread)
 
 

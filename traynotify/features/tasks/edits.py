@@ -1,5 +1,7 @@
 """Every change that the app makes to a task file. Each finds its task afresh in the text."""
 
+from bisect import bisect
+from collections.abc import Collection
 from datetime import date, datetime, time
 from pathlib import Path
 
@@ -56,6 +58,12 @@ def finish(folder: TaskFolder, task: Task, now: datetime) -> None:
             raise UserError(message.format(title=quoted(task.title), path=task.file))
         if current.done:
             return Change(decoded.text)
+        if current.repeats and task.file != DAILY:
+            message = _(
+                "{title} repeats, and a tick here would end the series. "
+                "Tick it in the program that repeats it, or move its date in {path}."
+            )
+            raise UserError(message.format(title=quoted(task.title), path=task.file))
         if task.file == ONGOING:
             return Change(ongoing.finish(decoded.text, current.position, now))
         if task.file == UPCOMING:
@@ -71,7 +79,8 @@ def archive(folder: TaskFolder, file: str, today: date) -> tuple[list[Task], Pat
     moved: list[Task] = []
 
     def edit(decoded: Decoded, parsed: Parsed) -> Change:
-        moved[:] = (task for task in parsed.tasks if task.done)
+        finished = [task for task in parsed.tasks if task.done]
+        moved[:] = finished if file == ONGOING else _without_open_children(decoded.text, parsed)
         if not moved:
             return Change(decoded.text)
         take_out = ongoing.take_out if file == ONGOING else lines.take_out
@@ -80,10 +89,30 @@ def archive(folder: TaskFolder, file: str, today: date) -> tuple[list[Task], Pat
     return moved, folder.change(file, edit, today)
 
 
-def reset_daily(folder: TaskFolder, day: date) -> None:
-    """Copy daily.md to the archive under `day`, then clear its ticks."""
+def _without_open_children(text: str, parsed: Parsed) -> list[Task]:
+    ends = lines.block_ends(lines.split(text))
+    still_open = [task.position for task in parsed.tasks if not task.done]
+    return [
+        task
+        for task in parsed.tasks
+        if task.done
+        and bisect(still_open, task.position) == bisect(still_open, ends[task.position] - 1)
+    ]
 
-    def edit(decoded: Decoded, _parsed: Parsed) -> Change:
-        return Change(checklist.clear_ticks(decoded.text), decoded.text)
+
+def reset_daily(folder: TaskFolder, day: date, ids: Collection[str]) -> None:
+    """Copy daily.md to the archive under `day`, then clear those ticks."""
+
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        ticked = (task.position for task in parsed.tasks if task.done and task.id in ids)
+        return Change(checklist.with_ticks(decoded.text, ticked, done=False), decoded.text)
+
+    folder.change(DAILY, edit, day)
+
+
+def tick_again(folder: TaskFolder, day: date, ids: Collection[str]) -> None:
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        cleared = (task.position for task in parsed.tasks if not task.done and task.id in ids)
+        return Change(checklist.with_ticks(decoded.text, cleared, done=True))
 
     folder.change(DAILY, edit, day)

@@ -14,9 +14,19 @@ from msgspec import Struct
 
 from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
+from traynotify.core.text import plain
 from traynotify.features.tasks import checklist, ongoing, upcoming
-from traynotify.features.tasks.model import DAILY, FILES, ONGOING, UPCOMING, Parsed, Task
+from traynotify.features.tasks.model import (
+    DAILY,
+    FILES,
+    MAX_WARNINGS,
+    ONGOING,
+    UPCOMING,
+    Parsed,
+    Task,
+)
 from traynotify.i18n import _
+from traynotify.store.copies import names_in, original_of
 from traynotify.store.encoding import Decoded, Encodings, not_utf8
 from traynotify.store.files import (
     MIB,
@@ -102,21 +112,24 @@ class TaskFolder:
         if not os.path.isdir(self.path):
             message = _("The task folder {path} is not there. Create it, or change tasks.folder.")
             return Contents(problems=[message.format(path=self.path)])
-        contents = Contents(stamp=[stamp_of(self.path / file) for file in FILES])
+        names = names_in(self.path)
+        paths = {file: self.path / _spelling(file, names) for file in FILES}
+        ignored = [each for file in FILES for each in _ignored(paths[file], names)]
+        contents = Contents(stamp=[*map(stamp_of, paths.values()), *ignored])
         if self._known.stamp == contents.stamp:
             return self._known
         for file in FILES:
             try:
-                self._read_into(contents, file)
+                self._read_into(contents, file, paths[file])
             except UserError as error:
                 contents.problems.append(str(error))
                 if isinstance(error, CannotReadError):
                     contents.stamp = None
+        contents.warnings += ignored[:MAX_WARNINGS]
         self._known = contents
         return contents
 
-    def _read_into(self, contents: Contents, file: str) -> None:
-        path = self.path / file
+    def _read_into(self, contents: Contents, file: str, path: Path) -> None:
         if (content := read_file(path, LARGEST_FILE)) is None:
             return
         decoded = self._encodings.decode(path, content)
@@ -136,7 +149,7 @@ class TaskFolder:
         self, file: str, edit: Callable[[Decoded, Parsed], Change], day: date
     ) -> Path | None:
         """Apply `edit` to the file as it is now. Returns the archive, named after `day`, if any."""
-        path = self.path / file
+        path = self.path / _spelling(file, names_in(self.path))
         for _attempt in range(MAX_ATTEMPTS):
             before = read_file(path, LARGEST_FILE)
             decoded = self._encodings.decode(path, before or b"")
@@ -170,6 +183,25 @@ class TaskFolder:
         path = next(each for each in paths if not os.path.lexists(each))
         write_file(path, content)
         return path
+
+
+def _spelling(file: str, names: list[str]) -> str:
+    """TODO.md is the to-do file, unless todo.md is there too."""
+    return file if file in names else next((each for each in names if each.lower() == file), file)
+
+
+def _ignored(path: Path, names: list[str]) -> list[str]:
+    """A warning for each file that could be taken for the one that is read."""
+    file = path.name.lower()
+    alike = [file] if path.name in names else [f"{file}.txt", f"{path.stem}.txt"]
+    message = _("{other} is not read. Move its tasks to {path}, and remove or rename it.")
+    return [
+        message.format(other=plain(name), path=path)
+        for name in names
+        if name != path.name
+        and name.lower().startswith(file[:4])
+        and (name.lower() in alike or original_of(name).lower() == file)
+    ]
 
 
 def _would_touch_others(path: Path) -> UserError:

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 
+from traynotify.features.tasks.marks import PLANNING
 from traynotify.features.tasks.model import COLOUR
 
-BULLET = rf"(?:[\s\ufeff\u200b]|{COLOUR})*+[-*+]\s*+"
-BOX = r"\[(?P<tick>\s{0,3}+[xX]?+\s{0,3}+)\](?!\()"
+MARGIN = rf"(?:[\s\ufeff\u200b>]|{COLOUR})*+"
+BULLET = rf"{MARGIN}(?:[-*+•]|[0-9]{{1,9}}[.)](?![0-9]))\s*+"
+BOX = r"\[(?P<tick>\s{0,3}+[xX✓✔/!?>~-]?+\s{0,3}+)\](?!\()"
+TICKS, CANCELS = set("xX✓✔"), set("-~")
+"""What a box can hold. Any other mark leaves the task open."""
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+")
+_INDENT = re.compile(r"\ufeff?((?:> ?)*+)([^\S\r\n]*+)")
 _HEADING = re.compile(r"[\s\ufeff]*+(#{1,6}+)(.*)")
 
 
@@ -62,8 +67,31 @@ def inserted(lines: list[str], position: int, new: list[str], newline: str) -> s
     return before + "".join(line + newline for line in new) + "".join(lines[position:])
 
 
+def block_ends(lines: list[str]) -> list[int]:
+    """For each line, where its notes and children end: those that follow it, further in."""
+    ends = list(range(1, len(lines) + 1))
+    above: list[tuple[int, int, int]] = []
+    end = 0
+    for number, line in enumerate([*lines, "."]):
+        margin = _INDENT.match(line)
+        assert margin, "it matches the empty text"
+        quotes, width = margin[1].count(">"), len(margin[2].expandtabs(4))
+        if not (words := line[margin.end() :].strip()) and (not above or quotes == above[-1][1]):
+            continue
+        if not PLANNING.match(words):  # Org mode does not indent it
+            while above and (quotes != above[-1][1] or width <= above[-1][2]):
+                ends[above.pop()[0]] = end
+            above.append((number, quotes, width))
+        end = number + 1
+    return ends
+
+
 def take_out(text: str, positions: Collection[int]) -> tuple[str, str]:
-    """The text without those lines, and those lines."""
-    lines, wanted = split(text), set(positions)
+    """The text without those lines and what is under them, and that."""
+    lines, wanted = split(text), set[int]()
+    ends = block_ends(lines)
+    for first in sorted(positions):
+        if first not in wanted:
+            wanted.update(range(first, ends[first]))
     kept = (line for number, line in enumerate(lines) if number not in wanted)
     return "".join(kept), "".join(lines[number] for number in sorted(wanted))

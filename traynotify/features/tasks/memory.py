@@ -10,7 +10,7 @@ from traynotify.features.tasks.agenda import last_touched, sighting_key
 from traynotify.features.tasks.folder import Contents
 from traynotify.features.tasks.model import DAILY, UPCOMING, Task
 
-KEPT_FOR = 15 * DAY
+DAYS_KEPT = 15
 
 
 class Memory(Struct):
@@ -22,6 +22,8 @@ class Memory(Struct):
     """By id: the day for which a finished task was counted."""
     finished: dict[date, int] = {}
     reset_on: date | None = None
+    cleared: dict[str, date] = {}
+    """By id: the day of each tick that the last reset cleared, in case the clock was ahead."""
     tidied_on: date | None = None
 
     def take_in(
@@ -37,6 +39,9 @@ class Memory(Struct):
             self.folder, self.reset_on = folder, None
             self.first_seen, self.told, self.ticked = {}, {}, {}
         today = lived_day(now)
+        last_saved = max(contents.saved_at.values(), default=now)
+        if self.tidied_on and min(self.tidied_on, lived_day(last_saved)) > today + DAY:
+            return  # both say that the clock is behind
         saved_at = {file: min(at, now) for file, at in contents.saved_at.items()}
         saved_on = {file: lived_day(at) for file, at in saved_at.items()}
         for task in contents.tasks:
@@ -64,7 +69,7 @@ class Memory(Struct):
         self.first_seen = {key: at for key, at in self.first_seen.items() if key in keys}
         self.told = {key: what for key, what in self.told.items() if key in keys}
         self.ticked = {key: day for key, day in self.ticked.items() if key in keys}
-        self.finished = {day: n for day, n in self.finished.items() if today - day < KEPT_FOR}
+        self.finished = dict(sorted(self.finished.items())[-DAYS_KEPT:])
         self.tidied_on = today
 
 

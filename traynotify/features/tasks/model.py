@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, datetime, time
 
 from msgspec import Struct
@@ -47,6 +48,7 @@ class Task(Struct, kw_only=True):
     day: date | None = None
     at: time | None = None
     category: str = ""
+    repeats: bool = False
     project: Project | None = None
     file: str = ""
     id: str = ""
@@ -64,6 +66,12 @@ class Parsed(Struct):
             raise UserError(message.format(path=file, limit=MAX_TASKS))
         task.file = file
         self.tasks.append(task)
+
+    def name_first_unread(self, file: str, lines: Iterable[tuple[int, str]], example: str) -> None:
+        """For a file with no task: `lines` are those that may be meant as one."""
+        if not self.tasks and (first := next(iter(lines), None)):
+            message = _("{value} is not read as a task. Write it like {example}")
+            self.warn(file, first[0], message.format(value=quoted(tidy(first[1])), example=example))
 
     def warn(self, file: str, position: int, reason: object) -> None:
         if len(self.warnings) < MAX_WARNINGS:

@@ -7,12 +7,18 @@ from datetime import date, time
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import RANGE_MARK, normalise, parse_date, parse_time, write_time
 from traynotify.features.tasks import lines as markdown
+from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import UPCOMING, Parsed, Task, tidy
 
 _EVENT = re.compile(
     rf"{markdown.BULLET}(?:{markdown.BOX}\s*+)?"
-    r"(?P<day>\d{1,4}(?:[-/.–‑]\d{1,4}){1,2})\s*+[|｜](?P<text>.*)"
+    r"(?:\*\*)?(?P<day>\d{1,4}(?:[-/.–‑]\d{1,4}){2}|\d{1,4}[-/.–‑]\d{1,4}(?=\s*+[|｜]))"
+    rf"(?:[ T](?P<at>{marks.CLOCK}(?:\s?[-–]\s?{marks.CLOCK})?)(?!\w))?"
+    r":?(?:\*\*)?(?:\s*+[|｜:：,]|\s++(?:[-–—]\s)?)(?P<text>.*)",
+    re.IGNORECASE,
 )
+_MAY_BE_MEANT = re.compile(rf"{markdown.BULLET}(?<=\s)\S|[^#]*?{marks.ISO_DAY}")
+_TAG = re.compile(r"(?<!\S)@[a-z]{2,12}:\S++")
 _TIME = re.compile(
     r"(?<!\w)@time[:：]\s?([^\s|\x1b]*+(?:\s[ap]m\b)?(?:\s?[-–]\s?[0-9:]{1,5}(?:\s?[ap]m\b)?)?)",
     re.IGNORECASE,
@@ -23,25 +29,40 @@ _DONE_HEADING = re.compile(r"[^A-Za-z]*+done\b", re.IGNORECASE)
 
 
 def parse(text: str) -> Parsed:
-    parsed = Parsed()
-    for number, line, finished in _sections(markdown.split(text)):
+    parsed, sections = Parsed(), list(_sections(markdown.split(text)))
+    for number, line, finished in sections:
         if not (event := _EVENT.match(line)):
             continue
-        task = Task(position=number, title="", done=finished or bool((event["tick"] or "").strip()))
+        if (mark := (event["tick"] or "").strip()) in markdown.CANCELS:
+            continue
+        task = Task(position=number, title="", done=finished or mark in markdown.TICKS)
+        task.repeats = marks.repeats(event["text"])
         words = event["text"].rstrip("\x1a")
         try:
             task.day = parse_date(event["day"])
             if hours := _TIME.search(words):
                 task.at = _start_of(hours[1])
                 words = f"{words[: hours.start()]} {words[hours.end() :]}"
+            elif event["at"]:
+                task.at = _start_of(event["at"])
+            due, rest = marks.take_due(words)
+            if due and re.fullmatch(marks.CLOCK, due, re.IGNORECASE):
+                task.at, words = task.at or _start_of(due), rest
         except UserError as error:
             if not task.done:
                 parsed.warn(UPCOMING, number, error)
         if category := _CATEGORY.search(words):
             task.category = tidy(category[1], 60)
             words = f"{words[: category.start()]} {words[category.end() :]}"
+        words = marks.without_bookkeeping(_TAG.sub("", words))
         task.title = tidy(words).strip("| ") or event["day"]
         parsed.add(task, UPCOMING)
+    unread = (
+        (number, line)
+        for number, line, finished in sections
+        if not finished and _MAY_BE_MEANT.match(line) and not _EVENT.match(line)
+    )
+    parsed.name_first_unread(UPCOMING, unread, "- 2026-03-02 | Dentist")
     return parsed
 
 
@@ -66,23 +87,28 @@ def _sections(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
 
 
 def finish(text: str, position: int) -> str:
-    """Move the line under the DONE heading, which is the format's only way to say so."""
+    """Move it and its notes under the DONE heading, which is the format's only way to say so."""
     lines, newline = markdown.split(text), markdown.ending(text)
-    line = lines.pop(position).rstrip("\r\n")
+    block = slice(position, markdown.block_ends(lines)[position])
+    if any(map(_EVENT.match, lines[block][1:])):  # those are not finished with it
+        block = slice(position, position + 1)
+    moved = [line.rstrip("\r\n") for line in lines[block]]
+    del lines[block]
     first = next((number for number, _line, done in _sections(lines) if done), None)
     if first is None:
         gap = [""] if lines and lines[-1].strip() else []
-        return markdown.inserted(lines, len(lines), [*gap, "## DONE", line], newline)
+        return markdown.inserted(lines, len(lines), [*gap, "## DONE", *moved], newline)
     has_gap = len(lines) > first + 2 and not lines[first + 1].strip()
     is_list_next = has_gap and bool(_EVENT.match(lines[first + 2]))
-    return markdown.inserted(lines, first + 1 + is_list_next, [line], newline)
+    return markdown.inserted(lines, first + 1 + is_list_next, moved, newline)
 
 
 def add(text: str, title: str, day: date, at: time | None = None) -> str:
     """After the last event that is still to come, and never under DONE."""
     lines = markdown.split(text)
     sections = list(_sections(lines))
-    coming = [number + 1 for number, line, done in sections if not done and _EVENT.match(line)]
+    ends = markdown.block_ends(lines)
+    coming = [ends[number] for number, line, done in sections if not done and _EVENT.match(line)]
     end = next((number for number, _line, done in sections if done), len(lines))
     line = f"- {day.isoformat()} | {title}" + (f" | @time:{write_time(at)}" if at else "")
-    return markdown.inserted(lines, coming[-1] if coming else end, [line], markdown.ending(text))
+    return markdown.inserted(lines, max(coming, default=end), [line], markdown.ending(text))

@@ -31,23 +31,32 @@ class TaskWatcher(BoardWatcher):
     def _start(self) -> None:
         self.board = Board(self._host, self._host.settings.tasks.folder or "")
         self._judged_for: object = None
-        self._changes_at = NEVER
+        self._judged_at = self._changes_at = NEVER
         self._items: list[Item] = []
         self._menu: list[MenuItem] = []
         self._reset_problem = ""
 
     async def look(self) -> None:
-        if self.board.setting != self._host.settings.tasks.folder:
+        if self._is_outdated():
             self._start()
         await self.board.read()
+        if self._is_outdated():
+            await self.look()
+            return
         try:
             await self.board.reset_daily_if_due()
             self._reset_problem = ""
         except UserError as error:
             self._reset_problem = str(error)
 
+    def _is_outdated(self) -> bool:
+        """The folder can be changed while it is being read."""
+        return self.board.setting != (self._host.settings.tasks.folder or "")
+
     def turn(self) -> None:
         host = self._host
+        if self._is_outdated():
+            return
         in_hours = host.settings.hours.span_at(host.now, host.zone) is not None
         outside = (
             host.settings,
@@ -57,12 +66,15 @@ class TaskWatcher(BoardWatcher):
             in_hours,
         )
         is_current = (self.board.version, outside) == self._judged_for
-        if self.board.version and not (is_current and host.now < self._changes_at):
+        if self.board.version and not (
+            is_current and self._judged_at <= host.now < self._changes_at
+        ):
             self._judged_for = self.board.version, outside
+            self._judged_at = host.now
             self._judge(in_hours)
 
     def wake_at(self) -> datetime:
-        return self._changes_at
+        return NEVER if self._is_outdated() else self._changes_at
 
     def menu(self) -> list[MenuItem]:
         return self._menu
