@@ -60,6 +60,7 @@ CASES = {
     "history: size": ("history/2026-03.json", "sleep week", HUGE, "damaged"),
     "import: size": (*IMPORT, HUGE, "larger than 64 MiB"),
     "import: nesting": (*IMPORT, '{"settings":' * MIB, "cannot be imported"),
+    "a month: pieces": ("2026-03.json", "import 2026-03.json", '{"a"}' * MIB, "no record"),
     "scenario: size": (*SCENARIO, HUGE, "larger than 1 MiB"),
     "scenario: steps": (*SCENARIO, timeline(*["9:00 start"] * 20_001), "1 to 20000"),
     "scenario: years": (

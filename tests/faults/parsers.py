@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from tests.app import asking
-from traynotify.app import commands
+from traynotify.app import archive, commands, importing
 from traynotify.app.loop.server import CommandServer
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
@@ -34,9 +34,11 @@ from traynotify.features.calendar.reader import read_calendar
 from traynotify.features.checks.conditions import Sample, parse_condition
 from traynotify.features.checks.reader import parse_heartbeat
 from traynotify.features.checks.summaries import parse_template
-from traynotify.features.tasks import checklist, folder, lines, ongoing, upcoming
+from traynotify.features.tasks import checklist, edits, folder, lines, ongoing, upcoming
 from traynotify.features.tasks.agenda import Moment, agenda
-from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING
+from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed
+from traynotify.store import merging
+from traynotify.store.copies import original_of
 from traynotify.store.encoding import decode
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import find_folders
@@ -51,6 +53,14 @@ SETTINGS = {
     "reminders": {"eyes": {}, "pill": {"at": "9:30", "days": "mon-sun", "message": ["Now"]}},
     "water": {"goal": "2 l", "glass": "8 oz", "stop_before_bed": "1h", "day_starts": "4:00"},
     "sleep": {"bedtime": "23:00", "wake_time": "7:00", "diary": True, "check_in": True},
+}
+MONTH = {
+    "drinks": [{"at": "2026-03-01T09:00:00+01:00", "day": "2026-03-01", "ml": 111, "id": "a1"}],
+    "answers": {"2026-03-02": {"water": {"shown": 7, "done": 1}}},
+    "nights": {"2026-03-01": {"goodnight": "2026-03-01T23:00:00+01:00", "rested": 4}},
+    "occurrences": [
+        {"reminder": "pill", "day": "2026-03-01", "due": "2026-03-01T08:00:00Z", "state": "done"}
+    ],
 }
 # These act outside the scratch folder, on a path or an address that the fuzzer would choose.
 _REACH_OUTSIDE = ("app.", "check.", "data.", "forward.", "tasks.", "report", "quit")
@@ -132,10 +142,40 @@ def tasks(data):
     for task in [each for each in before if not each.done][:2]:
         after = folder.parse(file, finish(task.position)).tasks
         assert len(after) == len(before), "finishing lost a task, or made one"
-    if done := [task.position for task in before if task.done]:
-        rest = (ongoing if file == ONGOING else lines).take_out(text, done)[0]
+    done = [task for task in before if task.done]
+    if leaving := done if file == ONGOING else edits.without_open_children(text, Parsed(before)):
+        positions = [task.position for task in leaving]
+        rest = (ongoing if file == ONGOING else lines).take_out(text, positions)[0]
         still_open = [task for task in folder.parse(file, rest).tasks if not task.done]
         assert len(still_open) == len(before) - len(done), "archiving changed the open tasks"
+
+
+def _imported(data, name):
+    """What is accepted can be stored and exported, and a second run adds nothing."""
+    read = importing.parse_import(data.decode(errors="replace"), Path(name)).archive
+    service = _service()
+    merging.add_to(service.history, read)
+    assert not merging.add_to(service.history, read).keys() - {merging.DIFFERING}, "added twice"
+    reopened = Service(service.folders, NOW, ZONE, may_write=False)
+    everything, warnings = archive.gather(reopened)
+    assert not warnings, "it wrote a month that does not open"
+    archive.as_csv(everything)
+    importing.parse_import(archive.as_json(everything), Path("export.json"))
+
+
+def imports(data):
+    _imported(data, "export.json")
+
+
+def months(data):
+    _imported(data, "2026-03.json.damaged-1")
+
+
+def copy_names(data):
+    """Whatever `erase` takes for a copy starts and ends like the file itself."""
+    if original := original_of(name := _text(data), numbered_too=True):
+        stem, _, ending = original.partition(".")
+        assert (name.startswith(stem), name.endswith(ending), name == original) == (1, 1, 0)
 
 
 def scenarios(data):
@@ -237,11 +277,24 @@ TARGETS = {
     ],
     tasks: [
         "0# 2026-03-02\n- [ ] a @due:2026-03-02 9:30\n  - [x] b\n    note\n```\n- [ ] c\n```\n<!-- d -->\n",
+        "0> 1. [/] a 📅 2026-03-02 🔁 every day\n- [x] b due:2026-03-02\n\n\t- [-] c @due(2026-03-02)\n",
+        "0- TODO a\n  DEADLINE: <2026-03-02 Mon 9:30 .+1w>\n* DONE b [due:: 2026-03-02]\n",
+        "2- **2026-03-29 9:00** - a @id:1\n  note\n1. 2026-03-30: b @due:9:00\n",
         "1* [x] a @done:09:30\r\n1. [ ] b @due:5pm\r\n",
         "2# Soon\n- 2026-03-29 | a | [work] @time:9:00-10:00\n- [x] 2026/3/9 | b\n## DONE\n- 2026-03-01 | c\n",
         '3{"tasks": [{"id": "a", "title": "a", "status": "RUNNING", "eta": "03-29", "updated": "2026-03-01T10:00Z",'
         ' "created": "2026-02-01", "history": [{"time": "2026-03-01", "progress": "5%"}]}, // b\n'
         '{"title": "b", "status": "DONE"},]}',
+    ],
+    imports: [
+        json.dumps({"version": 1, "settings": {"snooze": "5m"}, **MONTH}),
+        (Path(__file__).parents[1] / "cases/brought-along/sleep-records.json").read_text(),
+    ],
+    months: [json.dumps(MONTH), json.dumps(MONTH)[:-30]],
+    copy_names: [
+        "2026-03.sync-conflict-20260302-101500-A.json",
+        "a (Konflikt).md",
+        "2026-03 2.json",
     ],
     scenarios: [
         "2026-03-28 09:00 start\n9:46 snooze water 5m\n10:00 lock\n11:00 unlock\n11:01 clock 10:00\n12:00 end",

@@ -19,6 +19,8 @@ from collections import Counter
 from functools import partial
 from itertools import count, product
 
+from msgspec.structs import replace
+
 from tests.faults import forking
 from tests.faults.disk import FAULTS, KILL, Disk
 from tests.faults.forking import command
@@ -35,6 +37,12 @@ CASES = {
     "goodnight": "sleep goodnight",
     "delete-night": "sleep delete 2026-03-10",
     "import": "import {home}/export.json",
+    "import-month": "import {home}/history/2026-02.json.damaged-1",
+    "merge": "merge",
+    "restore": "config restore",
+    "defaults": "config restore --defaults",
+    "timer": "timer 20m tea",
+    "answer": "day --done pills",
     "add-task": "tasks add milk",
     "tick-task": "tasks done stamps",
     "add-project": "tasks add roof --to ongoing",
@@ -60,6 +68,14 @@ EXPORT = {
     ],
     "nights": {"2026-02-05": {"rested": 2}},
 }
+COPY = json.dumps({key: EXPORT[key] for key in ("version", "drinks", "nights")})
+TROUBLES = {
+    "import-month": lambda home: (home / "history/2026-02.json.damaged-1").write_text(COPY[:-1]),
+    "merge": lambda home: (home / "history/2026-03 (conflicted copy).json").write_text(COPY),
+    "restore": lambda home: (home / "settings.json").unlink(),
+    "defaults": lambda home: (home / "settings.json").unlink(),
+}
+"""What has to have gone wrong before a case has anything to do."""
 SAFE_TO_REPEAT = CASES.keys() - {"undo", "drink", "undrink", "add-task", "add-project"}
 
 
@@ -71,7 +87,7 @@ def furnish(home):
     (home / "export.json").write_text(json.dumps(EXPORT))
     write_settings(home, {"sleep": {"diary": True}, "tasks": {"folder": str(home / "tasks")}})
     lines = ("config set hours 9-17", "drink 200", "drink 210", "sleep edit 2026-03-10 --rested 3")
-    for line in (*lines, "pause 1h"):
+    for line in (*lines, "reminder add pills --at 13:00", "pause 1h"):
         assert (result := command(line)).code == 0, result
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("first"))
     assert (result := command(CASES["trust"].format(home=home))).code == 0, result
@@ -85,16 +101,21 @@ def facts(home):
     service = open_files()
     history, state = service.history, service.engine.context.state
     found = {"settings": service.settings_file.document, "state": (state.pause, state.quiet)}
+    found |= {"timers": len(state.countdowns), "lost": service.settings_file.is_lost}
+    found["day"] = command("day --json").json
     for first in history.first_days():
-        found[f"{first:%Y-%m}"] = (history.month(first).drinks, history.month(first).nights)
+        found[f"{first:%Y-%m}"] = (
+            [replace(drink, id="") for drink in history.month(first).drinks],  # an id is random
+            history.month(first).nights,
+        )
     for path in (*home.glob("tasks/**/[!.]*.*"), home / "heartbeat.yaml"):
         found[str(path.relative_to(home))] = path.read_bytes()
     found["trust"] = json.loads((home / "trust.json").read_bytes())["terms"]
     if (routes := home / "routes.json").exists():
         found["routes"] = list(json.loads(routes.read_bytes())["routes"])
-    assert not (troubles := [*service.problems(), *service.news(), *home.rglob("*.damaged-*")]), (
-        troubles
-    )
+    found["copies"] = service.month_copies.unmerged()
+    troubles = {*service.problems(), *service.news(), *home.rglob("*.damaged-*")}
+    assert troubles <= {*service.absences(), home / "history/2026-02.json.damaged-1"}, troubles
     return found
 
 
@@ -167,14 +188,20 @@ def judge(home, name, fault, code, told, old, new):
 def try_case(home, pristine, name, in_app, tried):
     """Yield what went wrong."""
     line = CASES[name].format(home=home)
-    forking.refill(home, pristine)
+
+    def start_afresh():
+        forking.refill(home, pristine)
+        if name in TROUBLES:
+            TROUBLES[name](home)
+
+    start_afresh()
     old = facts(home)
     assert (result := command(line, ADDRESS)).code == 0, result
     new = facts(home)
     assert new != old, f"`{line}` changes nothing"
     for fault in FAULTS:
         for number in count():
-            forking.refill(home, pristine)
+            start_afresh()
             step, code, told = attempt(home, line, fault, number, in_app)
             if not step:
                 assert (code, number > 0) == (0, True), f"{name}, with no {fault}: {code} {told}"

@@ -1,7 +1,7 @@
 """What an optional part declares, and what it sees of the app."""
 
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -74,6 +74,9 @@ class Watcher:
 
     def observe(self, record: Record) -> None:
         """Something happened to a reminder or a notice, its own or not."""
+
+    def clock_jumped(self, by: timedelta) -> None:
+        """The clock was set. What counts the time since something should move with it."""
 
     def menu(self) -> list[MenuItem]:
         return []

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
 
@@ -12,6 +12,7 @@ from traynotify.app import drinks
 from traynotify.app.feature import poster_of
 from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
+from traynotify.app.redating import Redating
 from traynotify.app.sounds import sound_problems
 from traynotify.app.watchers import Watchers
 from traynotify.core import events
@@ -102,6 +103,7 @@ class Service:
         self.month_copies = MonthCopies(self.history)
         self._state_file = StateFile(self.folders.state)
         self._tallies: dict[date, Counter[tuple[str, str]]] = {}
+        self._redating = Redating(self, self._count)
         self.save_problem = ""
         self.state_is_saved = True
         state, saved_at = self._state_file.load(self.now, may_write=may_write)
@@ -198,6 +200,7 @@ class Service:
 
     def _note(self, entry: Record | HoldChanged, is_night: bool) -> None:
         """Goodnight and morning have one home, the diary. Elsewhere nothing may give them away."""
+        self._redating.note(entry)
         if isinstance(entry, HoldChanged):
             self.journal.add(replace(entry, private=is_night and entry.hold is Hold.QUIET))
             return
@@ -207,20 +210,32 @@ class Service:
         )
         self.journal.add(replace(entry, private=private, subject=None))
         self.watchers.unobserved.append(entry)
-        if entry.event in _TALLIED and not about_sleep:
+        self._count(entry, self.today, 1)
+
+    def _count(self, entry: Record, day: date, step: int) -> None:
+        if entry.event in _TALLIED and entry.reminder not in SLEEP_REMINDERS:
             name, subject = entry.reminder, entry.subject
             if subject and (poster := poster_of(subject)) and poster.counts_notices_as_one:
                 name = replace(subject, key="").name
-            self._tallies.setdefault(self.today, Counter())[name, entry.event] += 1
+            self._tallies.setdefault(day, Counter())[name, entry.event] += step
 
     def _log_drink(self, drank: Drank, effects: list[events.Effect]) -> None:
         records = (each for each in effects if isinstance(each, Record))
         as_done = any((each.event, each.reminder) == (Outcome.DONE, WATER) for each in records)
         try:
-            drinks.log(self, drank.at, drank.ml, as_done=as_done)
+            self._redating.note(drinks.log(self, drank.at, drank.ml, as_done=as_done))
         except UserError as error:
             self.count_drinks()
             raise NotLoggedError(_("The drink was not logged.") + f" {error}") from error
+
+    def follow_clock(self, jumped: timedelta, zone: tzinfo) -> None:
+        try:
+            self._redating.clock_jumped(jumped)
+        finally:
+            self.send(events.ClockChanged(jumped, zone))
+            for watcher in self.watchers:
+                watcher.clock_jumped(jumped)
+            self.count_drinks()
 
     async def read_settings(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
@@ -319,4 +334,8 @@ class Service:
 def _add_tallies(day: date, counts: Counter[tuple[str, str]], month: Month) -> None:
     for (name, outcome), count in counts.items():
         tally = month.answers.setdefault(day, {}).setdefault(name, Tally())
-        setattr(tally, outcome, getattr(tally, outcome) + count)
+        setattr(tally, outcome, max(getattr(tally, outcome) + count, 0))
+        if tally == Tally():
+            del month.answers[day][name]
+    if not month.answers.get(day):
+        month.answers.pop(day, None)

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from traynotify.core.events import HoldChanged, Record
 from traynotify.store.versioned import VersionedFile
 
 KEPT_FOR = timedelta(days=2)
+SETTLING = timedelta(minutes=10)
 MAX_ENTRIES = 600
 
 
@@ -39,6 +42,16 @@ class Journal:
             self.entries.holds = [*self.entries.holds, entry][-MAX_ENTRIES:]
         self._unsaved |= not entry.private
 
+    def exchange(self, old: Record | HoldChanged, new: Record | HoldChanged) -> bool:
+        """False if `old` is no longer there."""
+        kind: list[Any] = self.entries.records if isinstance(old, Record) else self.entries.holds
+        for index, each in enumerate(kind):
+            if replace(each, private=old.private) == _bare(old):
+                kind[index] = replace(each, at=new.at)
+                self._unsaved |= not each.private
+                return True
+        return False
+
     def remove(self, is_unwanted: Callable[[Record], bool]) -> None:
         kept = [each for each in self.entries.records if not is_unwanted(each)]
         self._unsaved |= kept != self.entries.records
@@ -47,9 +60,17 @@ class Journal:
     def save(self, now: datetime) -> None:
         if not self._unsaved:
             return
-        entries, oldest = self.entries, now - KEPT_FOR
+        entries = self.entries
+        # Going by `now` alone, a clock that is ahead for a minute would empty the journal.
+        times = (each.at for kind in (entries.records, entries.holds) for each in kind)
+        settled = max((at for at in times if at <= now - SETTLING), default=now - KEPT_FOR)
+        oldest = settled + SETTLING - KEPT_FOR
         entries.records = [each for each in entries.records if each.at > oldest]
         entries.holds = [each for each in entries.holds if each.at > oldest]
         records = [each for each in entries.records if not each.private]
         self._file.save(Entries(records, [each for each in entries.holds if not each.private]))
         self._unsaved = False
+
+
+def _bare(entry: Record | HoldChanged) -> Record | HoldChanged:
+    return replace(entry, subject=None) if isinstance(entry, Record) else entry

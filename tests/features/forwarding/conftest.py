@@ -25,6 +25,8 @@ class Hook(BaseHTTPRequestHandler):
         server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         server.paths.append(self.path)
         server.may_answer.wait()
+        if not server.status:
+            return  # hangs up
         self.send_response(server.status)
         self.send_header("Location", "/moved")
         self.send_header("Content-Length", str(len(self.path)))
@@ -50,13 +52,17 @@ def web():
 
 
 class Inbox:
+    hangs_up = False
+
     def __init__(self, port):
         self.mails, self.recipients = [], []
         self.address = f"mailto://127.0.0.1:{port}?from={SECRET}@example.org&to=me@example.org"
 
-    async def handle_DATA(self, _server, _session, envelope):  # noqa: N802 - aiosmtpd's name
+    async def handle_DATA(self, server, _session, envelope):  # noqa: N802 - aiosmtpd's name
         self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         self.recipients += envelope.rcpt_tos
+        if self.hangs_up:
+            server.transport.close()
         return "250 OK"
 
 

@@ -1,6 +1,7 @@
 """What the running app forwards, and when."""
 
 import logging
+import threading
 from datetime import timedelta
 
 import pytest
@@ -233,4 +234,50 @@ def test_a_variable_must_still_hold_what_was_agreed(rig, route, web, monkeypatch
         rig.start()
         rig.send(events.Post(events.Subject("check", "site"), "site", message))
         assert message in rig.service.problems()[0]
+    assert texts(web) == ["91%"]
+
+
+def test_a_webhook_that_takes_longer_than_apprise_waits_gets_one_message(rig, route, web):
+    route()
+    web.may_answer.clear()
+    threading.Timer(4.5, web.may_answer.set).start()
+    rig.send(ALERT)
+    rig.wait(hours=1)
+    assert (texts(web), rig.service.problems()) == (["91%"], [])
+
+
+@pytest.mark.parametrize("status", [200, 504, None])
+def test_what_was_sent_whole_and_not_confirmed_is_not_repeated(rig, route, web, status):
+    route(address=f"{web.address}?rto=0.2")
+    web.status = status
+    if status == 200:
+        web.may_answer.clear()
+    rig.send(ALERT)
+    rig.wait(hours=1)
+    assert texts(web) == ["91%"]
+    assert "may have arrived" in rig.service.problems()[0]
+
+
+@pytest.mark.parametrize("days", [1, 400, -2200])
+def test_reports_go_on_after_a_clock_that_was_wrong_for_a_minute(rig, route, web, days):
+    route(send=["report"])
+    rig.wait(days=1)
+    rig.wait(days=days)
+    web.requests.clear()
+    rig.wait(days=-days, minutes=1)
+    assert texts(web) == []
+    rig.wait(days=1)
+    assert [text.splitlines()[0] for text in texts(web)] == ["Tue 2026-03-03"]
+
+
+@pytest.mark.parametrize("days", [1, -2200])
+def test_a_wrong_clock_neither_hastens_nor_delays_an_escalation(rig, route, web, days):
+    route(escalate_after="10m")
+    rig.send(ALERT)
+    for jump in (timedelta(days=days), timedelta(days=-days)):
+        rig.now = rig.service.now = rig.now + jump
+        rig.service.follow_clock(jump, rig.service.zone)
+        rig.wait(minutes=1)
+    assert texts(web) == []
+    rig.wait(minutes=9)
     assert texts(web) == ["91%"]

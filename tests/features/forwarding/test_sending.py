@@ -74,7 +74,7 @@ def test_a_server_that_hangs_is_given_up(web, monkeypatch):
     monkeypatch.setattr("traynotify.features.forwarding.outbox.SEND_TIMEOUT", 0.5)
     web.may_answer.clear()
     receipt = Jobs().finish(send(Message(f"{web.address}?rto=600", "disk", "91%")))
-    assert receipt == Receipt("The server did not answer in time.")
+    assert receipt == Receipt("The server did not answer in time.", may_have_arrived=True)
 
 
 def test_closing_ends_a_send_and_no_command_line_has_the_address(web):
@@ -136,3 +136,16 @@ def test_the_tray_does_not_import_apprise():
     code = "import sys, traynotify.features.forwarding.watcher, traynotify.features.forwarding.commands\n"
     code += "print('apprise' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+def test_a_mail_that_is_taken_and_not_confirmed_may_have_arrived(inbox):
+    inbox.hangs_up = True
+    assert services.deliver(Message(inbox.address, "disk", "91%")).may_have_arrived
+    assert len(inbox.mails) == 1
+
+
+def test_a_server_that_is_not_there_got_nothing(web):
+    web.shutdown()
+    web.server_close()
+    receipt = services.deliver(Message(web.address, "disk", "91%"))
+    assert (bool(receipt.failure), receipt.may_have_arrived) == (True, False)

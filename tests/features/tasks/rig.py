@@ -15,7 +15,7 @@ from traynotify.features.checks.trusted import present_terms
 from traynotify.store.paths import find_folders
 
 MONDAY = datetime(2026, 3, 2, 10, tzinfo=UTC)
-APP = SimpleNamespace(readings={}, read_sensors=lambda: None)
+APP = SimpleNamespace(readings={}, sound_failures={}, read_sensors=lambda: None)
 
 
 class Rig:

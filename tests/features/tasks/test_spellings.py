@@ -54,7 +54,7 @@ def test_each_sample_is_read(rig, case, tasks):
         "- [ ] Pay ⏳ 2026-01-02 📅2026-01-05 09:30",
         "3) [!] Pay [due:: 2026-01-05T09:30]",
         "> > * [ ] Pay (due: 2026-01-05 9:30am)",
-        "[ ] Pay (@2026-01-05 09:30)",
+        "+ [ ] Pay (@2026-01-05 09:30)",
         "- [ ] @due(2026-01-05 09:30) Pay @id:7",
         "** TODO Pay\nSCHEDULED: <2026-01-02 Fri> DEADLINE: <2026-01-05 Mon 09:30>",
         "\t- LATER Pay\n\t  SCHEDULED: <2026-01-05 Mo. 09:30>",

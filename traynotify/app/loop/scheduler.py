@@ -167,7 +167,7 @@ class Scheduler:
             dozing = replace(self._sensors.as_of(fell_asleep), asleep=True)
             service.send(events.Sense(dozing), at=fell_asleep)
         if passage.jumped or zone != service.context.system_zone:
-            service.send(events.ClockChanged(passage.jumped, zone))
+            service.follow_clock(passage.jumped, zone)
         if service.settings_file.has_changed() and not self._jobs.is_running(service):
             self._jobs.start(self._follow_hand_edit(), service)
         if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:

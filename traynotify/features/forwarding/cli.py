@@ -101,7 +101,10 @@ def remove(name: str) -> None:
 def try_out(name: str) -> None:
     address = Routes(find_folders()).address(name)
     message = Message(address, _("A test from traynotify"), _("This route works."))
-    if failure := Jobs().finish(outbox.send(message)).failure:
+    receipt = Jobs().finish(outbox.send(message))
+    if receipt.may_have_arrived:
+        raise UserError(receipt.failure)
+    if failure := receipt.failure:
         advice = _("The test was not sent. {reason} Check the address and the network.")
         raise UserError(advice.format(reason=failure))
     terminal.say(_("The test was sent."))

@@ -30,6 +30,7 @@ class Failure(Struct, frozen=True):
     at: datetime
     fingerprint: str
     reason: str
+    may_have_arrived: bool = False
 
 
 class Ledger(Struct):

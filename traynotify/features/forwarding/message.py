@@ -22,6 +22,8 @@ class Message(Struct, frozen=True):
 class Receipt(Struct, frozen=True):
     failure: str = ""
     """Why it was not sent, in our own words. Empty if it was."""
+    may_have_arrived: bool = False
+    """All of it went out, so sending it again could double it."""
 
 
 def safe_title(text: str) -> str:

@@ -4,8 +4,10 @@ import logging
 from datetime import datetime
 from functools import partial
 
+from msgspec.structs import replace
+
 from traynotify.app.feature import Host
-from traynotify.app.jobs import Job
+from traynotify.app.jobs import Job, TimedOutError
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, MINUTE, NEVER, SECOND
 from traynotify.features.forwarding.ledger import Failure, Ledger, Outgoing
@@ -29,6 +31,8 @@ async def send(message: Message) -> Receipt:
     too_late = _("The server did not answer in time.")
     try:
         return await Job(partial(in_child, deliver, message), SEND_TIMEOUT, too_late)
+    except TimedOutError:
+        return Receipt(too_late, may_have_arrived=True)
     except UserError as error:
         return Receipt(str(error))
 
@@ -43,7 +47,7 @@ class Outbox:
         if sum(each.route == route for each in self._ledger.outbox) < MAX_WAITING:
             self._ledger.outbox.append(outgoing)
         else:
-            self._give_up(outgoing, _("Too many were waiting."))
+            self._give_up(outgoing, Receipt(_("Too many were waiting.")))
 
     def turn(self, routes: Routes) -> None:
         ledger, now = self._ledger, self._host.now
@@ -52,7 +56,7 @@ class Outbox:
             each for each in ledger.outbox if each.fingerprint == routes.fingerprint(each.route)
         ]
         ledger.failures = {
-            route: each
+            route: replace(each, at=min(each.at, now))
             for route, each in ledger.failures.items()
             if each.fingerprint == routes.fingerprint(route) and now - each.at < FAILURE_SHOWN_FOR
         }
@@ -81,24 +85,27 @@ class Outbox:
     def _finish(self, outgoing: Outgoing, receipt: Receipt) -> None:
         ledger = self._ledger
         self._busy.discard(outgoing.route)
-        if receipt.failure and outgoing.tries < len(RETRY_AFTER):
+        if receipt.failure and not receipt.may_have_arrived and outgoing.tries < len(RETRY_AFTER):
             log.info("A message for %s will be tried again: %s", outgoing.route, receipt.failure)
             outgoing.try_at = self._host.now + RETRY_AFTER[outgoing.tries]
             outgoing.tries += 1
             return
         ledger.outbox = [each for each in ledger.outbox if each is not outgoing]
         if receipt.failure:
-            self._give_up(outgoing, receipt.failure)
+            self._give_up(outgoing, receipt)
         else:
             ledger.failures.pop(outgoing.route, None)
 
-    def _give_up(self, outgoing: Outgoing, reason: str) -> None:
+    def _give_up(self, outgoing: Outgoing, receipt: Receipt) -> None:
         self._ledger.failures[outgoing.route] = Failure(
-            self._host.now, outgoing.fingerprint, reason
+            self._host.now, outgoing.fingerprint, receipt.failure, receipt.may_have_arrived
         )
 
 
 def failure_line(route: str, failure: Failure) -> str:
+    if failure.may_have_arrived:
+        doubt = _("A message for the route {name} was not confirmed. {reason}")
+        return doubt.format(name=route, reason=failure.reason)
     message = _(
         "A message for the route {name} was not sent. {reason} "
         "Try the route with `traynotify forward test {name}`."

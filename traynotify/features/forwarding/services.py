@@ -5,6 +5,8 @@ Apprise's log and exceptions may quote an address, so none of their words is pas
 
 import logging
 import re
+import sys
+import traceback
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +19,10 @@ from traynotify.i18n import _
 
 # For most other services, what stands in the host's place is a token.
 _WITH_A_REAL_HOST = ("NotifyJSON", "NotifyForm", "NotifyXML")
+# Apprise's own are 4 s, which a webhook that has to wake up exceeds. Mail uses the first for both.
+_TIMEOUTS = (("cto", "socket_connect_timeout", 15.0), ("rto", "socket_read_timeout", 40.0))
+_GATEWAY_TIMEOUT = "504"
+_AWAITING_THE_ANSWER = {("http.client", "getresponse"), ("smtplib", "data")}
 
 
 class Destination(Struct, frozen=True):
@@ -53,9 +59,15 @@ def examine(address: str) -> Destination:
 
 def deliver(message: Message) -> Receipt:
     complaints, logger = _Complaints(), logging.getLogger("apprise")
+    level = logger.level
     logger.addHandler(complaints)
+    logger.setLevel(logging.DEBUG)  # a mail's broken connection is logged no higher
     try:
-        sender = require_apprise().Apprise(_service_at(message.address))
+        service = _service_at(message.address)
+        for option, name, seconds in _TIMEOUTS:
+            if not re.search(rf"[?&]{option}=", message.address):
+                setattr(service, name, seconds)
+        sender = require_apprise().Apprise(service)
         title = safe_title(message.title)
         if sender.notify(title=title, body=safe_body(message.body) or title, body_format="text"):
             return Receipt()
@@ -65,10 +77,21 @@ def deliver(message: Message) -> Receipt:
         return Receipt(_("Apprise failed with {error}.").format(error=type(error).__name__))
     finally:
         logger.removeHandler(complaints)
+        logger.setLevel(level)
+    if complaints.was_left_waiting or complaints.status == _GATEWAY_TIMEOUT:
+        return _unconfirmed()
     if complaints.status:
         failure = _("The server answered with the status {status}.")
         return Receipt(failure.format(status=complaints.status))
     return Receipt(_("The server could not be reached, or refused the message."))
+
+
+def _unconfirmed() -> Receipt:
+    reason = _(
+        "The server got the message and did not confirm it, so it may have arrived. "
+        "It is not sent again."
+    )
+    return Receipt(reason, may_have_arrived=True)
 
 
 def _service_at(address: str) -> Any:
@@ -113,12 +136,23 @@ def _is_misread(address: str, service: Any) -> bool:
     return "@" in login + path or (is_public and names_another)
 
 
+def _came_after_sending(error: BaseException | None) -> bool:
+    while error:
+        for frame, _line in traceback.walk_tb(error.__traceback__):
+            if (frame.f_globals["__name__"], frame.f_code.co_name) in _AWAITING_THE_ANSWER:
+                return not hasattr(error, "smtp_code")  # that is an answer
+        error = error.__context__
+    return False
+
+
 class _Complaints(logging.Handler):
-    """Keeps an HTTP status from Apprise's warnings, and nothing else."""
+    """Keeps an HTTP status from Apprise's warnings, and where a connection failed."""
 
     status = ""
+    was_left_waiting = False
 
     def emit(self, record: logging.LogRecord) -> None:
-        found = re.search(r"error=([345][0-9]{2})\.?$", record.getMessage())
-        if found and record.levelno >= logging.WARNING:
+        self.was_left_waiting |= _came_after_sending(sys.exception())  # Apprise logs as it catches
+        warning = record.getMessage() if record.levelno >= logging.WARNING else ""
+        if found := re.search(r"error=([345][0-9]{2})\.?$", warning):
             self.status = found[1]

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Protocol, runtime_checkable
 
+from msgspec.structs import replace
+
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.words import names
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
 from traynotify.core.localtime import DAY, NEVER, ZERO
 from traynotify.core.reminders.base import Reminder
+from traynotify.core.state import shift_times
 from traynotify.features.forwarding import ledger_path, routes_path, topics
 from traynotify.features.forwarding.ledger import Ledger, Unanswered
 from traynotify.features.forwarding.outbox import Outbox, failure_line
@@ -67,6 +70,13 @@ class Forwarder(Watcher):
         elif record.event is Outcome.SHOWN and not item.due_at:
             item.sent_to = []  # it came round again, and was shown within one wake
 
+    def clock_jumped(self, by: timedelta) -> None:
+        ledger = self._ledger
+        shift_times([ledger.unanswered, ledger.outbox], by)
+        ledger.failures = {
+            route: replace(each, at=each.at + by) for route, each in ledger.failures.items()
+        }
+
     def problems(self) -> list[str]:
         failures = (failure_line(*each) for each in self._ledger.failures.items())
         return [*self._route_problems, *failures, *filter(None, [self._saved.problem])]
@@ -94,6 +104,7 @@ class Forwarder(Watcher):
             if not (is_followed and (item := self._unanswered(reminder))):
                 continue
             unanswered[name] = item
+            item.since = min(item.since, max(now, item.due_at or now))
             for route, only_away, delay in wishes:
                 if route in item.sent_to or (only_away and Hold.AWAY not in engine.holds.active):
                     continue
@@ -142,7 +153,7 @@ class Forwarder(Watcher):
         return item
 
     async def _forward_reports(self, routes: Routes) -> None:
-        host, reported = self._host, {}
+        host, reported, wanted = self._host, self._ledger.reported, set()
         today = host.today
         if host.now < host.settings.hours.morning(today, host.zone):
             today -= DAY
@@ -153,13 +164,15 @@ class Forwarder(Watcher):
                 (topics.WEEKLY_REPORT, monday, 7),
             ):
                 if topic in route.send:
-                    key = f"{name} {topic}"
-                    last = max(self._ledger.reported.get(key, route.added), route.added)
-                    reported[key] = max(last, due_on)
+                    wanted.add(key := f"{name} {topic}")
+                    last = max(reported.get(key, route.added), route.added)
                     if due_on > last:
                         text = await self._report(route, due_on - days * DAY, due_on - DAY)
                         self._outbox.add(routes, name, _("Your traynotify report"), text)
-        self._ledger.reported = reported
+                    # A last day that is still to come is from a clock that was ahead. But before
+                    # the route was even added, it is this clock that is wrong.
+                    reported[key] = max(due_on, route.added) if host.today >= route.added else last
+        self._ledger.reported = {key: reported[key] for key in wanted}
 
     async def _report(self, route: Route, first: date, last: date) -> str:
         from traynotify.app.commands.report import sum_up

@@ -11,9 +11,7 @@ from traynotify.features.tasks import lines as markdown
 from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import TODO, Parsed, Task, parse_due, tidy
 
-_ITEM = re.compile(
-    rf"(?:{markdown.BULLET}|{markdown.MARGIN}(?=\[[ xX]\] )){markdown.BOX}(?P<text>.*)"
-)
+_ITEM = re.compile(markdown.BULLET + markdown.BOX + "(?P<text>.*)")
 _OUTLINED = re.compile(
     rf"{markdown.BULLET}\**+ ?(?P<tick>TODO|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED) (?P<text>.*)"
 )

@@ -80,7 +80,7 @@ def archive(folder: TaskFolder, file: str, today: date) -> tuple[list[Task], Pat
 
     def edit(decoded: Decoded, parsed: Parsed) -> Change:
         finished = [task for task in parsed.tasks if task.done]
-        moved[:] = finished if file == ONGOING else _without_open_children(decoded.text, parsed)
+        moved[:] = finished if file == ONGOING else without_open_children(decoded.text, parsed)
         if not moved:
             return Change(decoded.text)
         take_out = ongoing.take_out if file == ONGOING else lines.take_out
@@ -89,7 +89,7 @@ def archive(folder: TaskFolder, file: str, today: date) -> tuple[list[Task], Pat
     return moved, folder.change(file, edit, today)
 
 
-def _without_open_children(text: str, parsed: Parsed) -> list[Task]:
+def without_open_children(text: str, parsed: Parsed) -> list[Task]:
     ends = lines.block_ends(lines.split(text))
     still_open = [task.position for task in parsed.tasks if not task.done]
     return [
