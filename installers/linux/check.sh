@@ -7,6 +7,7 @@ set -euo pipefail
 
 package=$(realpath "${1:?Give the .deb to check.}")
 older=$(realpath "${2:-$package}")
+calendar=$(realpath "$(dirname "$0")/../../tests/packaging/daily.ics")
 fail() { echo "check.sh: $*" >&2; exit 1; }
 [ "$(id -u)" = 0 ] || fail "run this as root."
 [ ! -e /usr/bin/traynotify ] || fail "traynotify is installed, and this would remove it."
@@ -62,7 +63,8 @@ version=$(dpkg-deb --field "$package" Version)
 [ "$("${user[@]}" traynotify --version | tr -d .)" = "traynotify ${version//[~.]/}" ] ||
     fail "it is not version $version."
 "${user[@]}" traynotify --help >/dev/null # imports every command
-"${user[@]}" /usr/lib/traynotify/bin/python -c 'import PIL.Image, jeepney, plyer, schedule'
+"${user[@]}" /usr/lib/traynotify/bin/python -c 'import jeepney, plyer, schedule
+import traynotify.features.breaks.card.process, traynotify.features.breaks.card.displays.x11'
 [ -d /usr/lib/traynotify/packages/traynotify/__pycache__ ] || fail "nothing was compiled."
 
 echo "Validating"
@@ -82,6 +84,9 @@ log_in
 "${user[@]}" traynotify remind >/dev/null
 eventually grep -F '[water]' output
 "${user[@]}" traynotify --launcher | grep -q "already running" || fail "it ran twice."
+install -m 644 "$calendar" daily.ics
+"${user[@]}" traynotify calendar add work daily.ics | grep 'meetings: [56][0-9]' >/dev/null ||
+    fail "it cannot read a calendar."
 quit
 
 echo "Removing"

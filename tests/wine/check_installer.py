@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import queue
 import re
 import shutil
 import subprocess
@@ -12,12 +13,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.features.breaks.scenes import scene
 from tests.features.forwarding.conftest import no_proxy, web  # noqa: F401
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from tests.wine import user
 from traynotify.desktop.windows.activator import CLASS_ID
 from traynotify.desktop.windows.toasts import APP_ID
+from traynotify.features.breaks.card.handle import Card
 
 WINDOWS = r"Software\Microsoft\Windows\CurrentVersion"
 UNINSTALL = rf"{WINDOWS}\Uninstall\traynotify"
@@ -172,4 +175,22 @@ def test_the_bundle_has_apprise_and_the_translations(monkeypatch, data, web):  #
 
     subprocess.run(SETUP, check=True)
     assert stays(lambda: not user.tray(), 5), "only the window was open, so the app stays off"
+    uninstall()
+
+
+def test_the_bundle_reads_a_calendar_and_draws_the_card(monkeypatch, data):
+    traynotify = user.Commands(usual_folder() / "traynotify.exe")
+    monkeypatch.chdir("C:\\")
+    subprocess.run(SETUP, check=True)
+
+    added = traynotify("calendar", "add", "work", ROOT / "tests/packaging/daily.ics")
+    assert re.search(r"meetings: [56]\d", added.stdout)
+    assert any((usual_folder() / "traynotify-runtime").glob("certifi/cacert.pem"))
+
+    answers = queue.SimpleQueue()
+    card = Card([str(usual_folder() / "traynotify-tray.exe"), "--card"], scene(), answers.put)
+    answer = answers.get(timeout=60)
+    assert answer.kind == "ready", answer
+    card.close()
+    assert stays(answers.empty, 5)
     uninstall()

@@ -1,11 +1,15 @@
+import ntpath
 import os
 import sys
 
+import psutil
 import pytest
 
 
 @pytest.fixture(autouse=True)
 def names_of_programs(monkeypatch):
-    """Under Wine, psutil cannot find a program's drive letter, which its name does not need."""
+    """Wine 8 refuses the query by which psutil names a program, but gives its command line."""
     if sys.platform == "win32" and "WINEPREFIX" in os.environ:
-        monkeypatch.setattr("psutil._pswindows.convert_dos_path", str)
+        monkeypatch.setattr(
+            psutil.Process, "name", lambda process: ntpath.basename("".join(process.cmdline()[:1]))
+        )

@@ -25,6 +25,7 @@ class App:
 
     def __init__(self, now):
         self.readings = {}
+        self.sound_failures = {}
         self.service = Service(find_folders(), now, UTC, may_write=True, app=self)
         self.service.send(events.Start())
         self.shown = []
