@@ -8,7 +8,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def names_of_programs(monkeypatch):
-    """Wine 8 refuses the query by which psutil names a program, but gives its command line."""
+    """Wine refuses the query by which psutil names a program, but gives its command line."""
     if sys.platform == "win32" and "WINEPREFIX" in os.environ:
         monkeypatch.setattr(
             psutil.Process, "name", lambda process: ntpath.basename("".join(process.cmdline()[:1]))

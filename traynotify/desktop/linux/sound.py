@@ -57,19 +57,19 @@ def _play_file(file: str) -> str:
     """Return why no player could play it, or ""."""
     if not file:
         return _("{program} is not installed.").format(program="sound-theme-freedesktop")
-    failure = _("it needs paplay or pw-play, and neither is installed")
+    failures = []
     for player in _players_for(file):
         try:
             complaint = programs.run_tethered([*player, file], _MAX_PLAY_SECONDS)
         except TimeoutError:
             return ""  # a whole song is cut short
         except OSError as error:
-            failure = str(error)
+            failures.append(str(error))
         else:
             if not complaint.startswith(file):  # ffplay ends with 0 whatever happened
                 return ""
-            failure = complaint.removeprefix(f"{file}: ")
-    return failure
+            failures.append(complaint.removeprefix(f"{file}: "))
+    return " / ".join(failures) or _("it needs paplay or pw-play, and neither is installed")
 
 
 def _players_for(file: str) -> list[Sequence[str]]:
