@@ -19,6 +19,10 @@ def main() -> None:
         return
     if arguments == ["--launcher", "-Embedding"]:  # Windows' addition, for a click on a toast
         arguments.pop()
+    if arguments == ["--card"]:
+        from traynotify.features.breaks.card import process
+
+        sys.exit(process.main())
     is_completing = "_TRAYNOTIFY_COMPLETE" in os.environ  # a shell asks with no arguments
     if arguments in ([], ["--at-login"], ["--launcher"]) and not is_completing:
         gc.disable()  # start-up makes no garbage worth the search; `launch` switches it on again

@@ -14,7 +14,7 @@ import pytest
 from tests import needs
 from tests.app.bench import Bench
 from tests.core.playing import BERLIN
-from tests.running import without_desktop
+from tests.running import TRAYNOTIFY, without_desktop
 from traynotify.cli.main import traynotify
 from traynotify.core.settings.editing import member_at
 from traynotify.core.settings.reading import read_settings
@@ -26,6 +26,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN_HERE = [
     "README",
     "docs/calendar",
+    "docs/breaks",
     "docs/commands",
     "docs/languages",
     "docs/privacy",
@@ -116,10 +117,19 @@ def test_the_waybar_and_key_snippets_work(launch, cli):
         "custom/traynotify"
     ]
     keys = re.findall(r"exec (.*)", dict(blocks("docs/commands", "text"))["sway"])
-    for line in (bar["on-click"], bar["on-click-right"], *keys):
+    for line in (bar["on-click-right"], *keys):
         assert cli(shlex.join(shlex.split(line)[1:])).code == 0
-    shown = json.loads(shell(bar["exec"]))
-    assert (shown["text"][:12], shown["class"]) == ("Paused until", ["paused"])
+    reader, _, drawing = bar["exec"].partition(" | ")
+    with subprocess.Popen([*TRAYNOTIFY, *reader.split()[1:]], stdout=subprocess.PIPE) as events:
+        status = json.loads(events.stdout.readline())
+        events.kill()
+    alerted = status | {"alerts": [{"name": "disk", "text": "Disk full"}]}
+    calm, alert = (
+        json.loads(shell(f"echo {shlex.quote(json.dumps(each))} | {drawing}"))
+        for each in (status, alerted)
+    )
+    assert (calm["text"][:12], calm["class"]) == ("Paused until", ["paused"])
+    assert (alert["text"][:18], alert["class"]) == ("Disk full · Paused", ["paused", "alert"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs bash 4.4 or newer")

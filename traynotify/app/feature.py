@@ -16,7 +16,7 @@ from traynotify.core.events import Event, Record, Subject
 from traynotify.core.localtime import NEVER
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
-from traynotify.desktop.protocols import MenuItem
+from traynotify.desktop.protocols import Button, MenuItem, Notification
 from traynotify.store.encoding import Encodings
 from traynotify.store.history import History
 from traynotify.store.paths import Folders
@@ -24,11 +24,20 @@ from traynotify.store.paths import Folders
 if TYPE_CHECKING:
     from traynotify.app.diagnosis import Finding
 
-FEATURES = ("calendar", "checks", "tasks", "forwarding")
+FEATURES = ("calendar", "checks", "tasks", "forwarding", "breaks")
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+
+
+class Desk(Protocol):
+    """The running app's way to the user, for what must not wait its turn among the reminders."""
+
+    def notify(self, notification: Notification) -> None: ...
+    def withdraw(self, key: str) -> None: ...
+    def post(self, step: Callable[[], object]) -> None:
+        """From any thread: have the scheduler run this."""
 
 
 class Host(Protocol):
@@ -51,6 +60,8 @@ class Host(Protocol):
     def today(self) -> date: ...
     @property
     def is_app(self) -> bool: ...
+    @property
+    def desk(self) -> Desk: ...
     def send(self, event: Event) -> None: ...
     def watcher(self, kind: type[T]) -> T | None: ...
     def heavy(self, function: Callable[[*Args], T], *args: *Args) -> T: ...
@@ -89,6 +100,9 @@ class Watcher:
         """Each is told once, and stays in the menu and `status`."""
         return []
 
+    def save(self) -> None:
+        """The app is quitting. Write what is only in memory."""
+
     def close(self) -> None:
         """Stop at once, and write nothing more."""
 
@@ -116,6 +130,10 @@ class Feature:
     """Its word on the command line, in cli.py. The tags in its commands.py start with that too."""
     page: ClassVar[tuple[str, str] | None] = None
     """The name and the untranslated title of its page, whose `routes` are in page.py."""
+    panels: ClassVar[tuple[str, ...]] = ()
+    """The pages that it adds to. panels.py has a function of each name, and `routes`."""
+    report_is_private: ClassVar[bool] = False
+    """Leaves its sections out of a report that is forwarded."""
     notice_kind: ClassVar[str | None] = None
     """Of the Subjects that it posts."""
     counts_notices_as_one: ClassVar[bool] = False
@@ -143,6 +161,10 @@ class Feature:
     def detail(self, host: Host, subject: Subject) -> str:
         """Which one it is, if the label does not say."""
         return ""
+
+    def button(self, host: Host, names: tuple[str, ...]) -> Button | None:
+        """The first button of the pop-up for these reminders."""
+        return None
 
     async def before_done(self, host: Host, subject: Subject) -> None:
         """Raises UserError to keep the notice open."""

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 from msgspec.structs import replace
 
 from traynotify.app import drinks
-from traynotify.app.feature import poster_of
+from traynotify.app.feature import Desk, poster_of
 from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
 from traynotify.app.redating import Redating
@@ -46,7 +46,7 @@ class NotLoggedError(UserError):
     """The event took effect, but its drink could not be written down."""
 
 
-class RunningApp(Protocol):
+class RunningApp(Desk, Protocol):
     """What commands can do only while the app runs."""
 
     @property
@@ -86,6 +86,8 @@ class Service:
         self.jobs = jobs or Jobs()
         self.watchers: Watchers = Watchers(self)
         self.for_desktop: list[Show | Withdraw | events.BecameStanding] = []
+        self.unpublished: list[Record] = []
+        """For `traynotify events`."""
         self.fault = ""
         """Set after a bug of ours, which the app survived."""
         self.login_problem = ""
@@ -156,6 +158,11 @@ class Service:
     def is_app(self) -> bool:
         return self.app is not None
 
+    @property
+    def desk(self) -> Desk:
+        assert self.app, "only a watcher has one"
+        return self.app
+
     def watcher(self, kind: type[T]) -> T | None:
         return next((each for each in self.watchers if isinstance(each, kind)), None)
 
@@ -210,6 +217,7 @@ class Service:
         )
         self.journal.add(replace(entry, private=private, subject=None))
         self.watchers.unobserved.append(entry)
+        self.unpublished.append(entry)
         self._count(entry, self.today, 1)
 
     def _count(self, entry: Record, day: date, step: int) -> None:

@@ -27,6 +27,7 @@ _FILES = {
     "water": ("drink", "drinks"),
     "sleep": ("sleep",),
     "config": ("config",),
+    "events": ("events",),
     "forecast": ("preview", "simulate"),
     "window": ("open",),
     "data": ("export", "import", "merge", "erase"),

@@ -57,10 +57,19 @@ class Tally(Struct):
     snoozed: Count = 0
 
 
+class ScreenDay(Struct, frozen=True):
+    """A day's time at the computer."""
+
+    seconds: Count = 0
+    longest_seconds: Count = 0
+    breaks: Count = 0
+
+
 class Month(Struct, kw_only=True):
     drinks: list[Drink]
     answers: dict[date, dict[str, Tally]] = {}
     nights: dict[date, Night] = {}
+    screen: dict[date, ScreenDay] = {}
     occurrences: list[Occurrence] = []
     filled_in: list[date] = []
     """Days of other months for which a drink was logged in this one, so that undo finds it."""
@@ -165,6 +174,10 @@ class History:
     def answers(self, first: date, last: date) -> dict[date, dict[str, Tally]]:
         found = (pair for month in self.months(first, last) for pair in month.answers.items())
         return {day: tallies for day, tallies in found if first <= day <= last}
+
+    def screen(self, first: date, last: date) -> dict[date, ScreenDay]:
+        found = (pair for month in self.months(first, last) for pair in month.screen.items())
+        return {day: totals for day, totals in found if first <= day <= last}
 
     def set_aside_files(self) -> list[Path]:
         return sorted(self.folder.glob(f"{MONTH_FILES}.damaged-*"))

@@ -31,11 +31,12 @@ class Report(Query[ReportData], frozen=True, tag="report"):
 
 
 async def sum_up(
-    host: Host, first: date, last: date, *, with_nights: bool = True
+    host: Host, first: date, last: date, *, with_nights: bool = True, forwarded: bool = False
 ) -> Reply[ReportData]:
     sections: dict[str, Section] = {}
     for feature in reversed(features()):  # what ends the menu opens the report
-        sections |= await feature.report(host, first, last)
+        if not (forwarded and feature.report_is_private):
+            sections |= await feature.report(host, first, last)
     sections["water"] = _water(host, first, last)
     sections["nights"] = _nights(host, first, last) if with_nights else Section()
     days = {"first": wording.calendar_day(first), "last": wording.calendar_day(last)}

@@ -12,6 +12,7 @@ from traynotify.app.commands import Command, Reply, Request, StateChange, no_ans
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.jobs import Jobs
 from traynotify.app.loop.announcer import Announcer
+from traynotify.app.loop.feed import Feed
 from traynotify.app.loop.inbox import Inbox, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
@@ -25,7 +26,7 @@ from traynotify.core.events import Show
 from traynotify.core.holds import LIMITED
 from traynotify.core.localtime import MINUTE, NEVER, SECOND
 from traynotify.desktop import system_autostart
-from traynotify.desktop.protocols import Action, Desktop, Reading, Sensor
+from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.paths import Folders
 
@@ -67,6 +68,7 @@ class Scheduler:
         self._sensors = SensorReader(self.service, self.desktop)
         self._notifier = NotifierThread(self.desktop.notifier)
         self._menu = Menu(self.service)
+        self.feed = Feed(partial(inbox.post, lambda: None))
         self._composer = Composer(self.service)
         self._announcer = Announcer(self._notifier, self._inbox.post)
         self._look_at_login_entry()
@@ -75,6 +77,9 @@ class Scheduler:
 
     def stop(self) -> None:
         self._inbox.stop()
+
+    def post(self, step: Step) -> None:
+        self._inbox.post(step)
 
     def ask(
         self,
@@ -97,6 +102,12 @@ class Scheduler:
 
     def report_failure(self, reason: str) -> None:
         self._announcer.reply(_("That did not work"), reason)
+
+    def notify(self, notification: Notification) -> None:
+        self._notifier.show(lambda: notification, lambda _taken: None)
+
+    def withdraw(self, key: str) -> None:
+        self._notifier.withdraw(key)
 
     def read_sensors(self) -> None:
         self._sensors.read_all_unless_fresh()
@@ -124,6 +135,7 @@ class Scheduler:
         self._guarded(partial(self.service.watchers.turn, self._guarded, look=look))
         self._guarded(self._act)
         self._respond()
+        self._guarded(partial(self.feed.publish, self.service))
         return self._guarded(self._next_wait) or LONGEST_WAIT
 
     def begin(self) -> None:
@@ -264,11 +276,14 @@ class Scheduler:
 
     def _end(self) -> None:
         self.service.now = self._clock.look(0).now
+        for watcher in self.service.watchers:
+            self._guarded(watcher.save)
         self.service.stop_work()
         self._guarded(self._sensors.read_idle_time)  # the absence counts from the last input
         self.service.send(events.Quit())
         self.service.save()
         self._respond()
+        self.feed.publish(self.service)
         self._deliver()
         self._notifier.finish(timeout=0.5)
 

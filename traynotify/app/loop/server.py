@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from traynotify.app.commands import PROTOCOL, Reply, Request, not_a_request
+from traynotify.app.commands.feed import EVENTS, Cursor
 from traynotify.app.loop.scheduler import Scheduler
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
@@ -44,6 +45,8 @@ class CommandServer:
         """Once `is_waiting` says that the client has given up, its command goes no further."""
         try:
             request = msgspec.json.decode(message, type=Request)
+            if request.command == EVENTS:
+                return self._events_since(msgspec.convert(request.args, Cursor), is_waiting)
         except (ValueError, msgspec.MsgspecError, RecursionError) as error:
             return _encoded(Reply(error=str(not_a_request(error))))
         replies: SimpleQueue[Reply[Any]] = SimpleQueue()
@@ -59,6 +62,12 @@ class CommandServer:
             return b""
         finally:
             self._waiting.discard(replies)
+
+    def _events_since(self, cursor: Cursor, is_waiting: Callable[[], bool]) -> bytes:
+        try:
+            return _encoded(Reply(data=self._scheduler.feed.fetch(cursor, is_waiting)))
+        except UserError as error:
+            return _encoded(Reply(error=str(error)))
 
     def _turn_away(self) -> None:
         """Requests that the scheduler never saw go back, to be run on the files."""

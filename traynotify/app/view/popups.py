@@ -11,6 +11,7 @@ from traynotify.app.commands.running import OpenWindow
 from traynotify.app.commands.shift import MoveShift
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
 from traynotify.app.commands.timers import Press, WhileOpen
+from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import names, nights
 from traynotify.app.words.headlines import ignore_label, plan_line, rate_line, standing_line
@@ -136,7 +137,8 @@ class Composer:
         snooze = Button(_("Snooze"), Press(shown, "snooze"))
         special = self._special_buttons(shown[0])
         if not special:
-            return *self._done_buttons(shown), snooze
+            offered = filter(None, (each.button(self._service, shown) for each in features()))
+            return *[*offered, *self._done_buttons(shown)][:2], snooze
         buttons = tuple(
             Button(label, WhileOpen(shown[0], action)) for label, action in special.items()
         )

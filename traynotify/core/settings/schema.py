@@ -27,7 +27,7 @@ BACK_OFF = "back_off"
 SHIFT_REVIEW = "shift_review"
 EVENING_REMINDERS = (LAST_GLASS, WIND_DOWN, BEDTIME)
 SLEEP_REMINDERS = (*EVENING_REMINDERS, WAKE, CHECK_IN, WEEKLY_SUMMARY, BACK_OFF, SHIFT_REVIEW)
-NOTICE_PREFIXES = "check:", "task:"
+NOTICE_PREFIXES = "check:", "task:", "screen:limit"
 """No reminder may be named so, as it could not be told from a notice."""
 
 PRESETS = {WATER: "45m", "eyes": "20m", "stretch": "1h", "posture": "30m"}

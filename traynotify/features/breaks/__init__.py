@@ -1,1 +1,5 @@
-"""Guided breaks: a countdown on screen, with something to do meanwhile."""
+"""Guided breaks, and time at the computer. Their timing is in core/breaks.py and core/sitting.py."""
+
+from traynotify.core.events import Subject
+
+LIMIT = Subject("screen", "limit")

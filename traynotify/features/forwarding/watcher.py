@@ -177,4 +177,5 @@ class Forwarder(Watcher):
     async def _report(self, route: Route, first: date, last: date) -> str:
         from traynotify.app.commands.report import sum_up
 
-        return (await sum_up(self._host, first, last, with_nights=topics.SLEEP in route.send)).text
+        nights = topics.SLEEP in route.send
+        return (await sum_up(self._host, first, last, with_nights=nights, forwarded=True)).text

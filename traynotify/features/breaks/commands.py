@@ -1,0 +1,95 @@
+"""Taking a break, leaving one, and asking for the time at the computer."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TypedDict
+
+from traynotify.app.commands import AppCommand, Query, Reply
+from traynotify.app.feature import Host, Section
+from traynotify.app.service import Service
+from traynotify.core import events, requests, wording
+from traynotify.core.localtime import MINUTE
+from traynotify.features.breaks.screen_log import KeepsScreenLog
+from traynotify.features.breaks.words import break_line
+from traynotify.i18n import _
+from traynotify.store.history import ScreenDay
+
+
+class Break(AppCommand[None], frozen=True, tag="break"):
+    """Its words are a name, a length or both; or `skip`; or `later`."""
+
+    words: Sequence[str] = ()
+
+    async def run(self, service: Service) -> Reply[None]:
+        event, breaks = requests.guided_break(self.words, service.settings), service.engine.breaks
+        before = breaks.current
+        was_running = before is not None and before.phase != "warning"
+        if service.app:
+            service.app.read_sensors()  # so that a call which is on already does not end it
+        service.send(event)
+        if not breaks.current:
+            return Reply(_("The break has ended.") if before else _("No break is under way."))
+        if was_running:
+            return Reply(_("A break is under way already. `traynotify break skip` ends it."))
+        return Reply(wording.sentence(break_line(breaks.current)))
+
+
+class StartFromPopup(AppCommand[None], frozen=True):
+    name: str
+
+    async def run(self, service: Service) -> Reply[None]:
+        if (reminder := service.engine.reminders.get(self.name)) and reminder.is_open():
+            service.send(events.StartBreak(self.name))
+        return Reply()
+
+
+class Totals(TypedDict):
+    minutes: int
+    longest_minutes: int
+    breaks: int
+
+
+class ScreenData(TypedDict):
+    minutes_since_break: int
+    days: dict[str, Totals]
+
+
+class ScreenTime(Query[ScreenData], frozen=True, tag="break.screen"):
+    """For the window, since the app has up to a quarter of an hour that the files do not."""
+
+    first: date
+    last: date
+
+    async def run(self, service: Service) -> Reply[ScreenData]:
+        days = _days(service, self.first, self.last)
+        return Reply(
+            data={
+                "minutes_since_break": service.engine.sitting.stretch // MINUTE,
+                "days": {day.isoformat(): _totals([each]) for day, each in days.items()},
+            }
+        )
+
+
+def report(host: Host, first: date, last: date) -> Section:
+    totals = _totals(list(_days(host, first, last).values()))
+    line = _("At the computer: {total}. Longest stretch: {longest}. Breaks: {breaks}").format(
+        total=wording.duration(totals["minutes"] * MINUTE),
+        longest=wording.duration(totals["longest_minutes"] * MINUTE),
+        breaks=totals["breaks"],
+    )
+    return Section(totals, [line] if totals["minutes"] else [])
+
+
+def _days(host: Host, first: date, last: date) -> dict[date, ScreenDay]:
+    if not (keeper := host.watcher(KeepsScreenLog)):
+        return host.history.screen(first, last)
+    keeper.log.gather()
+    return keeper.log.days(first, last)
+
+
+def _totals(days: list[ScreenDay]) -> Totals:
+    return {
+        "minutes": sum(day.seconds for day in days) // 60,
+        "longest_minutes": max((day.longest_seconds for day in days), default=0) // 60,
+        "breaks": sum(day.breaks for day in days),
+    }
