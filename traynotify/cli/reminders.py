@@ -45,6 +45,7 @@ _OPTIONS = (
     click.option(
         "--again", metavar="DURATION", help=_("Bring it back this often until it is answered.")
     ),
+    click.option("--break", metavar="DURATION", help=_("The length of its guided break.")),
     click.option("--title", help=_("The pop-up's title.")),
     click.option("--message", help=_("The pop-up's text.")),
     click.option("--sound", metavar="on|off|FILE", help=_("Its own sound.")),

@@ -57,7 +57,7 @@ class Tally(Struct):
     snoozed: Count = 0
 
 
-class ScreenDay(Struct, frozen=True):
+class ScreenDay(Struct):
     """A day's time at the computer."""
 
     seconds: Count = 0

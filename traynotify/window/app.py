@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from flask import Flask, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from traynotify.app.feature import features
@@ -42,7 +43,9 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     Once(app)
     app.jinja_env.globals["navigation"] = NAVIGATION
     app.register_blueprint(mending.routes)
-    of_features = (each.module("page") for each in features() if each.page)
+    app.jinja_env.globals["panels"] = _panels
+    of_features = [each.module("page") for each in features() if each.page]
+    of_features += (each.module("panels") for each in features() if each.panels)
     for page in (today, history, day, sleep, night, shift, settings, welcome, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
@@ -50,6 +53,12 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.register_error_handler(HTTPException, _explain)
     app.register_error_handler(UserError, _explain)
     return app
+
+
+def _panels(page: str, *arguments: object) -> Markup:
+    """What the features add to a page."""
+    modules = (each.module("panels") for each in features() if page in each.panels)
+    return Markup("".join(getattr(each, page)(*arguments) for each in modules))
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

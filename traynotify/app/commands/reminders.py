@@ -12,7 +12,7 @@ from traynotify.core.parsing import EVERY_DAY, parse_date, quoted
 from traynotify.core.schedule import DAILY, Period, parse_repeat
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
 from traynotify.core.settings.reading import Path, with_preset
-from traynotify.core.settings.schema import PRESETS, WATER, ReminderSettings
+from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER, ReminderSettings
 from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
@@ -64,7 +64,11 @@ class AddReminder(FileChange[None], frozen=True, tag="reminder.add"):
             message = _("Say when, with --every 30m or --at 09:30, or name a preset: {names}.")
             raise UserError(message.format(names=", ".join(list(PRESETS)[1:])))
         timing = {} if "at" in self.values else {"every": PRESETS.get(name)}
-        return _set(service, name, timing | self.values)
+        reply = _set(service, name, timing | self.values)
+        if name in PRESET_BREAKS and "break" not in self.values:
+            offer = _("For a guided break: `traynotify reminder edit {name} --break {length}`")
+            reply.text += "\n" + offer.format(name=name, length=PRESET_BREAKS[name])
+        return reply
 
 
 class EditReminder(FileChange[None], frozen=True, tag="reminder.edit"):
@@ -191,6 +195,8 @@ def _schedule(reminder: ReminderSettings) -> str:
         parts.append(_("important"))
     if reminder.again:
         parts.append(_("again after {duration}").format(duration=wording.duration(reminder.again)))
+    if reminder.break_:
+        parts.append(_("a break of {duration}").format(duration=wording.duration(reminder.break_)))
     if not reminder.enabled:
         parts.append(_("switched off"))
     return ", ".join(parts)

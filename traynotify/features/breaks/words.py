@@ -24,10 +24,6 @@ def break_line(guided: GuidedBreak) -> str:
     return _("On a break of {duration}").format(duration=wording.duration(guided.length))
 
 
-def stretch_line(stretch: timedelta) -> str:
-    return _("{duration} since your last break").format(duration=in_minutes(stretch))
-
-
 def choices(host: Host) -> dict[str, list[str]]:
     """The breaks to offer: for each label, the words of its command."""
     own = {

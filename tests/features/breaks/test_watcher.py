@@ -1,0 +1,212 @@
+"""Breaks and time at the computer in the running app, with a card that only takes notes."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from tests.app.bench import Bench
+from tests.running import write_settings
+from traynotify.app.client import open_files
+from traynotify.app.commands.report import sum_up
+from traynotify.desktop.protocols import Sensor
+from traynotify.features.breaks import guide
+from traynotify.features.breaks.card.messages import Answer
+
+EYES = {"water": {"enabled": False}, "eyes": {"every": "20m", "break": "20s"}}
+
+
+@pytest.fixture
+def cards(monkeypatch):
+    shown = []
+
+    class Card:
+        def __init__(self, _command, scene, on_answer):
+            self.scene, self.answer, self.is_open = scene, on_answer, True
+            shown.append(self)
+
+        def update(self, scene):
+            self.scene = scene
+
+        def close(self):
+            self.is_open = False
+
+    monkeypatch.setattr(guide, "Card", Card)
+    monkeypatch.setattr(guide, "why_no_card", lambda: "")
+    return shown
+
+
+@pytest.fixture
+def start(monkeypatch, home, cards):
+    def bench(at="14:00", reminders=EYES, **settings):
+        write_settings(home, {"reminders": reminders, **settings})
+        bench = Bench(monkeypatch, at)
+        bench.serve_commands(monkeypatch)
+        return bench
+
+    return bench
+
+
+def wait(bench, seconds, hands_off=False):
+    while seconds > 0:
+        seconds -= (step := min(bench.wait, seconds))
+        bench.move(step)
+        idle = bench.readings[Sensor.IDLE].value
+        bench.sense(Sensor.IDLE, idle and idle + step or step if hands_off else 0.0, signalled=False)
+        bench.settle()
+
+
+def test_from_the_pop_up_to_the_sound_at_the_end(start, cards, cli):
+    bench = start(sound=True)
+    bench.until("14:20")
+    popup = bench.reminders[-1]
+    assert [each.label for each in popup.buttons] == ["Start break", "Done", "Snooze"]
+    bench.press("Start break", popup)
+    bench.press("Start break", popup)
+    (card,) = cards
+    assert (card.scene.title, card.scene.total, bench.on_screen) == (popup.title, 20, {})
+    wait(bench, 10)
+    assert (card.scene.phase, card.scene.remaining) == ("waiting", 17)
+    assert cli("status --json").json["break"] == {"reminder": "eyes", "phase": "waiting"}
+    wait(bench, 20, hands_off=True)
+    assert (card.is_open, bench.on_screen["break"].sound) == (False, True)
+    assert [each["event"] for each in cli("why --json").json][-2:] == ["break_ended", "done"]
+    wait(bench, 6)
+    assert bench.on_screen == {}
+
+
+def test_with_no_idle_sensor_the_countdown_just_runs(start, cards, cli):
+    bench = start()
+    bench.sense(Sensor.IDLE, None)
+    cli("break")
+    bench.until("14:01")
+    assert (cli("why --json").json[1]["reason"], bench.on_screen) == ("finished", {})
+
+
+def test_by_itself_it_warns_on_the_card_and_shows_no_pop_up(start, cards):
+    bench = start(**{"break": {"start": "auto", "style": "screen"}})
+    bench.until("14:20")
+    (card,) = cards
+    assert (card.scene.phase, card.scene.style, bench.reminders) == ("warning", "screen", [])
+    card.answer(Answer("later"))
+    bench.settle()
+    assert (card.is_open, bench.lines[0]) == (False, "Eyes at 14:30")
+
+
+def test_a_call_that_gives_no_signal_ends_it_too(start, cards, cli):
+    bench = start()
+    bench.click("Take a break", "5 minutes")
+    bench.sense(Sensor.CALL, True, signalled=False)
+    wait(bench, 2.5)
+    assert not cards[0].is_open
+
+
+def test_the_command_says_what_it_did(start, cli):
+    start()
+    assert [cli(f"break {words}").out for words in ("skip", "1 m", "eyes", "LATER")] == [
+        "No break is under way.\n",
+        "On a break of 1 minute.\n",
+        "A break is under way already. `traynotify break skip` ends it.\n",
+        "The break has ended.\n",
+    ]
+    assert cli("break eyez").refused("Did you mean eyes")
+    assert cli("break 3h").refused("5s to 1h")
+
+
+def test_without_the_app_there_is_no_break(cli):
+    assert cli("break").code == 3
+
+
+def test_a_card_that_fails_is_told_of_and_a_notification_counts_down(start, cards, cli):
+    bench = start()
+    cli("break 1m")
+    cards[0].answer(Answer("failed", "No fonts."))
+    wait(bench, 41, hands_off=True)
+    assert cli("status --json").json["problems"] == ["No fonts."]
+    assert [each.title for each in bench.popups if each.key == "break"] == [
+        f"Break: {left} left" for left in ("1 minute", "30 seconds", "25 seconds", "20 seconds")
+    ]
+    bench.press("Skip", bench.on_screen["break"])
+    assert "break" not in bench.on_screen
+
+
+def test_the_presets_offer_a_break(start, cli):
+    bench = start(reminders={})
+    assert "reminder edit eyes --break 20s" in cli("reminder add eyes").out
+    assert "a break of 5 minutes" in cli("reminder add stretch --break 5m").out
+    bench.click("Take a break", "Eyes: a guided break")
+    assert bench.entry("Take a break", "Eyes (20 seconds)")
+
+
+def a_morning(bench):
+    """40 minutes, a break of 10, and 20 more."""
+    bench.until("14:40")
+    wait(bench, 600, hands_off=True)
+    wait(bench, 20 * 60 + 45)
+
+
+def test_time_at_the_computer_is_in_the_menu_the_report_and_the_export(start, cli, home, tmp_path):
+    bench = start()
+    a_morning(bench)
+    totals = {"minutes": 60, "longest_minutes": 40, "breaks": 1}
+    assert "Take a break (20 minutes since the last)" in bench.lines
+    assert cli("report --json").json["screen"] == totals
+    assert "At the computer: 1 hour." in cli("report").out
+    bench.finish = lambda timeout: None
+    bench.app._end()
+    exported = cli("export").out
+    rows = csv.DictReader(io.StringIO(cli("export --format csv").out))
+    assert [row["breaks"] for row in rows if row["type"] == "screen"] == ["1"]
+    assert json.loads(exported)["screen"]["2026-03-02"]["seconds"] // 60 == 60
+    (tmp_path / "export.json").write_text(exported, encoding="utf-8")
+    assert cli("erase --yes").code == 0
+    assert cli("report --json").json["screen"]["minutes"] == 0
+    for _twice in range(2):
+        cli("import", tmp_path / "export.json")
+    assert cli("report --json").json["screen"] == totals
+
+
+def test_a_forwarded_report_leaves_it_out(start):
+    start().until("14:20")
+    files = open_files()
+
+    def text(**options):
+        return files.jobs.finish(sum_up(files, files.today, files.today, **options)).text
+
+    assert "At the computer" in text()
+    assert "computer" not in text(forwarded=True)
+
+
+def test_it_is_written_four_times_an_hour_and_the_night_is_no_break(start, cli, home):
+    bench, month, stamps = start(reminders={"water": {"enabled": False}}), None, set()
+    for _minute in range(61):
+        wait(bench, 60)
+        month = home / "history" / "2026-03.json"
+        stamps |= {month.read_text()} if month.exists() else set()
+    assert len(stamps) == 4
+    bench.sense(Sensor.LOCK, True)
+    bench.wait = 18 * 3600
+    bench.move(bench.wait)
+    bench.sense(Sensor.LOCK, False)
+    wait(bench, 150)
+    assert cli("report --json").json["screen"] == {"minutes": 2, "longest_minutes": 2, "breaks": 0}
+
+
+@pytest.mark.parametrize("log", [True, False])
+def test_the_limit_comes_once_a_day(start, cli, log):
+    def told(bench):
+        return [each.title for each in bench.reminders]
+
+    settings = {"reminders": {"water": {"enabled": False}}, "screen": {"limit": "20m", "log": log}}
+    bench = start(**settings)
+    bench.until("14:19")
+    assert told(bench) == []
+    bench.until("14:21")
+    bench.press("Done")
+    bench.until("14:50")
+    assert told(bench) == ["20 minutes at the computer today"]
+    assert bool(cli("export").json["screen"]) == (cli("report --json").json["screen"] != None) == log  # noqa: E711
+    relaunched = start("14:51", **settings)
+    relaunched.until("15:15")
+    assert told(relaunched) == []

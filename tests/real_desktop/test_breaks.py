@@ -1,0 +1,56 @@
+"""A whole break in the real app: from its pop-up, under a hand that types."""
+
+import json
+
+import psutil
+import pytest
+
+from tests.features.breaks.scenes import scene
+from tests.real_desktop.bench import stays
+from tests.real_desktop.break_card import Seat, ShownCard
+from tests.real_desktop.waiting import until
+
+pytestmark = pytest.mark.desktop
+
+SETTINGS = {
+    "hours": "00:00-24:00",
+    "reminders": {"water": {"enabled": False}, "eyes": {"every": "20m", "break": "5s"}},
+}
+
+
+def test_a_break_from_start_to_end(desktop):
+    seat, app = Seat(desktop), psutil.Process(desktop.launch(SETTINGS).pid)
+    desktop.notifications.wait("Welcome")
+
+    def cards():
+        return [each for each in app.children() if "--card" in each.cmdline()]
+
+    def ends():
+        records = json.loads(desktop.command("why", "--json").stdout)
+        return [each["reason"] for each in records if each["event"] == "break_ended"]
+
+    def phase():
+        return (desktop.status()["break"] or {}).get("phase")
+
+    desktop.command("remind", "eyes")
+    desktop.press("Start break", desktop.notifications.wait("eyes"))
+    until(lambda: seat.windows("traynotify-break"), "the card")
+    (card,) = cards()
+    # In processor time, which a busy machine does not stretch. The benchmark has the clock's.
+    assert sum(card.cpu_times()[:2]) < 1
+
+    seat.assert_typing_arrives("on")
+    until(lambda: seat.type(".") or phase() == "waiting", "the countdown to wait")
+    assert stays(lambda: seat.type(".") or phase() == "waiting", 2.5)  # longer than what is left
+    until(lambda: ends() == ["finished"], "the break to run out")
+    until(lambda: not app.children(), "the card's process to end")
+    assert not [each for each in app.memory_maps() if "/PIL/_imagingft" in each.path]
+
+    desktop.command("break", "eyes", "5m")
+    until(lambda: seat.windows("traynotify-break"), "the card")
+    shown = ShownCard(seat, None)
+    shown.scene = scene(total=300)
+    shown.click("skip")
+    until(lambda: ends() == ["finished", "skipped"], "Skip")
+    until(lambda: not app.children() and not seat.windows("traynotify-break"), "the card to go")
+    seat.assert_typing_arrives("after")

@@ -1,0 +1,94 @@
+"""In the window: taking a break from Today, and time at the computer there and in History."""
+
+from datetime import date
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from traynotify.app.client import call
+from traynotify.core import wording
+from traynotify.core.localtime import MINUTE
+from traynotify.features.breaks import words
+from traynotify.features.breaks.commands import Break, ScreenTime, Totals
+from traynotify.i18n import _
+from traynotify.window import charts, dates
+from traynotify.window.history import Period, chart_by_day
+from traynotify.window.pages import attempt, files, go_to, status
+
+routes = Blueprint("breaks", __name__, url_prefix="/break", template_folder="templates")
+
+
+@routes.post("")
+def take() -> ResponseReturnValue:
+    attempt(Break(request.form["do"].rsplit(" ", 1)))  # a name may have spaces, a length has none
+    return go_to("today.show")
+
+
+def today() -> str:
+    service = files()
+    screen = call(ScreenTime(service.today, service.today)).data
+    figures = [
+        figure
+        for totals in screen["days"].values()
+        for figure in zip(_columns(), _cells(totals), strict=True)
+    ]
+    if status()["running"]:
+        figures.insert(0, (_("Since your last break"), _minutes(screen["minutes_since_break"])))
+    return render_template(
+        "breaks_today.html", status=status(), figures=figures, choices=words.choices(service)
+    )
+
+
+def history(period: Period) -> str:
+    days = call(ScreenTime(period.days[0], period.days[-1])).data["days"]
+    by_day = {date.fromisoformat(day): each for day, each in days.items() if each["minutes"]}
+    if not (by_day or files().settings.screen.log):
+        return ""
+    minutes = sum(each["minutes"] for each in by_day.values())
+    return render_template(
+        "breaks_history.html",
+        time=_time_chart(period, by_day) if by_day else None,
+        breaks=_break_chart(period, by_day) if by_day else None,
+        average=_minutes(minutes // max(len(by_day), 1)),
+    )
+
+
+def _time_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
+    most = max(each["minutes"] for each in days.values())
+    size, unit = (60, _("{amount} h")) if most > 120 else (1, _("{amount} min"))
+    steps = charts.round_steps(most / size)
+    chart = chart_by_day(_("Time at the computer"), _columns(), period, steps, unit)
+    for index, day in enumerate(period.days):
+        if totals := days.get(day):
+            for style, minutes in (("shown", totals["minutes"]), ("done", totals["longest_minutes"])):
+                y = charts.level(minutes / size, steps[-1])
+                chart.bars.append(charts.column(index, len(period.days), y, style, _hint(day, totals)))
+            chart.rows.append([dates.named_day(day), *_cells(totals)])
+    return chart
+
+
+def _break_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
+    steps = charts.round_steps(max(each["breaks"] for each in days.values()))
+    chart = chart_by_day(_("Breaks"), [], period, steps, "{amount}")
+    for index, day in enumerate(period.days):
+        if totals := days.get(day):
+            y = charts.level(totals["breaks"], steps[-1])
+            chart.bars.append(charts.column(index, len(period.days), y, "break", _hint(day, totals)))
+    return chart
+
+
+def _columns() -> list[str]:
+    return [_("Total"), _("Longest stretch"), _("Breaks")]
+
+
+def _cells(totals: Totals) -> list[str]:
+    return [_minutes(totals["minutes"]), _minutes(totals["longest_minutes"]), str(totals["breaks"])]
+
+
+def _hint(day: date, totals: Totals) -> str:
+    figures = zip(_columns(), _cells(totals), strict=True)
+    return " · ".join([dates.named_day(day), *map(" ".join, figures)])
+
+
+def _minutes(count: int) -> str:
+    return wording.duration(count * MINUTE)
