@@ -43,6 +43,8 @@ def start(monkeypatch, home, cards):
         write_settings(home, {"reminders": reminders, **settings})
         bench = Bench(monkeypatch, at)
         bench.serve_commands(monkeypatch)
+        wait(bench, 1, hands_off=True)
+        bench.on_screen.pop("welcome", None)
         return bench
 
     return bench
@@ -52,8 +54,8 @@ def wait(bench, seconds, hands_off=False):
     while seconds > 0:
         seconds -= (step := min(bench.wait, seconds))
         bench.move(step)
-        idle = bench.readings[Sensor.IDLE].value
-        bench.sense(Sensor.IDLE, idle and idle + step or step if hands_off else 0.0, signalled=False)
+        idle = bench.readings[Sensor.IDLE].value + step if hands_off else 0.0
+        bench.sense(Sensor.IDLE, idle, signalled=False)
         bench.settle()
 
 
@@ -141,7 +143,7 @@ def test_the_presets_offer_a_break(start, cli):
 
 def a_morning(bench):
     """40 minutes, a break of 10, and 20 more."""
-    bench.until("14:40")
+    wait(bench, 40 * 60)
     wait(bench, 600, hands_off=True)
     wait(bench, 20 * 60 + 45)
 
@@ -179,7 +181,7 @@ def test_a_forwarded_report_leaves_it_out(start):
 
 
 def test_it_is_written_four_times_an_hour_and_the_night_is_no_break(start, cli, home):
-    bench, month, stamps = start(reminders={"water": {"enabled": False}}), None, set()
+    bench, stamps = start(reminders={"water": {"enabled": False}}), set()
     for _minute in range(61):
         wait(bench, 60)
         month = home / "history" / "2026-03.json"
@@ -206,7 +208,7 @@ def test_the_limit_comes_once_a_day(start, cli, log):
     bench.press("Done")
     bench.until("14:50")
     assert told(bench) == ["20 minutes at the computer today"]
-    assert bool(cli("export").json["screen"]) == (cli("report --json").json["screen"] != None) == log  # noqa: E711
+    assert bool(cli("export").json["screen"]) == bool(cli("report --json").json["screen"]) == log
     relaunched = start("14:51", **settings)
     relaunched.until("15:15")
     assert told(relaunched) == []

@@ -60,9 +60,14 @@ def _time_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
     chart = chart_by_day(_("Time at the computer"), _columns(), period, steps, unit)
     for index, day in enumerate(period.days):
         if totals := days.get(day):
-            for style, minutes in (("shown", totals["minutes"]), ("done", totals["longest_minutes"])):
+            for style, minutes in (
+                ("shown", totals["minutes"]),
+                ("done", totals["longest_minutes"]),
+            ):
                 y = charts.level(minutes / size, steps[-1])
-                chart.bars.append(charts.column(index, len(period.days), y, style, _hint(day, totals)))
+                chart.bars.append(
+                    charts.column(index, len(period.days), y, style, _hint(day, totals))
+                )
             chart.rows.append([dates.named_day(day), *_cells(totals)])
     return chart
 
@@ -73,7 +78,9 @@ def _break_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
     for index, day in enumerate(period.days):
         if totals := days.get(day):
             y = charts.level(totals["breaks"], steps[-1])
-            chart.bars.append(charts.column(index, len(period.days), y, "break", _hint(day, totals)))
+            chart.bars.append(
+                charts.column(index, len(period.days), y, "break", _hint(day, totals))
+            )
     return chart
 
 
