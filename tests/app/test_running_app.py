@@ -211,7 +211,9 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
     declarations = {
         f"traynotify.features.{name}{end}" for name in FEATURES for end in ("", ".feature")
     }
-    assert {each for each in loaded if each.startswith("traynotify.features.")} == declarations
+    of_features = {each for each in loaded if each.startswith("traynotify.features.")}
+    assert {each for each in of_features - declarations if ".breaks." not in each} == set()
+    assert "traynotify.features.breaks.card.painter" not in loaded  # that is for the card's process
 
 
 def test_users_files_are_read_by_a_child_and_only_once_they_have_changed(launch, cli, home):

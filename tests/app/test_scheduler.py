@@ -18,7 +18,7 @@ def start(monkeypatch, home):
 
 
 def test_idle_it_wakes_twice_a_minute_reads_only_the_idle_counter_and_writes_nothing(start, home):
-    bench = start()
+    bench = start(screen={"log": False})
     bench.until("14:01")
     bench.reads.clear()
     written = {path: path.stat().st_mtime_ns for path in home.rglob("*")}

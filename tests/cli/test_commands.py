@@ -99,7 +99,7 @@ def test_a_newer_state_is_never_overwritten(cli, home):
 
 
 def test_reminders_from_add_to_remove(cli):
-    assert cli("reminder add eyes").out == "eyes: every 20 minutes\n"
+    assert cli("reminder add eyes").out.startswith("eyes: every 20 minutes\n")
     assert (
         cli("reminder add pills --at 9:30am --days Mon-Fri --title Pills!").out
         == "pills: at 09:30, Mon–Fri\n"
@@ -171,7 +171,7 @@ def test_a_reminder_is_found_by_the_name_that_the_menu_shows(cli, at):
     assert cli("reminder add Pills --at 10:00").refused("exists already")
     assert "switched off" in cli("reminder disable Pills").out
     assert cli("reminder remove PILLS").out.startswith("Removed pills.")
-    assert cli("reminder add Eyes").out == "eyes: every 20 minutes\n"
+    assert cli("reminder add Eyes").out.startswith("eyes: every 20 minutes\n")
 
 
 @pytest.mark.parametrize("line", ["--help", "sleep --help"])

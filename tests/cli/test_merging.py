@@ -15,6 +15,7 @@ THEIRS = {
     "drinks": [{"at": "2026-03-01T09:00:00+01:00", "day": "2026-03-01", "ml": 111}],
     "answers": {"2026-03-02": {"water": {"shown": 7, "done": 0, "snoozed": 2}}},
     "nights": {"2026-03-01": {"goodnight": "2026-03-01T23:00:00+01:00", "rested": 4}},
+    "screen": {"2026-03-01": {"seconds": 7200, "longest_seconds": 3000, "breaks": 2}},
     "occurrences": [DUE | {"state": "done", "answered_at": "2026-03-01T08:05:00+01:00"}],
 }
 

@@ -94,6 +94,7 @@ def show() -> ResponseReturnValue:
         back=back,
         has_earlier=min(service.history.first_days(), default=first) < first,
         title=period.title,
+        period=period,
         water=_water_chart(period, drunk, water) if drunk else None,
         average=show_amount(round(drunk.total() / max(len(drunk), 1)), water.unit),
         days_logged=len(drunk),
@@ -138,7 +139,9 @@ def _sum(tallies: Iterable[Tally]) -> Tally:
     return Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
 
 
-def _by_day(title: str, columns: list[str], period: Period, steps: list[int], unit: str) -> Chart:
+def chart_by_day(
+    title: str, columns: list[str], period: Period, steps: list[int], unit: str
+) -> Chart:
     down = [Tick(charts.level(step, steps[-1]), unit.format(amount=step)) for step in steps]
     return Chart(
         title=title,
@@ -153,7 +156,7 @@ def _by_day(title: str, columns: list[str], period: Period, steps: list[int], un
 def _water_chart(period: Period, drunk: Counter[date], water: WaterSettings) -> Chart:
     size, unit = (ML_PER_OUNCE, _("{amount} oz")) if water.unit == "oz" else (1, _("{amount} ml"))
     steps = charts.round_steps(max(*drunk.values(), water.goal_ml or 0) / size)
-    chart = _by_day(_("Water"), [_("Amount")], period, steps, unit)
+    chart = chart_by_day(_("Water"), [_("Amount")], period, steps, unit)
     for index, day in enumerate(period.days):
         if day in drunk:
             row = dates.named_day(day), show_amount(drunk[day], water.unit)
@@ -169,7 +172,7 @@ def _water_chart(period: Period, drunk: Counter[date], water: WaterSettings) -> 
 def _reminder_chart(period: Period, tallies: dict[date, Tally]) -> Chart:
     steps = charts.round_steps(max(max(each.shown, each.done) for each in tallies.values()))
     columns = [_("Shown"), _("Done"), _("Snoozed")]
-    chart = _by_day(_("Reminders"), columns, period, steps, "{amount}")
+    chart = chart_by_day(_("Reminders"), columns, period, steps, "{amount}")
     for index, day in enumerate(period.days):
         if tally := tallies.get(day):
             counts = [str(tally.shown), str(tally.done), str(tally.snoozed)]

@@ -159,7 +159,7 @@ def test_time_at_the_computer_is_in_the_menu_the_report_and_the_export(start, cl
     bench.app._end()
     exported = cli("export").out
     rows = csv.DictReader(io.StringIO(cli("export --format csv").out))
-    assert [row["breaks"] for row in rows if row["type"] == "screen"] == ["1"]
+    assert ("screen", "breaks", "1") in [(row["type"], row["name"], row["value"]) for row in rows]
     assert json.loads(exported)["screen"]["2026-03-02"]["seconds"] // 60 == 60
     (tmp_path / "export.json").write_text(exported, encoding="utf-8")
     assert cli("erase --yes").code == 0

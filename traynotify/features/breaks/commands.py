@@ -21,7 +21,7 @@ class Break(AppCommand[None], frozen=True, tag="break"):
     words: Sequence[str] = ()
 
     async def run(self, service: Service) -> Reply[None]:
-        event, breaks = requests.guided_break(self.words, service.settings), service.engine.breaks
+        event, breaks = requests.guided_break(self.words, service.context), service.engine.breaks
         before = breaks.current
         was_running = before is not None and before.phase != "warning"
         if service.app:

@@ -31,11 +31,11 @@ class ScreenLog:
             day.total, day.longest = day.total + sat.total, max(day.longest, sat.longest)
             # The night is no break.
             day.breaks += (e for e in sat.breaks if lived_day(e, host.settings, host.zone) == today)
-        if abs(host.now - self._written_at) >= WRITES_EVERY:
+        if self.problem or abs(host.now - self._written_at) >= WRITES_EVERY:
             self.write()
 
     def write(self) -> None:
-        """Less than a minute is not worth a write. After a failure, the next one has it all."""
+        """Less than a minute is not worth a write."""
         self._written_at, self.problem = self._host.now, ""
         for day, sat in list(self._unsaved.items()):
             if sat.total >= MINUTE or sat.breaks:
