@@ -78,6 +78,7 @@ def test_every_kind_is_merged_exported_and_imported(cli, history, tmp_path):
 
 def test_erase_takes_the_copies_of_other_files_and_nothing_of_the_users(cli, home, history):
     ours = ["settings.sync-conflict-20260302-101500-A.json", "state (conflicted copy).json"]
+    ours += [".state.json.4711.tmp"]
     theirs = ["settings (1).json", "notes (conflicted copy).json", "history/2026-03-mine.json"]
     for name in ours + theirs:
         (home / name).write_text("{}")

@@ -49,7 +49,7 @@ def import_commands():
     for package in ("traynotify.cli", "traynotify.app", "traynotify.features"):
         path = importlib.import_module(package).__path__
         for module in pkgutil.walk_packages(path, f"{package}."):
-            if not module.name.endswith(("_windows", ".page")):
+            if not module.name.endswith(("windows", "macos", ".page")):
                 importlib.import_module(module.name)
 
 

@@ -7,6 +7,7 @@ what was cut off at most once. Half of the kills come with the app running.
 """
 
 import argparse
+import json
 import os
 import random
 import signal
@@ -18,11 +19,12 @@ from functools import partial
 from tests.faults import forking
 from tests.running import write_settings
 from traynotify.app.client import is_running, open_files
+from traynotify.store.paths import find_folders
 
 AT_ONCE = 4
 MAX_IN_A_HOME = 160
 """Commands. It keeps the settings below their limit of reminders."""
-KINDS = ("drink", "night", "setting", "task")
+KINDS = ("drink", "night", "setting", "task", "copy")
 NO_ANSWER = 50
 
 
@@ -30,12 +32,22 @@ def night(number):
     return forking.NOW.date() - timedelta(1 + number // len(KINDS))
 
 
+def leave_a_conflict_copy(number):
+    (folder := find_folders().data / "history").mkdir(exist_ok=True)
+    drink = {"at": forking.NOW.isoformat(), "day": str(forking.NOW.date()), "ml": 100 + number}
+    (draft := folder / f"draft-{number}").write_text(json.dumps({"drinks": [drink]}))
+    draft.rename(folder / f"{forking.NOW:%Y-%m} (conflicted copy {number}).json")
+
+
 def write(number):
+    if KINDS[number % len(KINDS)] == "copy":
+        leave_a_conflict_copy(number)
     result = forking.command(
         {
             "drink": f"drink {100 + number}",
             "night": f"sleep edit {night(number)} --latency {1 + number}",
             "setting": f"config set reminders.r{number}.at 03:00",
+            "copy": "merge",
             "task": f"tasks add {number}",
         }[KINDS[number % len(KINDS)]]
     )

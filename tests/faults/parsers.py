@@ -63,7 +63,7 @@ MONTH = {
     ],
 }
 # These act outside the scratch folder, on a path or an address that the fuzzer would choose.
-_REACH_OUTSIDE = ("app.", "check.", "data.", "forward.", "tasks.", "report", "quit")
+_REACH_OUTSIDE = ("app.", "calendar.", "check.", "data.", "forward.", "tasks.", "report", "quit")
 
 
 def _text(data):

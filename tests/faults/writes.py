@@ -24,8 +24,10 @@ from msgspec.structs import replace
 from tests.faults import forking
 from tests.faults.disk import FAULTS, KILL, Disk
 from tests.faults.forking import command
+from tests.features.calendar.writing import SAMPLE
 from tests.running import write_settings
 from traynotify.app.client import open_files
+from traynotify.features.calendar.calendars import Calendars
 
 CASES = {
     "settings": "config set snooze 7m",
@@ -41,6 +43,8 @@ CASES = {
     "merge": "merge",
     "restore": "config restore",
     "defaults": "config restore --defaults",
+    "calendar": "calendar add work {home}/work.ics",
+    "drop-calendar": "calendar remove home",
     "timer": "timer 20m tea",
     "answer": "day --done pills",
     "add-task": "tasks add milk",
@@ -84,10 +88,16 @@ def furnish(home):
     (home / "tasks").mkdir()
     for name, text in TASKS.items():
         (home / "tasks" / name).write_text(text)
+    (home / "work.ics").write_text(SAMPLE)
     (home / "export.json").write_text(json.dumps(EXPORT))
     write_settings(home, {"sleep": {"diary": True}, "tasks": {"folder": str(home / "tasks")}})
     lines = ("config set hours 9-17", "drink 200", "drink 210", "sleep edit 2026-03-10 --rested 3")
-    for line in (*lines, "reminder add pills --at 13:00", "pause 1h"):
+    for line in (
+        *lines,
+        "reminder add pills --at 13:00",
+        "pause 1h",
+        f"calendar add home {home}/work.ics",
+    ):
         assert (result := command(line)).code == 0, result
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("first"))
     assert (result := command(CASES["trust"].format(home=home))).code == 0, result
@@ -113,6 +123,10 @@ def facts(home):
     found["trust"] = json.loads((home / "trust.json").read_bytes())["terms"]
     if (routes := home / "routes.json").exists():
         found["routes"] = list(json.loads(routes.read_bytes())["routes"])
+    found["calendars"] = (
+        command("calendar show --json").json,
+        list(Calendars(service.folders).by_name),
+    )
     found["copies"] = service.month_copies.unmerged()
     troubles = {*service.problems(), *service.news(), *home.rglob("*.damaged-*")}
     assert troubles <= {*service.absences(), home / "history/2026-02.json.damaged-1"}, troubles

@@ -38,7 +38,7 @@ def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
     """The files that match `pattern`, even as links that lead nowhere, under all their names."""
 
     def matches(name: str) -> bool:
-        name = re.sub(r"^\.(.+)\.tmp$", r"\1", name)
+        name = re.sub(r"^\.(.+?)(?:\.[0-9]+)?\.tmp$", r"\1", name)
         name = re.sub(r"\.(?:damaged|merged)-[0-9]+$", "", name)
         names = name, original_of(name, numbered_too=numbered_too)
         return any(fnmatchcase(each, pattern.name) for each in names)

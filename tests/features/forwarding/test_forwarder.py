@@ -11,6 +11,7 @@ from tests.real_desktop.waiting import until
 from traynotify.core import events
 from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.features.forwarding.watcher import Forwarder
+from traynotify.features.tasks.folder import TaskFolder
 
 ALERT = events.Post(events.Subject("check", "disk"), "disk", "91%")
 LOCKED = events.Sense(events.Signals(locked=True))
@@ -281,3 +282,16 @@ def test_a_wrong_clock_neither_hastens_nor_delays_an_escalation(rig, route, web,
     assert texts(web) == []
     rig.wait(minutes=9)
     assert texts(web) == ["91%"]
+
+
+def test_a_report_that_is_called_off_while_it_is_written_is_not_sent(rig, route, web, monkeypatch):
+    route(send=["report"])
+    read, file = TaskFolder.read, rig.home / "routes.json"
+
+    def read_slowly(folder):
+        file.write_text(file.read_text().replace('"report"', '"alerts"'))
+        return read(folder)
+
+    monkeypatch.setattr(TaskFolder, "read", read_slowly)
+    rig.wait(days=1)
+    assert texts(web) == []

@@ -97,7 +97,7 @@ def test_if_no_line_is_understood_the_first_is_named(rig, file, line):
 
 def test_a_name_in_capitals_is_the_file_and_a_second_one_is_named(rig):
     bring(rig, "capitals")
-    rig.call("tasks.add", text="Dig")
+    assert rig.call("tasks.add", text="Dig").text == "Added to TODO.md: Dig"
     assert [path.name for path in rig.folder.iterdir()] == ["TODO.md"]
     rig.write("TODO (conflicted copy).md", "- [ ] Weed\n")
     assert "conflicted copy).md is not read" in rig.call("tasks.list").warnings[0]

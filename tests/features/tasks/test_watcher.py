@@ -252,3 +252,21 @@ def test_done_with_no_name_prefers_a_due_reminder_to_a_task(rig):
     assert rig.popups[-1] == "Overdue: Call"
     assert rig.call("done", or_latest=True).text.startswith("Done: Pills.")
     assert "[ ] Call" in rig.read("todo.md")
+
+
+def test_a_folder_that_is_replaced_while_it_is_read_is_neither_told_nor_reset(rig, monkeypatch):
+    rig.write("todo.md", "- [ ] Old @due:2026-01-05\n")
+    rig.write("daily.md", DAILY)
+    rig.configure(tasks={"folder": str(rig.folder), "daily_reset": True})
+    rig.wait(days=1)
+    read, other = TaskFolder.read, rig.folder.with_name("other")
+    other.mkdir()
+
+    def read_slowly(folder):
+        rig.configure(tasks={"folder": str(other), "daily_reset": True})
+        rig.service.follow_settings()  # the scheduler's thread is only waiting for this
+        return read(folder)
+
+    monkeypatch.setattr(TaskFolder, "read", read_slowly)
+    rig.start()
+    assert (rig.popups, rig.read("daily.md")) == ([], DAILY)

@@ -168,6 +168,9 @@ class Forwarder(Watcher):
                     last = max(reported.get(key, route.added), route.added)
                     if due_on > last:
                         text = await self._report(route, due_on - days * DAY, due_on - DAY)
+                        self._follow_file()
+                        if self._routes is not routes:  # it may no longer be wanted, or not all
+                            return
                         self._outbox.add(routes, name, _("Your traynotify report"), text)
                     # A last day that is still to come is from a clock that was ahead. But before
                     # the route was even added, it is this clock that is wrong.

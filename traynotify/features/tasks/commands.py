@@ -85,7 +85,8 @@ class AddTask(FileChange[NamedTask], frozen=True, tag="tasks.add"):
         file, now = next(each for each in FILES if each.startswith(self.to)), board.local_now
         when = parse_due(_with_date(self.due, now.date())) if self.due else (None, None)
         task = await board.edit(partial(edits.add, board.folder, file, self.text, when, now))
-        message = _("Added to {file}: {title}").format(file=file, title=task.title)
+        name = board.contents.names.get(file, file)
+        message = _("Added to {file}: {title}").format(file=name, title=task.title)
         return Reply(message, _described(task), board.contents.warnings)
 
 

@@ -46,6 +46,8 @@ class Contents(Struct):
     tasks: list[Task] = []
     saved_at: dict[str, datetime] = {}
     """When each file that could be read was last saved."""
+    names: dict[str, str] = {}
+    """How each of them is spelt in the folder."""
     daily_date: date | None = None
     problems: list[str] = []
     """Why a whole file is missing from `tasks`."""
@@ -138,6 +140,7 @@ class TaskFolder:
             contents.saved_at[file] = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         except (OSError, ValueError, OverflowError):  # it is being replaced, or has no real time
             contents.saved_at[file] = datetime.now(UTC)
+        contents.names[file] = path.name
         contents.tasks += parsed.tasks
         contents.warnings += parsed.warnings
         if file == DAILY:
