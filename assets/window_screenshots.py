@@ -29,6 +29,7 @@ PAGES = (
     *("today", "history", "history?by=month", "history?by=year", "history/erase"),
     "history/day/2999-12-31",  # a day ahead shows today
     *("sleep", "sleep/night", "checks", "settings", "welcome", "welcome/bedtime", "welcome/diary"),
+    *("welcome/hours", "welcome/start", "history/import", "settings/reminder"),
 )
 
 

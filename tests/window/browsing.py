@@ -68,6 +68,18 @@ def watched(browser, access):
     assert errors == []
 
 
+def drag(page, day, first_hour, last_hour):
+    """Across a day of the weekly grid. Returns what its field then says."""
+    field = page.locator(f"[name='hours.{day}']")
+    track = page.locator(".day", has=field).locator(".track")
+    track.hover()
+    box = track.bounding_box()
+    for hour, act in ((first_hour + 0.25, page.mouse.down), (last_hour - 0.25, page.mouse.up)):
+        page.mouse.move(box["x"] + box["width"] * hour / 24, box["y"] + 10)
+        act()
+    return field.input_value()
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

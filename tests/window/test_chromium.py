@@ -47,13 +47,17 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             return json.loads(desktop.command(*command, "--json").stdout)
 
         with visit(browser, window, "welcome") as page:
+            desktop.notifications.wait("Welcome")
+            page.get_by_label("Bedtime").check()
+            press(page, "Next")
             page.get_by_label("Mon", exact=True).fill("00:00-24:00")
             press(page, "Use Monday's hours all week")
-            press(page, "Save")
+            press(page, "Next")
             page.get_by_label("Bedtime").fill("23:30")
             see(page, "Wind-down at 22:30, every day")
             press(page, "Yes, remind me")
             press(page, "Keep a diary")
+            press(page, "Finish")
             page.wait_for_url("**/today")
             chosen = ask("config", "get")
             assert (chosen["hours"], chosen["sleep"]["bedtime"]) == ("00:00-24:00", "23:30")
@@ -130,6 +134,7 @@ def test_every_page_is_accessible_and_fits_360_pixels(browser):
         *("/today", "/history", "/history/erase", "/sleep", "/calendar", "/checks", "/settings"),
         f"/history/day/{now.date() - DAY}",
         *(f"/sleep/night/{now.date() - 2 * DAY}", "/welcome", "/welcome/bedtime", "/welcome/diary"),
+        *("/welcome/hours", "/welcome/start", "/history/import", "/settings/reminder?name=water"),
     )
     with Desktop(panel="none") as desktop, Window(desktop.env) as window:
         sample.fill(desktop.home, now, zone="UTC", reminders={"W" * 60: {"every": "1h"}})

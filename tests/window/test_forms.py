@@ -7,7 +7,7 @@ from tests.window.browsing import press, refresh, see
 from tests.window.visitor import choose, setting
 from traynotify.app.client import open_files
 from traynotify.window.edit import Edit
-from traynotify.window.pages import without_terminal
+from traynotify.window.plain_words import without_terminal
 
 
 def test_a_form_that_is_sent_again_acts_once(visitor):
@@ -65,7 +65,7 @@ def test_typing_outlives_another_forms_reply(tab):
     tab.goto("/settings")
     tab.get_by_label("Snooze for").fill("3m")
     press(tab, "Undo")
-    tab.locator(".notice").wait_for()
+    see(tab, "Count a break after: 5 minutes")
     assert tab.get_by_label("Snooze for").input_value() == "3m"
     press(tab, "Save")
     tab.locator("[data-unsaved]").wait_for(state="detached")
@@ -82,7 +82,7 @@ def test_a_refresh_follows_a_page_whose_parts_come_and_go(tab):
 def test_a_destructive_button_asks_first(tab):
     choose({"reminders.tea.every": "1h"})
     tab.goto("/settings")
-    tab.locator("#reminder-tea summary").click()
+    tab.get_by_role("link", name="Tea").click()
     press(tab, "Delete")
     press(tab, "No, keep it")
     assert "tea" in setting("reminders")

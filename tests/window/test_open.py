@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -73,6 +74,14 @@ def test_the_browser_gets_a_private_file_and_no_token(window, tmp_path, home):
     assert Path(f"/proc/{window.access.pid}/cmdline").read_text().endswith("open\0--serve\0")
     window.stop()
     until(lambda: not page.exists())
+
+
+@on_linux
+def test_a_browser_that_stays_in_the_foreground_is_left_running(window, tmp_path):
+    window.env["BROWSER"] = script(tmp_path / "browser", f"echo $$ > {tmp_path}/pid; exec sleep 90")
+    result = window.open()
+    os.kill(int((tmp_path / "pid").read_text()), signal.SIGTERM)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 @on_linux

@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, date, datetime
+from urllib.parse import quote
 
 import pytest
 
@@ -18,6 +19,8 @@ EVERY_PAGE = [f"/{page}" for page in PAGES] + [
     *("/history?by=month", "/history?by=year", "/history?by=year&back=99999", "/history/erase"),
     *("/history/day/1970-01-01", "/history/day/2999-12-31"),
     *("/sleep?back=3", "/sleep/night", "/welcome/bedtime", "/welcome/diary"),
+    *("/welcome/hours", "/welcome/start", "/history/import", "/settings/reminder"),
+    *("/settings/reminder?name=water", "/settings/reminder?preset=eyes"),
 ]
 HOSTILE = '"><script>alert(1)</script>'
 
@@ -63,6 +66,7 @@ def test_users_text_stays_text(visitor, home):
         visitor.post("/today/answer", do=f"done {HOSTILE}"),
         visitor.submit("/settings", {"hours.mon": HOSTILE, "snooze": HOSTILE}),
         visitor.post("/settings/preview"),
+        visitor.get(f"/settings/reminder?name={quote(HOSTILE)}"),
         visitor.post("/sleep/night", night=HOSTILE, goodnight=HOSTILE),
         visitor.post("/sleep/shift/preview", origin=HOSTILE, target=HOSTILE),
         visitor.post("/welcome/bedtime/times", bedtime=HOSTILE),

@@ -1,6 +1,8 @@
-"""The Settings form, and the Welcome."""
+"""The Settings form."""
 
+import html
 import json
+import re
 import sys
 
 import pytest
@@ -9,14 +11,17 @@ from tests.window.visitor import choose, setting
 from traynotify.core.settings.schema import dotted_keys
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState
+from traynotify.i18n import LANGUAGES
 from traynotify.window.hours_grid import FIELDS
 from traynotify.window.labels import LABELS
 
 
 def test_every_setting_has_a_label_and_a_field(visitor):
     assert {key.replace(".water.", ".") for key in dotted_keys()} == LABELS.keys()
-    names = {attributes.get("name") for _tag, attributes in visitor.get("/settings").tags}
-    assert {*dotted_keys(), *FIELDS} - {"hours"} <= names
+    pages = map(visitor.get, ("/settings", "/settings/reminder?name=water"))
+    names = {attributes.get("name") for page in pages for _tag, attributes in page.tags}
+    keys = {key.removeprefix("reminders.water.") for key in dotted_keys()}
+    assert {*keys, *FIELDS} - {"hours"} <= names
 
 
 def test_unset_values_are_empty_fields(visitor):
@@ -40,7 +45,8 @@ def test_saving_an_untouched_form_changes_nothing(visitor, home, clock):
         | {"reminders.a.b.days": "weekdays"}
     )
     before = (home / "settings.json").read_bytes()
-    assert visitor.submit("/settings", {}).status == 200
+    for path in ("/settings", "/settings/reminder?name=a.b", "/settings/reminder?name=water"):
+        assert "Nothing was changed." in visitor.submit(path, {}).text
     assert (home / "settings.json").read_bytes() == before
 
 
@@ -58,7 +64,8 @@ def test_saving_an_untouched_form_changes_nothing(visitor, home, clock):
         ("water.unit", "oz", "oz"),
         ("zone", "europe/berlin", "Europe/Berlin"),
         ("sound", "on", True),
-        ("reminders.water.at", "9", "09:00"),
+        ("sleep.bedtime", "11", "23:00"),
+        ("reminders.water.enabled", [], False),
     ],
 )
 def test_each_kind_of_field_saves(visitor, key, typed, stored):
@@ -104,47 +111,56 @@ def test_the_grid_is_saved_as_someone_would_write_it(visitor):
 
 
 def test_undo_takes_back_a_whole_save(visitor):
-    visitor.submit("/settings", {"snooze": "5m", "hold.call": [], "preset": "eyes"})
-    assert "eyes" in setting("reminders")
-    visitor.post("/settings/undo")
-    assert (setting("snooze"), setting("hold.call"), [*setting("reminders")]) == (
-        "10m",
-        True,
-        ["water"],
-    )
+    visitor.submit("/settings", {"snooze": "5m", "hold.call": []})
+    said = visitor.post("/settings/undo").text
+    assert "are back. Snooze for: 10 minutes Wait during calls: On" in said
+    assert (setting("snooze"), setting("hold.call")) == ("10m", True)
     assert "nothing to undo" in visitor.post("/settings/undo").text
 
 
-def test_a_reminder_is_added_changed_and_removed(visitor):
-    name = "Dr. Li's pills"
-    visitor.submit("/settings", {"new:name": name, "new:at": "9:30"})
-    visitor.submit("/settings", {f"reminders.{name}.every": "2h"})
-    assert [setting("reminders")[name][key] for key in ("every", "at")] == ["2h", None]
-    visitor.submit("/settings", {"remove": name, "snooze": "5m"})
-    assert ([*setting("reminders")], setting("snooze")) == (["water"], "5m")
+def test_a_change_in_both_places_is_shown_and_a_second_save_decides(visitor):
+    stale = visitor.get("/settings").values
+    choose({"snooze": "20m", "hours": "10:00-16:00"})
+    page = visitor.post("/settings", stale | {"snooze": "5m", "hours.sat": "9-5"})
+    assert "changed to 20 minutes elsewhere" in page.errors["snooze"]
+    assert (page.errors.keys(), setting("snooze")) == ({"snooze", "hours.sat"}, "20m")
+    assert "Sat 09:00-17:00" in visitor.post("/settings", page.values).text
+    assert setting("hours") == {
+        "mon-fri": "10:00-16:00",
+        "sat": "09:00-17:00",
+        "sun": "10:00-16:00",
+    }
+    assert setting("snooze") == "5m"
 
 
-@pytest.mark.parametrize(
-    ("typed", "field"),
-    [
-        ({"new:name": "water", "new:every": "5m"}, "new:name"),
-        ({"new:name": "bedtime", "new:every": "5m"}, "new:name"),
-        ({"new:name": "x" * 99, "new:every": "5m"}, "new:name"),
-        ({"new:every": "5m"}, "new:name"),
-        ({"new:name": "tea"}, "new:every"),
-        ({"new:name": "tea", "new:at": "teatime"}, "new:at"),
-        ({"reminders.water.every": "5m", "reminders.water.at": "9"}, "reminders.water.at"),
-    ],
-)
-def test_a_reminder_that_cannot_be_is_refused(visitor, home, typed, field):
-    assert [*visitor.submit("/settings", typed).errors] == [field]
-    assert not home.exists()
+def test_a_bare_amount_is_in_the_unit_chosen_beside_it(visitor):
+    page = visitor.submit("/settings", {"water.unit": "oz", "water.glass": "8", "water.goal": "64"})
+    assert (setting("water.glass"), page.values["water.goal"]) == ("8 oz", ["64 oz"])
+
+
+def test_days_off_are_added_and_removed(visitor):
+    choose({"days_off": "2031-05-01"})
+    visitor.submit("/settings", {"days_off:first": "2031-12-31", "days_off:last": "2031-12-24"})
+    assert setting("days_off") == ["2031-05-01", "2031-12-24..2031-12-31"]
+    visitor.submit("/settings", {"days_off": []})
+    assert not setting("days_off")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_errors_and_warnings_have_no_keys_and_no_commands(visitor, language):
+    tea = {"every": "20h", "again": "21h", "date": "2031-01-01"}
+    choose({"language": language, "sleep.last_glass": "1h", "reminders.tea": tea})
+    page = visitor.submit("/settings", {"snooze": "3d", "sleep.wake_time": "?", "hours.mon": "?"})
+    warnings = re.findall('class="banner warning">.*?<span>(.*?)</span>', page.markup)
+    assert (len(warnings), len(page.errors)) == (3, 3)
+    raw = r"sleep\.|reminders\.|`|\W(every|at)\W ?[.。]|24h|[0-9][ap]m"
+    assert not re.search(raw, html.unescape(" ".join([*warnings, *page.errors.values()])))
 
 
 def test_the_preview_follows_the_form_and_saves_nothing(visitor, home):
-    typed = {"reminders.water.enabled": [], "new:name": "Tea", "new:at": "16:05"}
+    typed = {"reminders.water.enabled": [], "sleep.bedtime": "11:05"}
     text = visitor.post("/settings/preview", visitor.get("/settings").values | typed).text
-    assert "16:05 Tea" in text
+    assert "23:05 Bedtime" in text
     assert "Water" not in text
     assert not home.exists()
 
@@ -155,17 +171,3 @@ def test_start_at_login(visitor):
     assert system_autostart().status().state is AutostartState.ON
     visitor.submit("/settings", {"autostart": []})
     assert system_autostart().status().state is AutostartState.OFF
-
-
-def test_the_welcome_saves_a_bedtime_only_once_its_times_were_shown(visitor):
-    page = visitor.submit("/welcome/bedtime", {"bedtime": "00:30"})
-    assert "Wind-down at 23:30, every day" in page.text
-    assert setting("sleep.bedtime") is None
-    visitor.post("/welcome/bedtime", page.values)
-    assert (setting("sleep.bedtime"), setting("sleep.diary")) == ("00:30", False)
-
-
-def test_the_welcome_keeps_a_mistake_beside_its_field(visitor):
-    page = visitor.submit("/welcome", {"hours.wed": "late"})
-    assert ([*page.errors], page.values["hours.wed"]) == (["hours.wed"], ["late"])
-    assert [*visitor.submit("/welcome/bedtime", {"bedtime": "late"}).errors] == ["bedtime"]

@@ -5,14 +5,18 @@ from datetime import time, timedelta
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from traynotify.core import wording
 from traynotify.core.amounts import parse_amount, show_amount
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
 from traynotify.core.parsing import parse_duration, parse_time
+from traynotify.core.schedule import LAST, Period, WeekdayOfMonth, parse_repeat
+from traynotify.core.settings.reading import read_value
 from traynotify.i18n import LANGUAGES, use_language
 from traynotify.window import dates, hours_grid, typed
+from traynotify.window.fields import fields_of
 
 times = st.builds(time, st.integers(0, 23), st.sampled_from([0, 5, 30, 59]))
 
@@ -35,11 +39,36 @@ def test_what_is_printed_is_accepted_back(language, clock, at, until, seconds, m
             read = parse_amount(typed.amount(show_amount(ml, shown_in), chosen))
             assert read.ml == pytest.approx(ml, abs=1.5)
     assert parse_amount(typed.amount(typed.shown_glasses(halves / 2), "ml")).glasses == halves / 2
+    for rule in (
+        Period(halves % 10 + 1, ("day", "week", "month", "year")[ml % 4]),
+        WeekdayOfMonth(halves % 6 or LAST, ml % 7),
+    ):
+        assert parse_repeat(typed.repeat(wording.repeat(rule))) == rule
     if at != until:
         hours = parse_hours({"tue-thu,sun": f"{at:%H:%M}-{until:%H:%M}"})
         grid = hours_grid.as_typed(hours)
         assert parse_hours(hours_grid.as_setting(grid)).ranges == hours.ranges
         assert parse_hours(typed.hours(hours_grid.in_one_line(hours))).ranges == hours.ranges
+
+
+@pytest.mark.parametrize("unit", ["ml", "oz"])
+@pytest.mark.parametrize("clock", ["12", "24"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_setting_accepts_its_own_text_and_its_placeholder(language, clock, unit):
+    use_language(language, clock)
+    document = {
+        "water": {"unit": unit, "goal": "7.5 glasses"},
+        "sleep": {"bedtime": "11:00", "weekend_bedtime": "00:30", "wake_time": "12:00"},
+        "reminders": {
+            "a": {"at": "00:00, 12:05", "repeat": "last fri", "again": "90s"},
+            "b": {"every": "49h", "hours": "mon-fri 22:00-06:00; sun 09:00-12:00, 13:00-14:00"},
+        },
+    }
+    for field in fields_of(document):
+        if field.kind in ("duration", "time", "times", "amount", "hours", "repeat"):
+            for text in (field.placeholder, field.text):
+                value = read_value(field.setting, field.meant(text, unit), field.path)
+            assert replace(field, value=value).text == field.text, field.name
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,8 @@ class RunningApp(Desk, Protocol):
 
     def stop(self) -> None: ...
 
+    def withdraw_welcome(self) -> None: ...
+
     def report_failure(self, reason: str) -> None:
         """Tell the user that what they clicked did not work."""
 

@@ -1,14 +1,10 @@
 """Commands that tell the system how to start the app."""
 
-import sys
-
 import click
 
 from traynotify.app.client import call
-from traynotify.app.commands.running import StartAtLogin
-from traynotify.cli import terminal
+from traynotify.app.commands.running import ListAmongApplications, StartAtLogin
 from traynotify.cli.common import json_option, show
-from traynotify.core.errors import UserError
 from traynotify.i18n import _
 
 
@@ -24,14 +20,4 @@ def autostart(switch: str, as_json: bool) -> None:
 @click.command(help=_("Add the app to a Linux desktop's list of applications, or take it out."))
 @click.argument("switch", type=click.Choice(["on", "off"], case_sensitive=False))
 def launcher(switch: str) -> None:
-    if sys.platform in ("win32", "darwin"):
-        raise UserError(_("This command is for Linux. Here, the installer adds the app."))
-    from traynotify.desktop.linux.launcher import add_launcher, remove_launcher
-
-    if switch == "on":
-        location = add_launcher()
-        terminal.say(_("traynotify is now among your applications."))
-        terminal.say(_("Entry: {location}").format(location=location))
-    else:
-        remove_launcher()
-        terminal.say(_("Your launcher entry for traynotify is gone."))
+    show(call(ListAmongApplications(switch == "on")))

@@ -223,6 +223,8 @@ class Engine:
                 context.drunk = {day: ml}
             case events.Welcomed():
                 state.welcomed = True
+            case events.SetUpEnded():
+                state.set_up = True
             case events.OfferedToIgnore(hold):
                 state.offered_to_ignore = sorted({*state.offered_to_ignore, hold})
             case events.Post():

@@ -206,6 +206,10 @@ class OfferedToIgnore(Struct, frozen=True):
     hold: Hold
 
 
+class SetUpEnded(Struct, frozen=True):
+    pass
+
+
 class Goodnight(Struct, frozen=True):
     at: datetime
 
@@ -267,7 +271,8 @@ class DesktopChanged(Struct, frozen=True):
 
 
 Event = (
-    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename | Welcomed)
+    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename)
+    | (Welcomed | SetUpEnded)
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)

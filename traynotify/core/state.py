@@ -233,6 +233,8 @@ class State(Struct):
     last_popup: tuple[str, ...] = ()
     last_popup_was_a_notice: bool = False
     welcomed: bool = False
+    set_up: bool = False
+    """Or declined to."""
     offered_to_ignore: list[Hold] = []
     """By signal and not by app, since no app's name may be stored."""
 

@@ -14,10 +14,12 @@ from traynotify.core.errors import UserError
 from traynotify.i18n import _, language, ngettext
 from traynotify.window import (
     NAVIGATION,
+    data,
     day,
     history,
     mending,
     night,
+    reminder,
     settings,
     shift,
     sleep,
@@ -42,11 +44,11 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     Guard(app, access, on_visit)
     Once(app)
     app.jinja_env.globals["navigation"] = NAVIGATION
-    app.register_blueprint(mending.routes)
     app.jinja_env.globals["panels"] = _panels
     of_features = [each.module("page") for each in features() if each.page]
     of_features += (each.module("panels") for each in features() if each.panels)
-    for page in (today, history, day, sleep, night, shift, settings, welcome, *of_features):
+    of_settings = (settings, reminder, welcome, mending)
+    for page in (today, history, day, data, sleep, night, shift, *of_settings, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
     app.add_url_rule("/alive", "alive", lambda: ("", 204))

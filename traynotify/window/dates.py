@@ -32,7 +32,7 @@ def named_day(day: date) -> str:
 
 
 def span(first: date, last: date, today: date) -> str:
-    text = f"{day_and_month(first)} – {day_and_month(last)}"
+    text = " – ".join(map(day_and_month, sorted({first, last})))
     return text if last.year == today.year else f"{text} ({last.year})"
 
 

@@ -1,34 +1,36 @@
 """The settings as form fields, made from the schema. Every field's value is one piece of text."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
 from traynotify.core import wording
-from traynotify.core.parsing import DAY_NAMES
+from traynotify.core.amounts import Amount, Unit, show_amount
+from traynotify.core.errors import UserError
+from traynotify.core.parsing import DAY_NAMES, normalise, parse_days, parse_duration, quoted
 from traynotify.core.schedule import write_days_off
 from traynotify.core.settings.editing import effective
 from traynotify.core.settings.reading import Path, read_value
 from traynotify.core.settings.schema import ReminderSettings, Setting, Settings, members
 from traynotify.i18n import LANGUAGES, _
-from traynotify.window import dates
-from traynotify.window.labels import CHOICES, ICONS, LABELS
+from traynotify.window import dates, hours_grid, typed
+from traynotify.window.labels import CHOICES, EXAMPLES, ICONS, LABELS
+from traynotify.window.pages import files
 
 Form = MultiDict[str, str]
 
 
-class Field(Struct):
+class Field(Struct, frozen=True):
+    name: str
+    """In its form."""
     path: Path
     setting: Setting
-    was: str
-    """What the page first showed. A field left like that is not saved, so it undoes nothing."""
-    text: str
-
-    @property
-    def key(self) -> str:
-        return ".".join(self.path)
+    value: Any
+    """As the rules have it now."""
+    unit: Unit
 
     @property
     def kind(self) -> str:
@@ -39,60 +41,168 @@ class Field(Struct):
         return self.path[0] if len(self.path) > 1 else "general"
 
     @property
-    def wording(self) -> list[str]:
-        """Its label and its hint."""
-        key = f"reminders.{self.path[-1]}" if self.section == "reminders" else self.key
-        return [*map(_, LABELS[key]), ""][:2]
+    def text(self) -> str:
+        return self._as_text(self.value)
+
+    @property
+    def label(self) -> str:
+        return _(LABELS[self._topic][0])
+
+    @property
+    def hint(self) -> str:
+        sentences = [*map(_, LABELS[self._topic][1:])]
+        if example := EXAMPLES.get(self._topic):
+            shown = self._as_text(self.setting.kind.read(example))
+            sentences.append(_("Such as {example}.").format(example=shown))
+        return " ".join(sentences)
 
     @property
     def placeholder(self) -> str:
         """What an empty field means."""
         if self.kind == "zone":
             return _(CHOICES["auto"])
-        if self.section == "reminders" or self.kind in ("text", "texts", "names", "folder"):
-            return ""
-        return str(self.setting.default or _("Off"))
+        if self.setting.default:
+            return self._as_text(self.setting.kind.read(self.setting.default))
+        is_off = self.kind in ("duration", "time", "amount") and self._topic != "reminders.every"
+        return _("Off") if is_off else ""
 
     @property
     def choices(self) -> dict[str, str]:
         if self.kind == "days":
             return {DAY_NAMES[day][:3]: wording.weekday(day) for day in dates.week_order()}
+        if self.kind == "own_sound":
+            return {"": _("As usual"), "on": _("On"), "off": _("Off")}
         labels = ICONS if self.path[-1] == "icon" else CHOICES
         return {
             each: _(label)
-            if (label := labels.get(f"{self.key}={each}", labels.get(each)))
+            if (label := labels.get(f"{self._topic}={each}", labels.get(each)))
             else LANGUAGES.get(each, each)
             for each in self.setting.kind.choices
         }
 
-    @property
-    def value(self) -> object:
-        """For `config.set`, to which None means the default."""
-        if self.kind == "texts":
-            return self.text.splitlines() or None
-        return self.text if self.text or self.kind == "days" else None
+    def spans(self, text: str) -> dict[str, str]:
+        """Days off, each with its words."""
+        found = {}
+        for each in filter(None, text.split(", ")):
+            try:
+                first, *last = map(date.fromisoformat, each.split(".."))
+            except ValueError:
+                found[each] = each
+            else:
+                found[each] = dates.span(first, (last or [first])[0], files().today)
+        return found
 
-    def fill_from(self, form: Form) -> None:
-        if (was := form.get(f"was:{self.key}")) is None:
-            return  # it came into being after the page was drawn
-        typed = form.get(self.key, "").strip()
-        if self.kind == "switch":
-            typed = "on" if typed else "off"
-        elif self.kind == "sound":
-            typed = (form.get(f"{self.key}:file", "").strip() or "on") if typed else "off"
-        elif self.kind == "days":
-            typed = ",".join(day[:3] for day in DAY_NAMES if day[:3] in form.getlist(self.key))
-        self.was, self.text = was.replace("\r\n", "\n"), typed.replace("\r\n", "\n")
+    def in_words(self, text: str) -> str:
+        """For a sentence about the field."""
+        if self.kind == "days" and text:
+            return wording.days(parse_days(text))
+        if self.kind == "days_off":
+            return ", ".join(self.spans(text).values())
+        if self.kind in ("switch", "sound"):
+            return {"on": _("On"), "off": _("Off")}.get(text, text)
+        return self.choices.get(text, text.replace("\n", " / "))
+
+    def sent(self, form: Form) -> str:
+        """What its controls hold, as one text."""
+        text = form.get(self.name, "")
+        match self.kind:
+            case "switch":
+                return "on" if text else "off"
+            case "sound" | "own_sound" if text == "on":
+                return form.get(f"{self.name}:file", "").strip() or text
+            case "sound":
+                return "off"
+            case "days":
+                return ",".join(day[:3] for day in DAY_NAMES if day[:3] in form.getlist(self.name))
+            case "days_off":
+                ends = {form.get(f"{self.name}:{end}", "") for end in ("first", "last")} - {""}
+                return ", ".join(filter(None, [*form.getlist(self.name), "..".join(sorted(ends))]))
+        return text
+
+    def meant(self, text: str, unit: Unit) -> object:
+        """For `config.set`, to which None means the default. Raises UserError."""
+        if self.kind == "days" and not text:
+            raise UserError(_("Choose at least one day."))
+        if not text or self.kind == "texts":
+            return text.splitlines() or None
+        if self.placeholder == _("Off") and normalise(text) in ("off", normalise(_("Off"))):
+            return None
+        match self.kind:
+            case "duration":
+                return self._duration(text)
+            case "time":
+                return typed.bedtime(text) if self._is_bedtime else typed.clock(text)
+            case "times":
+                return typed.clocks(text)
+            case "amount":
+                return typed.amount(text, unit)
+            case "hours":
+                return typed.hours(text)
+            case "repeat":
+                return typed.repeat(text)
+        return text
+
+    def _duration(self, text: str) -> str:
+        meant = typed.duration(text)
+        least, most = map(parse_duration, self.setting.kind.limits)
+        if not least <= parse_duration(meant) <= most:
+            raise UserError(
+                _("{value} is out of range. Choose from {least} to {most}.").format(
+                    value=quoted(text), least=wording.duration(least), most=wording.duration(most)
+                )
+            )
+        return meant
+
+    @property
+    def _topic(self) -> str:
+        return f"reminders.{self.path[-1]}" if self.section == "reminders" else ".".join(self.path)
+
+    @property
+    def _is_bedtime(self) -> bool:
+        return self.path[-1].endswith("bedtime")
+
+    def _as_text(self, value: Any) -> str:
+        if value is None or isinstance(value, bool):
+            return {None: "", True: "on", False: "off"}[value]
+        match self.kind:
+            case "duration":
+                return typed.shown_duration(value)
+            case "time":
+                return typed.shown_bedtime(value) if self._is_bedtime else dates.typed_time(value)
+            case "times":
+                return ", ".join(map(dates.typed_time, value))
+            case "amount":
+                amount = value if isinstance(value, Amount) else Amount(ml=value)
+                glasses = amount.glasses and typed.shown_glasses(amount.glasses)
+                return glasses or show_amount(round(amount.ml), self.unit)
+            case "hours":
+                return hours_grid.in_one_line(value)
+            case "repeat":
+                return wording.repeat(value)
+            case "days":
+                return ",".join(DAY_NAMES[day][:3] for day in sorted(value))
+            case "days_off":
+                return ", ".join(write_days_off(value))
+            case "texts" | "names":
+                return ("\n" if self.kind == "texts" else ", ").join(value)
+        return str(value)
 
 
 def fields_of(document: Mapping[str, Any]) -> list[Field]:
-    """Every setting but the main hours, which have their grid."""
-    found = []
-    for path, setting, value in _walk(Settings, effective(document), ()):
-        if path != ("hours",):
-            text = _as_text(setting, value, path)
-            found.append(Field(path, setting, text, text))
-    return found
+    """Every setting, each named by its key."""
+    found = list(_walk(Settings, effective(document), ()))
+    unit = next(value for path, _setting, value in found if path == ("water", "unit"))
+    return [Field(".".join(path), path, setting, value, unit) for path, setting, value in found]
+
+
+def reminder_fields(document: Mapping[str, Any], name: str | None) -> list[Field]:
+    """One reminder's, or a blank one's, named without the reminder."""
+    path = ("reminders", name or "")
+    values = effective(document, path) if name else {}
+    return [
+        Field(key[-1], key, setting, value, "ml")
+        for key, setting, value in _walk(ReminderSettings, values, path)
+    ]
 
 
 def _walk(
@@ -100,37 +210,9 @@ def _walk(
 ) -> Iterator[tuple[Path, Setting, Any]]:
     for key, member in members(section).items():
         if isinstance(member, Setting):
-            yield (*path, key), member, values[key]
+            yield (*path, key), member, read_value(member, values.get(key), (*path, key))
         elif member is ReminderSettings:
             for name, own in values[key].items():
                 yield from _walk(member, own, (key, name))
         else:
             yield from _walk(member, values[key], (*path, key))
-
-
-def _as_text(setting: Setting, value: Any, path: Path) -> str:
-    read = read_value(setting, value, path)
-    if read is None:
-        return ""
-    if isinstance(read, bool):
-        return "on" if read else "off"
-    match setting.kind.name:
-        case "time":
-            return dates.typed_time(read)
-        case "times":
-            return ", ".join(map(dates.typed_time, read))
-        case "days_off":
-            return ", ".join(write_days_off(read))
-        case "days":
-            return ",".join(DAY_NAMES[day][:3] for day in sorted(read))
-        case "texts" | "names" as kind:
-            return ("\n" if kind == "texts" else ", ").join(read)
-        case "hours" if isinstance(value, Mapping):
-            return "; ".join(f"{days} {_listed(text)}" for days, text in value.items() if text)
-        case "hours" | "amount":
-            return _listed(value)
-    return str(setting.kind.write(read) if setting.kind.write else read)
-
-
-def _listed(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value).strip()

@@ -1,17 +1,14 @@
-"""History: water and reminders by day, and taking the data out or away."""
+"""History: water and reminders by day."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from flask import Blueprint, Response, request, url_for
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from traynotify.app import archive
-from traynotify.app.commands.data import Erase
-from traynotify.app.inventory import own_files
 from traynotify.core import wording
 from traynotify.core.amounts import ML_PER_OUNCE, show_amount
 from traynotify.core.events import Occurrence, Status
@@ -22,7 +19,7 @@ from traynotify.i18n import _, conventions
 from traynotify.store.history import Tally
 from traynotify.window import charts, dates
 from traynotify.window.charts import PLOT_HEIGHT, Chart, Tick
-from traynotify.window.pages import attempt, files, go_to, name_of, page, periods_back, tell
+from traynotify.window.pages import files, name_of, page, periods_back
 
 routes = Blueprint("history", __name__, url_prefix="/history")
 
@@ -184,28 +181,3 @@ def _reminder_chart(period: Period, tallies: dict[date, Tally]) -> Chart:
                 chart.bars.append(charts.column(index, len(period.days), y, style, hint))
             chart.rows.append([dates.named_day(day), *counts])
     return chart
-
-
-@routes.get("/export.<any(json, csv):form>")
-def export(form: str) -> Response:
-    everything, warnings = archive.gather(files())
-    for warning in warnings:
-        tell(warning, "warning")
-    if form == "csv":  # Excel takes it for UTF-8 only with a byte order mark
-        response = Response(archive.as_csv(everything).encode("utf-8-sig"), mimetype="text/csv")
-    else:
-        response = Response(archive.as_json(everything), mimetype="application/json")
-    name = f"traynotify-{files().today}{'-incomplete' if warnings else ''}.{form}"
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
-
-
-@routes.get("/erase")
-def ask_to_erase() -> ResponseReturnValue:
-    return page("erase.html", paths=own_files(files().folders))
-
-
-@routes.post("/erase")
-def erase() -> ResponseReturnValue:
-    attempt(Erase())
-    return go_to(".show")

@@ -2,14 +2,14 @@
 
 from traynotify.i18n import N_
 
+COMMON = ("sleep.bedtime", "water.goal", "snooze", "language", "sound")
+"""These stand first, and not in their sections."""
 SECTIONS = {
-    "hours": N_("Hours"),
-    "reminders": N_("Reminders"),
-    "break": N_("Breaks"),
-    "screen": N_("Time at the computer"),
     "water": N_("Water"),
     "sleep": N_("Sleep"),
-    "hold": N_("Holds"),
+    "break": N_("Breaks"),
+    "screen": N_("Time at the computer"),
+    "hold": N_("When reminders wait"),
     "calendar": N_("Calendar"),
     "tasks": N_("Tasks"),
     "general": N_("General"),
@@ -18,7 +18,7 @@ SECTIONS = {
 # The label, and perhaps a hint. A reminder's keys stand without its name.
 LABELS: dict[str, tuple[str, ...]] = {
     "hours": (N_("Hours"),),
-    "days_off": (N_("Days off"), N_("Such as 2026-12-24, 2026-12-28..2026-12-31.")),
+    "days_off": (N_("Days off"), N_("Add one day or several. Untick one to remove it.")),
     "zone": (N_("Time zone"),),
     "snooze": (N_("Snooze for"),),
     "away_after": (N_("Count a break after"), N_("Time without keyboard or mouse.")),
@@ -31,31 +31,28 @@ LABELS: dict[str, tuple[str, ...]] = {
     "hold.sharing": (N_("Wait while you share your screen"),),
     "hold.meeting": (N_("Wait during meetings in your calendar"),),
     "hold.limit": (N_("Wait at most"),),
-    "hold.delay": (N_("Gap after a hold, and between reminders"),),
+    "hold.delay": (N_("Gap after waiting, and between reminders"),),
     "hold.typing": (N_("Wait for a gap in your typing, at most"), N_("Write 0 to never wait.")),
-    "hold.ignore": (N_("Apps that never hold a reminder"), N_("Separate names with commas.")),
+    "hold.ignore": (N_("Apps not to wait for"), N_("Separate names with commas.")),
     "reminders.enabled": (N_("Switched on"),),
-    "reminders.every": (N_("Interval"), N_("Such as 45m or 1h30m.")),
-    "reminders.at": (N_("Or at a fixed time"), N_("One or several, such as 08:00, 20:00.")),
+    "reminders.every": (N_("Time between reminders"),),
+    "reminders.at": (N_("Times of day"), N_("One or several.")),
     "reminders.date": (N_("Date"), N_("That day only, or the first day of a repeat.")),
-    "reminders.repeat": (N_("Repeat"), N_("Such as 2 weeks, 1 month or last fri.")),
-    "reminders.until": (N_("Last day"), N_("Such as 2026-03-02.")),
+    "reminders.repeat": (N_("Repeat"),),
+    "reminders.until": (N_("Last day"),),
     "reminders.days": (N_("Days"),),
     "reminders.hours": (N_("Its own hours"), N_("Leave empty to use your usual hours.")),
-    "reminders.late": (N_("May come late by"), N_("For a reminder at a fixed time.")),
+    "reminders.late": (N_("May come late by"),),
     "reminders.important": (
         N_("Important"),
         N_("Comes through quiet mode, a pause and fullscreen."),
     ),
-    "reminders.again": (N_("Ask again after"), N_("Until you answer. Such as 15m.")),
-    "reminders.title": (N_("Title"),),
+    "reminders.again": (N_("Ask again after"), N_("Until you answer.")),
+    "reminders.title": (N_("Title"), N_("Shown in place of the name.")),
     "reminders.message": (N_("Messages"), N_("One on each line. They take turns.")),
-    "reminders.sound": (
-        N_("Its own sound"),
-        N_("Write on, off or a sound file. Leave empty to use your usual sound."),
-    ),
+    "reminders.sound": (N_("Its own sound"),),
     "reminders.icon": (N_("Icon"),),
-    "reminders.break": (N_("Guided break"), N_("How long it lasts, such as 20s or 5m.")),
+    "reminders.break": (N_("Guided break"), N_("How long a card counts down with you.")),
     "break.start": (N_("A guided break starts"),),
     "break.style": (N_("It appears"),),
     "screen.log": (N_("Keep each day's total"), N_("Never which apps or windows you use.")),
@@ -87,6 +84,16 @@ LABELS: dict[str, tuple[str, ...]] = {
     "tasks.folder": (N_("Folder of task files"),),
     "tasks.stale_after": (N_("Count a task as stalled after"),),
     "tasks.daily_reset": (N_("Untick daily tasks each morning"),),
+}
+
+# As the file has them. The page shows each in the user's language.
+EXAMPLES = {
+    "reminders.every": "1h30m",
+    "reminders.at": "08:00, 20:00",
+    "reminders.repeat": "2 weeks",
+    "reminders.hours": "mon-fri 09:00-17:00",
+    "reminders.again": "15m",
+    "reminders.break": "20s",
 }
 
 CHOICES = {

@@ -11,7 +11,6 @@ A page gets these for nothing, or for a line:
 - A button with `data-ask="Delete this night?"` asks first.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Literal, TypeVar
@@ -28,6 +27,7 @@ from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.window.once import with_token
+from traynotify.window.plain_words import plainly, without_terminal
 
 D = TypeVar("D")
 
@@ -69,12 +69,6 @@ def tell(text: str, tone: Literal["good", "warning", "bad"] = "good") -> None:
         current_app.extensions["notices"].append(Notice(text, tone))
 
 
-def without_terminal(text: str) -> str:
-    """Leave out the sentences that advise a command, if any other remains."""
-    sentences = re.split(r"(?<=[.!?]\s)|(?<=。)", text)
-    return "".join(each for each in sentences if "`traynotify" not in each).strip() or text
-
-
 def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
     """Run a command, and pass on its reply. Raises UserError.
 
@@ -91,9 +85,9 @@ def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
 def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
     if not quietly:
         tell(without_terminal(reply.text))
-    standing = [*status()["problems"], *status()["warnings"]]  # these head every page
+    g.pop("status", None)  # the command may have changed it
     for warning in reply.warnings:
-        if warning not in standing:
+        if warning not in (*status()["problems"], *status()["warnings"]):  # these head every page
             tell(without_terminal(warning), "warning")
 
 
@@ -114,8 +108,10 @@ def page(template: str, errors: Errors | None = None, **values: object) -> Respo
     notices = []
     if "X-Refresh" not in request.headers:  # a refresh in the background shows none
         notices, current_app.extensions["notices"] = current_app.extensions["notices"], []
+    banners = [Notice(without_terminal(text), "bad") for text in status()["problems"]]
+    banners += [Notice(plainly(text, files().settings), "warning") for text in status()["warnings"]]
     text = render_template(
-        template, status=status(), notices=notices, errors=errors or {}, **values
+        template, status=status(), banners=banners, notices=notices, errors=errors or {}, **values
     )
     # A path need not be valid text.
     return with_token(text).encode(errors="replace"), 422 if errors else 200

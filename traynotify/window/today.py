@@ -78,7 +78,6 @@ def _draw(errors: Errors | None = None) -> ResponseReturnValue:
         errors,
         date=dates.named_day(service.today),
         today=service.today,
-        is_new=not service.settings_file.document.keys() - {"version", "language", "clock"},
         dial=_dial(overview),
         lines=[line for line in overview["lines"] if line != status()["summary"]][:MAX_LINES],
         targets=_targets(overview),

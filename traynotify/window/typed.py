@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import time, timedelta
+from typing import get_args
 
 from traynotify.core import wording
 from traynotify.core.amounts import Unit, parse_amount, show_amount
@@ -23,6 +24,15 @@ from traynotify.core.parsing import (
     quoted,
     write_time,
 )
+from traynotify.core.schedule import (
+    LAST,
+    Period,
+    Repeat,
+    WeekdayOfMonth,
+    parse_repeat,
+    write_repeat,
+)
+from traynotify.core.schedule import Unit as PeriodUnit
 from traynotify.i18n import _, ngettext
 from traynotify.window import dates
 
@@ -94,6 +104,17 @@ def amount(text: str, unit: Unit) -> str:
 def shown_glasses(count: float) -> str:
     pattern = ngettext("{n} glass", "{n} glasses", 1 if count == 1 else 2)
     return pattern.format(n=wording.number(count))
+
+
+def repeat(text: str) -> str:
+    """`alle 2 Wochen` is `2 weeks`."""
+    count = int(found[0]) if (found := re.search("[0-9]{1,6}", normalise(text))) else 1
+    rules: list[Repeat] = [Period(count, unit) for unit in get_args(PeriodUnit)]
+    rules += [WeekdayOfMonth(nth, day) for nth in (1, 2, 3, 4, 5, LAST) for day in range(7)]
+    known = {normalise(wording.repeat(rule)): write_repeat(rule) for rule in rules}
+    error = _("{value} is not a repeat. Write it like {example}.")
+    example = wording.repeat(Period(2, "week"))
+    return _checked(known.get(normalise(text), text), parse_repeat, error, text, example)
 
 
 def hours(text: str) -> str:

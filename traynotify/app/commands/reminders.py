@@ -8,11 +8,11 @@ from traynotify.app.words import headlines, names
 from traynotify.core import events, wording
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import day_of
-from traynotify.core.parsing import EVERY_DAY, parse_date, quoted
+from traynotify.core.parsing import parse_date, quoted
 from traynotify.core.schedule import DAILY, Period, parse_repeat
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
 from traynotify.core.settings.reading import Path, with_preset
-from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER, ReminderSettings
+from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
 from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
@@ -32,7 +32,9 @@ class ListReminders(Query[list[ReminderData]], frozen=True, tag="reminder.list")
             effective(service.settings_file.document, ("reminders",)),
         )
         width = max(map(len, settings.reminders))
-        lines = [f"{name:{width}}  {_schedule(each)}" for name, each in settings.reminders.items()]
+        lines = [
+            f"{name:{width}}  {names.timing(each)}" for name, each in settings.reminders.items()
+        ]
         if unused := [name for name in PRESETS if name not in settings.reminders]:
             lines.append(
                 _("Presets, for `traynotify reminder add`: {names}").format(names=", ".join(unused))
@@ -170,7 +172,7 @@ def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
 def _change(service: Service, name: str, changes: dict[Path, Any]) -> Reply[None]:
     service.change_settings(changes)
     outlook, settings = service.outlook(), service.settings
-    lines = [f"{name}: {_schedule(settings.reminders[name])}"]
+    lines = [f"{name}: {names.timing(settings.reminders[name])}"]
     if service.app:
         lines += (
             headlines.coming_line(each, outlook, settings)
@@ -178,25 +180,3 @@ def _change(service: Service, name: str, changes: dict[Path, Any]) -> Reply[None
             if each.name == name
         )
     return Reply("\n".join(lines), warnings=list(service.settings_file.warnings))
-
-
-def _schedule(reminder: ReminderSettings) -> str:
-    parts = []
-    if reminder.every:
-        parts.append(_("every {duration}").format(duration=wording.duration(reminder.every)))
-    if reminder.at:
-        parts.append(_("at {time}").format(time=wording.times(reminder.at)))
-        parts.append(wording.schedule(reminder.schedule))
-    elif reminder.days != EVERY_DAY:
-        parts.append(wording.days(reminder.days))
-    if reminder.every and reminder.hours:
-        parts.append(_("in its own hours"))
-    if reminder.important:
-        parts.append(_("important"))
-    if reminder.again:
-        parts.append(_("again after {duration}").format(duration=wording.duration(reminder.again)))
-    if reminder.break_:
-        parts.append(_("a break of {duration}").format(duration=wording.duration(reminder.break_)))
-    if not reminder.enabled:
-        parts.append(_("switched off"))
-    return ", ".join(parts)

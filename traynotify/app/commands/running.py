@@ -1,12 +1,14 @@
 """Commands about the running app itself, and about starting it."""
 
 import subprocess
+import sys
 from functools import partial
 
-from traynotify.app.commands import AppCommand, LocalCommand, Reply
+from traynotify.app.commands import AppCommand, LocalCommand, Reply, StateChange
 from traynotify.app.commands.config import CreateConfig
 from traynotify.app.jobs import Job
 from traynotify.app.service import RunningApp, Service
+from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState, AutostartStatus
@@ -35,6 +37,38 @@ class StartAtLogin(LocalCommand[AutostartStatus], frozen=True, tag="app.autostar
             return Reply(_("Start at login is off."), status)
         where = _("Entry: {location}").format(location=status.location)
         return Reply("\n".join([status.problem or _("Start at login is on."), where]), status)
+
+
+class ListAmongApplications(LocalCommand[bool | None], frozen=True, tag="app.launcher"):
+    """Its data is None where an installer sees to this."""
+
+    on: bool | None = None
+    """None only asks."""
+
+    async def run(self, service: Service) -> Reply[bool | None]:
+        if sys.platform in ("win32", "darwin"):
+            if self.on is None:
+                return Reply()
+            raise UserError(_("This command is for Linux. Here, the installer adds the app."))
+        from traynotify.desktop.linux import launcher
+
+        if self.on is None:
+            return Reply(data=launcher.has_launcher())
+        if not self.on:
+            launcher.remove_launcher()
+            return Reply(_("Your launcher entry for traynotify is gone."), False)
+        where = _("Entry: {location}").format(location=launcher.add_launcher())
+        return Reply("\n".join([_("traynotify is now among your applications."), where]), True)
+
+
+class EndSetUp(StateChange[None], frozen=True, tag="app.end_setup"):
+    """The user has set the app up, or does not want to. Either way the welcome leaves."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        service.send(events.SetUpEnded())
+        if service.app:
+            service.app.withdraw_welcome()
+        return Reply()
 
 
 class OpenSettings(AppCommand[None], frozen=True, tag="app.open_settings"):

@@ -2,16 +2,17 @@
 
 import os
 import signal
+import stat
 import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from traynotify.app.loop.inbox import Inbox
 from traynotify.core.errors import UserError
 from traynotify.desktop import open_desktop
-from traynotify.desktop.protocols import Desktop
+from traynotify.desktop.protocols import Desktop, Tray
 from traynotify.store.channel import transport
 from traynotify.store.lock import Lock
 from traynotify.store.logs import start_logging
@@ -27,8 +28,9 @@ def run_app(folders: Folders, on_start: Callable[[], object]) -> bool:
         return False
     try:
         start_logging(folders.log)
-        _on_signals(inbox.stop)
+        signals = _Signals(inbox.stop)
         with closing(open_desktop(inbox, folders.cache)) as desktop:
+            signals.tray = desktop.tray
             _serve(folders, inbox, desktop, on_start)
     finally:
         lock.release()
@@ -58,22 +60,41 @@ def _serve(
         raise UserError(scheduler.failure)
 
 
-def _on_signals(stop: Callable[[], None]) -> None:
-    for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
-        number = getattr(signal, name, None)
-        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
-            signal.signal(number, lambda *_arguments: stop())
-    if sys.platform == "linux":
-        # Handlers run on the main thread, which sleeps on if the kernel picked another one.
-        reader, writer = os.pipe()
-        os.set_blocking(writer, False)
-        signal.set_wakeup_fd(writer)
+class _Signals:
+    """Each ends the app, but for a closing terminal while there is a tray to quit it from."""
 
-        def wait() -> None:
-            os.read(reader, 1)
-            stop()
+    def __init__(self, stop: Callable[[], None]) -> None:
+        self._stop = stop
+        self.tray: Tray | None = None
+        for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
+            number = getattr(signal, name, None)
+            if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+                signal.signal(number, lambda number, _frame: self._react(number))
+        if sys.platform == "linux":
+            # Handlers run on the main thread, which sleeps on if the kernel picked another one.
+            reader, writer = os.pipe()
+            os.set_blocking(writer, False)
+            signal.set_wakeup_fd(writer)
+            threading.Thread(target=self._wait, args=[reader], name="signals", daemon=True).start()
 
-        threading.Thread(target=wait, name="signals", daemon=True).start()
+    def _wait(self, reader: int) -> None:
+        while number := os.read(reader, 1):
+            self._react(number[0])
+
+    def _react(self, number: int) -> None:
+        if number == getattr(signal, "SIGHUP", None) and self.tray and self.tray.health().works:
+            _let_go_of_the_terminal()
+        else:
+            self._stop()
+
+
+def _let_go_of_the_terminal() -> None:
+    """Writing to it would fail from now on."""
+    with open(os.devnull, "r+b") as nothing:
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            with suppress(AttributeError, OSError, ValueError):  # it is closed already
+                if stat.S_ISCHR(os.fstat(stream.fileno()).st_mode):  # a log file stays
+                    os.dup2(nothing.fileno(), stream.fileno())
 
 
 def _become_the_app(lock: Lock, folders: Folders) -> bool:

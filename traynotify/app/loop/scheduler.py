@@ -19,7 +19,7 @@ from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
 from traynotify.app.view.popups import Composer, offer_to_ignore, popup_key
-from traynotify.app.view.welcome import welcome
+from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.core.events import Show
@@ -99,6 +99,9 @@ class Scheduler:
     @property
     def sound_failures(self) -> Mapping[bool | str, str]:
         return self._inbox.sound_failures
+
+    def withdraw_welcome(self) -> None:
+        self._notifier.withdraw(WELCOME)
 
     def report_failure(self, reason: str) -> None:
         self._announcer.reply(_("That did not work"), reason)

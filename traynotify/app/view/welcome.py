@@ -1,8 +1,9 @@
-"""The one notification of the first launch: where the app lives, and an offer of wind-down."""
+"""The one notification of the first launch: where the app lives, wind-down, and the set-up."""
 
 from datetime import time, tzinfo
 
 from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.running import EndSetUp, OpenWindow
 from traynotify.core import wording
 from traynotify.core.localtime import since_midnight, time_at
 from traynotify.core.parsing import write_time
@@ -11,6 +12,7 @@ from traynotify.desktop.protocols import Button, Desktop, Notification
 from traynotify.i18n import _
 
 OFFERED_BEDTIME = time(23)
+WELCOME = "welcome"
 
 
 def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
@@ -19,11 +21,11 @@ def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
     # Some desktops show only the title and one line, so those carry what matters most.
     title = _("Welcome! traynotify is in your tray") if has_tray else _("Welcome to traynotify")
     sentences = []
-    buttons: tuple[Button, ...] = ()
+    buttons = [Button(_("Set up"), OpenWindow("welcome")), Button(_("No thanks"), EndSetUp())]
     if settings.sleep.bedtime is None:
         sentences.append(_wind_down_offer(settings, zone))
         accept = SetConfig({"sleep.bedtime": write_time(OFFERED_BEDTIME)})
-        buttons = (Button(_("Yes, remind me to wind down"), accept),)
+        buttons.insert(0, Button(_("Yes, remind me to wind down"), accept))
         if not has_buttons:
             sentences.append(
                 _("Choose Bedtime in the menu.") if has_tray else _("Run `traynotify sleep setup`.")
@@ -40,7 +42,7 @@ def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
     if desktop.notifier.health().source == "UserNotifications":  # a Mac's banners hide them
         sentences.append(_("Point at a reminder to see its buttons, under Options."))
     body = " ".join(sentences) or _("Click the drop to pause it or change it.")
-    return Notification("welcome", title, body, buttons)
+    return Notification(WELCOME, title, body, tuple(buttons), on_click=OpenWindow("welcome"))
 
 
 def _wind_down_offer(settings: Settings, zone: tzinfo) -> str:

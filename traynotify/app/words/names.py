@@ -3,8 +3,10 @@
 import re
 
 from traynotify.app.feature import poster_of
+from traynotify.core import wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.events import Subject
+from traynotify.core.parsing import EVERY_DAY
 from traynotify.core.reminders.timer import UNNAMED
 from traynotify.core.settings.schema import (
     BACK_OFF,
@@ -16,6 +18,7 @@ from traynotify.core.settings.schema import (
     WATER,
     WEEKLY_SUMMARY,
     WIND_DOWN,
+    ReminderSettings,
     Settings,
 )
 from traynotify.i18n import N_, _
@@ -136,6 +139,29 @@ def icon(name: str, settings: Settings) -> str:
         return _ICONS.get(name, "moon")
     said = f"{name} {label(name, settings)}".casefold()
     return "pill" if re.search(_MEDICINE, said) else "bell"
+
+
+def timing(reminder: ReminderSettings) -> str:
+    """Such as "at 08:00, 20:00, every day, important"."""
+    parts = []
+    if reminder.every:
+        parts.append(_("every {duration}").format(duration=wording.duration(reminder.every)))
+    if reminder.at:
+        parts.append(_("at {time}").format(time=wording.times(reminder.at)))
+        parts.append(wording.schedule(reminder.schedule))
+    elif reminder.days != EVERY_DAY:
+        parts.append(wording.days(reminder.days))
+    if reminder.every and reminder.hours:
+        parts.append(_("in its own hours"))
+    if reminder.important:
+        parts.append(_("important"))
+    if reminder.again:
+        parts.append(_("again after {duration}").format(duration=wording.duration(reminder.again)))
+    if reminder.break_:
+        parts.append(_("a break of {duration}").format(duration=wording.duration(reminder.break_)))
+    if not reminder.enabled:
+        parts.append(_("switched off"))
+    return ", ".join(parts)
 
 
 def limits_of_the_coach() -> str:

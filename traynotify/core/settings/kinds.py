@@ -24,6 +24,8 @@ class Kind(Struct, frozen=True):
     write: Callable[[Any], object] | None = None
     """Back to tidy JSON. Without it, a value is stored as typed."""
     choices: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
+    """The least and the most."""
 
 
 def text_of(value: object) -> str:
@@ -43,7 +45,7 @@ def duration(shortest: str, longest: str) -> Kind:
             )
         return length
 
-    return Kind("duration", read, parsing.write_duration)
+    return Kind("duration", read, parsing.write_duration, limits=(shortest, longest))
 
 
 def choice(*choices: str) -> Kind:

@@ -40,7 +40,7 @@ class SettingError(UserError):
 
     def __init__(self, path: Path, reason: str) -> None:
         self.key = plain(".".join(path), 100)
-        self.reason = reason
+        self.path, self.reason = path, reason
         super().__init__(f"{self.key}: {reason}")
 
 
@@ -50,7 +50,7 @@ def read_settings(document: Mapping[str, Any]) -> tuple[Settings, list[str]]:
     chosen = {key: value for key, value in document.items() if key not in _NOT_SETTINGS}
     settings = _read_section(Settings, chosen, (), unknown)
     warnings = [unknown_key(path) for path in unknown[:MAX_WARNINGS]]
-    return settings, [*warnings, *_doubts(settings)][:MAX_WARNINGS]
+    return settings, [*warnings, *doubts(settings)][:MAX_WARNINGS]
 
 
 def unknown_key(path: Path) -> str:
@@ -165,13 +165,13 @@ def _check_dates(reminder: ReminderSettings, path: Path) -> None:
         )
 
 
-def _doubts(settings: Settings) -> Iterator[str]:
+def doubts(settings: Settings) -> Iterator[str]:
     """Warn of what is valid, but probably not what the user meant."""
     yield from (f"hours: {doubt}" for doubt in settings.hours.doubts)
     for name, reminder in settings.reminders.items():
         if reminder.enabled:
-            doubts = _reminder_doubts(name, reminder, settings)
-            yield from (f"reminders.{name}: {doubt}" for doubt in doubts)
+            own = _reminder_doubts(name, reminder, settings)
+            yield from (f"reminders.{name}: {doubt}" for doubt in own)
     sleep, water = settings.sleep, settings.water
     needs = (
         ("sleep.weekend_bedtime", sleep.weekend_bedtime, "sleep.bedtime", sleep.bedtime),

@@ -28,6 +28,14 @@ def remove_launcher() -> None:
     remove_file(_launcher_path())
 
 
+def has_launcher() -> bool | None:
+    """None where a package has added one for all users."""
+    if _launcher_path().exists():
+        return True
+    shared = (Path(each, "applications") for each in desktop_entry.shared_data_folders())
+    return None if any((each / desktop_entry.FILE_NAME).exists() for each in shared) else False
+
+
 def _launcher_path() -> Path:
     data = desktop_entry.xdg_home("XDG_DATA_HOME", ".local/share")
     return data / "applications" / desktop_entry.FILE_NAME

@@ -7,7 +7,10 @@ const REFRESH_MS = 5000;
 const BUSY_MS = 1000;
 const TYPING_MS = 200;
 const NOTICE_MS = 7000;
+const LETTER_MS = 100;
 const DOUBLE_PRESS_MS = 500;
+const LARGEST_UPLOAD = 1000 * 1000;
+const LARGEST_FILE = 64 * 1024 * 1024;
 
 const byId = (id) => document.getElementById(id);
 const drawn = new WeakMap(); // each live part's markup, as the server last sent it
@@ -76,7 +79,7 @@ function wirePage() {
 
 function drawAttention() {
   for (const notice of document.querySelectorAll(".notice.good")) {
-    setTimeout(() => notice.remove(), NOTICE_MS);
+    setTimeout(() => notice.remove(), Math.max(NOTICE_MS, LETTER_MS * notice.textContent.length));
   }
   const wrong = document.querySelector("[aria-invalid]") ?? document.querySelector(".error");
   wrong?.focus({ preventScroll: true });
@@ -138,6 +141,7 @@ async function submit(event) {
   event.preventDefault();
   const { target: form, submitter: button } = event;
   const sent = {
+    form,
     key: typing.keyOf(form),
     url: button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href,
     body: bodyOf(form, button),
@@ -151,19 +155,31 @@ async function submit(event) {
   queue = queue.then(() => send(sent, touched)).catch(reportError).then(answered);
 }
 
+// The server takes only small requests, and JSON packs well. False if a file is still too large.
+async function pack(body) {
+  for (const [name, file] of [...body].filter(([, value]) => value instanceof File && value.name)) {
+    if (file.size > LARGEST_FILE) return false;
+    const packed = await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+    if (packed.size > LARGEST_UPLOAD) return false;
+    body.set(name, new File([packed], file.name, { type: "application/gzip" }));
+  }
+  return true;
+}
+
 async function send(sent, touched) {
+  if (!(await pack(sent.body))) return byId("notices").replaceChildren(tooLarge(sent.form));
   const response = await ask(sent.url, { method: "POST", body: sent.body });
   const page = response && (await parse(response));
   if (!response?.redirected) typing.touch(sent.key, touched); // not saved, so it stays as typed
   if (page?.getElementById("shell")) show(page, response, sent);
-  else if (page) byId("notices").replaceChildren(tooLarge());
+  else if (page) byId("notices").replaceChildren(tooLarge(sent.form));
 }
 
 // The server turns a huge body away before any page can answer.
-function tooLarge() {
+function tooLarge(form) {
   const notice = document.createElement("p");
   notice.className = "notice bad";
-  notice.textContent = byId("shell").dataset.tooLarge;
+  notice.textContent = form.dataset.tooLarge ?? byId("shell").dataset.tooLarge;
   return notice;
 }
 
@@ -213,11 +229,13 @@ document.addEventListener("input", () => (lastPress = {}));
 document.addEventListener("click", dropSecondClick, { capture: true });
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.parentElement.remove();
+  if (target.closest("[data-discards]")) target.closest("form").removeAttribute("data-unsaved");
   if (target.dataset.link) location.assign(target.dataset.link); // its table has a real link
 });
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
 setInterval(() => document.querySelector("[data-busy]") && refresh(), BUSY_MS);
 for (const part of liveParts(document)) drawn.set(part, part.innerHTML);
+byId(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
 wirePage();
 drawAttention();

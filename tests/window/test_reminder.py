@@ -1,0 +1,98 @@
+"""The form that adds or edits a reminder."""
+
+import pytest
+
+from tests.app.asking import call
+from tests.window.visitor import choose, setting
+
+NEW = "/settings/reminder"
+TEA = f"{NEW}?name=tea"
+
+
+def chosen(name, *keys):
+    return [setting("reminders")[name][key] for key in keys]
+
+
+def test_all_options_are_saved_as_one_change(visitor, at):
+    choose({"language": "de"})
+    typed = {
+        "name": "Dr. Li",
+        "when": "at",
+        "every": "left over",
+        "at": "8, 20 Uhr",
+        "repeat": "alle 2 Wochen",
+        "until": "2026-06-01",
+        "important": "on",
+        "again": "15 Minuten",
+        "sound": "off",
+        "icon": "pill",
+        "break": "20 Sekunden",
+    }
+    visitor.submit(NEW, typed)
+    assert chosen("Dr. Li", *[*typed][2:], "date") == [
+        *(None, "08:00, 20:00", "2 weeks", "2026-06-01", True, "15m", False, "pill", "20s"),
+        "2026-03-02",
+    ]
+    assert "Dr. Li" in visitor.post("/settings/undo").text
+    assert [*setting("reminders")] == ["water"]
+
+
+def test_a_preset_is_offered_filled_in_and_known_by_its_label(visitor):
+    choose({"language": "de"})
+    visitor.submit(f"{NEW}?preset=stretch", {})
+    visitor.submit(NEW, {"name": "augen", "every": "25"})
+    assert [*chosen("stretch", "every", "break"), *chosen("eyes", "every")] == ["1h", None, "25m"]
+
+
+def test_one_save_renames_and_changes_when_it_comes(visitor):
+    choose({"reminders.tea": {"at": "16:00", "repeat": "last fri", "message": "Green"}})
+    page = visitor.submit(TEA, {"name": "Chai", "when": "every", "every": "2h"})
+    assert "Renamed tea to Chai." in page.text
+    assert chosen("Chai", "every", "at", "repeat", "message") == ["2h", None, None, "Green"]
+
+
+def test_days_changed_elsewhere_stay(visitor):
+    choose({"reminders.tea.every": "1h"})
+    stale = visitor.get(TEA).values
+    choose({"reminders.tea.days": "sat,sun"})
+    visitor.post(TEA, stale | {"every": "2h"})
+    assert chosen("tea", "every", "days") == ["2h", "sat,sun"]
+
+
+def test_an_edit_to_a_reminder_that_went_meanwhile_is_not_lost(visitor):
+    choose({"reminders.tea": {"at": "16:00", "important": True}})
+    stale = visitor.get(TEA).values
+    call("reminder.remove", name="tea")
+    assert "no reminder named" in visitor.post(f"{NEW}/delete?name=tea").text
+    page = visitor.post(TEA, stale | {"again": "5m"})
+    assert "deleted or renamed elsewhere" in page.errors[""]
+    visitor.post(NEW, page.values)
+    assert chosen("tea", "at", "important", "again") == ["16:00", True, "5m"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "field"),
+    [
+        ({"name": "WATER"}, "name"),
+        ({"name": "bedtime"}, "name"),
+        ({"name": "x" * 99}, "name"),
+        ({"name": " "}, "name"),
+        ({"every": ""}, "every"),
+        ({"every": "1s"}, "every"),
+        ({"days": []}, "days"),
+        ({"when": "at"}, "at"),
+        ({"when": "at", "at": "teatime"}, "at"),
+        ({"when": "at", "at": "9", "repeat": "often"}, "repeat"),
+        ({"when": "at", "at": "9", "date": "2020-01-01"}, "date"),
+        ({"when": "at", "at": "9", "date": "2031-02-01", "until": "2031-01-01"}, "until"),
+    ],
+)
+def test_what_cannot_be_is_refused_beside_its_field(visitor, home, typed, field):
+    assert [*visitor.submit(NEW, {"name": "tea", "every": "5m"} | typed).errors] == [field]
+    assert not home.exists()
+
+
+def test_the_preview_is_of_this_reminder_alone(visitor):
+    form = visitor.get(NEW).values | {"name": "tea", "when": "at", "at": "16:05"}
+    text = visitor.post(f"{NEW}/preview", form).text
+    assert ("16:05 Tea" in text, "Water" in text) == (True, False)

@@ -1,0 +1,36 @@
+"""The set-up."""
+
+from tests.window.visitor import choose, setting
+
+INVITATION = "fit it to your day"
+
+
+def test_the_invitation_can_be_dismissed_and_the_set_up_found_again(visitor):
+    assert INVITATION in visitor.get("/today").text
+    assert INVITATION not in visitor.post("/welcome/dismiss").text
+    assert 'href="/welcome"' in visitor.get("/settings").markup
+
+
+def test_a_second_set_up_keeps_what_is_there(visitor, home):
+    choose({"reminders.Pills.at": "07:00", "reminders.eyes": {"every": "30m", "break": "1m"}})
+    before = (home / "settings.json").read_bytes()
+    visitor.submit("/welcome", {})
+    visitor.submit("/welcome/hours", {})
+    assert (home / "settings.json").read_bytes() == before
+    visitor.submit("/welcome", {"pills": []})
+    assert (setting("reminders.Pills.enabled"), setting("reminders.Pills.at")) == (False, "07:00")
+
+
+def test_a_bedtime_is_saved_only_once_its_times_were_shown(visitor):
+    page = visitor.submit("/welcome/bedtime", {"bedtime": "12:30"})
+    assert "Wind-down at 23:30, every day" in page.text
+    assert setting("sleep.bedtime") is None
+    visitor.post("/welcome/bedtime", page.values)
+    assert (setting("sleep.bedtime"), setting("sleep.diary")) == ("00:30", False)
+
+
+def test_a_mistake_stays_beside_its_field(visitor):
+    page = visitor.submit("/welcome/hours", {"hours.wed": "late"})
+    assert ([*page.errors], page.values["hours.wed"]) == (["hours.wed"], ["late"])
+    assert [*visitor.submit("/welcome/bedtime", {"bedtime": "late"}).errors] == ["bedtime"]
+    assert [*visitor.submit("/welcome", {"pills": "on"}).errors] == ["pills.at"]
