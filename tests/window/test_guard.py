@@ -27,7 +27,7 @@ STRANGERS = {
 
 def every_route(app):
     examples = {"filename": "window.css", "night": "2026-01-01", "form": "json"}
-    examples |= {"day": "2026-01-01", "drink_id": "0"}
+    examples |= {"day": "2026-01-01", "drink_id": "0", "name": "merge"}
     for rule in app.url_map.iter_rules():
         path = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda found: examples[found[1]], rule.rule)
         yield from ((method, path) for method in rule.methods)

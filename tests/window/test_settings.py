@@ -21,7 +21,7 @@ def test_every_setting_has_a_label_and_a_field(visitor):
     pages = map(visitor.get, ("/settings", "/settings/reminder?name=water"))
     names = {attributes.get("name") for page in pages for _tag, attributes in page.tags}
     keys = {key.removeprefix("reminders.water.") for key in dotted_keys()}
-    assert {*keys, *FIELDS} - {"hours"} <= names
+    assert {*keys, *FIELDS, "days_off:first"} - {"hours", "days_off"} <= names
 
 
 def test_unset_values_are_empty_fields(visitor):

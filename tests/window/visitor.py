@@ -24,8 +24,9 @@ class Page(HTMLParser):
         is_unticked = (
             attributes.get("type") in ("checkbox", "radio") and "checked" not in attributes
         )
+        blank = "on" if attributes.get("type") == "checkbox" else ""
         if tag == "input" and not is_unticked:
-            self.values.setdefault(attributes["name"], []).append(attributes.get("value", "on"))
+            self.values.setdefault(attributes["name"], []).append(attributes.get("value", blank))
         elif tag in ("select", "textarea"):
             self._open_field = attributes["name"]
         elif tag == "option" and "selected" in attributes:

@@ -25,8 +25,8 @@ from traynotify.window.pages import (
     pass_on,
     status,
     tell,
-    without_terminal,
 )
+from traynotify.window.plain_words import without_terminal
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
 
