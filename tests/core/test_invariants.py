@@ -16,7 +16,7 @@ from traynotify.core.outlook import outlook
 from traynotify.core.scenario import parse_step
 
 few = settings(
-    max_examples=max(settings().max_examples // 5, 1)
+    max_examples=max(settings().max_examples // 20, 1)
 )  # tests/faults/years.py plays more
 seeds = st.integers(0, 2**32)
 

@@ -138,6 +138,8 @@ def parse_repeat(text: str) -> Repeat:
         short = {"d": "day", "w": "week", "wk": "week", "y": "year", "yr": "year"}
         for unit, most in _MOST.items():
             if unit in (name.removesuffix("s"), short.get(name.removesuffix("s"))) and not of_month:
+                if not digits and number < 1:  # "last day", "few days"
+                    break
                 if 1 <= number <= most:
                     return Period(number, unit)
                 message = _("{value} is out of range. Choose from {least} to {most}.")

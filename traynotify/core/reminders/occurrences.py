@@ -80,8 +80,9 @@ class Occurrences:
         if other_days or memory.times != self._times:
             memory.days, memory.times = str(self._schedule), self._times
             self._look()
-            self._enter_due({at: at for at in self._times}, excused=False)  # due this very instant
         self._follow_clock()
+        if memory.looked_at in self._times:
+            self._enter_due({at: at for at in self._times}, excused=False)  # due this very instant
         for entry in [each for each in memory.entries if each.status is Status.OPEN]:
             if not self._is_scheduled(entry):
                 entry.status, entry.excused = Status.MISSED, True
