@@ -292,3 +292,29 @@ def test_the_welcome_waits_until_the_screen_is_unlocked(start):
     assert bench.popups == []
     bench.sense(Sensor.LOCK, False)
     assert [each.key for each in bench.popups] == ["welcome"]
+
+
+def test_typing_costs_wakes_only_while_a_popup_waits_for_a_gap(start):
+    bench = start()
+    bench.sense(Sensor.IDLE, 0.0)
+    bench.until("14:01")
+    assert bench.until("14:41") in (81, 82)
+    bench.until("14:45")
+    assert (bench.reminders, bench.wait) == ([], 2.0)
+    bench.move(2)
+    bench.sense(Sensor.IDLE, 1.5)
+    assert (bench.reminders, bench.wait) == ([], 0.5)
+    bench.move(0.5)
+    bench.sense(Sensor.IDLE, 2.0)
+    assert len(bench.reminders) == 1
+    assert bench.wait > 2
+
+
+@pytest.mark.parametrize(("idle", "at"), [(0.0, "14:46"), (None, "14:45")])
+def test_endless_typing_holds_for_a_minute_and_no_idle_counter_not_at_all(start, idle, at):
+    bench = start()
+    bench.sense(Sensor.IDLE, idle)
+    bench.until("14:45")
+    assert bool(bench.reminders) == (at == "14:45")
+    bench.until("14:46")
+    assert len(bench.reminders) == 1

@@ -14,19 +14,19 @@ as shown only at `Delivered`. `wake_at` says when the next `Tick` is needed.
 """
 
 from collections.abc import Collection
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import assert_never
 
 from msgspec.structs import replace
 
-from traynotify.core import events, targets, wording, wrong_clock
+from traynotify.core import events, targets, wrong_clock
 from traynotify.core.answers import Answers
 from traynotify.core.breaks import Breaks
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
 from traynotify.core.holds import Holds
-from traynotify.core.localtime import DAY, NEVER, day_of
+from traynotify.core.localtime import NEVER
 from traynotify.core.popups import Popups
 from traynotify.core.reminders import timer
 from traynotify.core.reminders.base import Reminder
@@ -38,10 +38,8 @@ from traynotify.core.sitting import Sitting
 from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.shift import Plan, moved
-from traynotify.core.state import Absence, Notice, State, Suspension, shift_times
+from traynotify.core.state import Absence, Notice, State, shift_times
 from traynotify.i18n import _
-
-LONGEST_PAUSE = 365 * DAY
 
 
 class Engine:
@@ -319,27 +317,10 @@ class Engine:
         self._change_roster(keeping=inside_hours if context.zone != zone else [])
 
     def _pause(self, event: events.Pause) -> None:
-        context = self.context
-        if event.until_day:
-            context.state.pause = self._until_morning_of(event.until_day)
-        elif event.until_morning:
-            context.state.pause = self.holds.until_morning()
-        else:
-            context.state.pause = Suspension(
-                context.now + event.duration if event.duration else None
-            )
+        self.context.state.pause = self.holds.pause_for(event)
         for interval in self.intervals:
             if Hold.PAUSED not in interval.passes():
                 interval.interrupt()
-
-    def _until_morning_of(self, day: date) -> Suspension:
-        context = self.context
-        if day - day_of(context.now, context.zone) > LONGEST_PAUSE:
-            raise UserError(_("A pause lasts a year at most. Leave the day out to pause for good."))
-        if context.hours.morning(day, context.zone) <= context.now:
-            message = _("The morning of {day} has passed. Choose a later day.")
-            raise UserError(message.format(day=wording.calendar_day(day)))
-        return Suspension(until_morning_of=day)
 
     def _end_pause(self, at: datetime) -> None:
         self.context.state.pause = None

@@ -4,13 +4,16 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
+from traynotify.core import wording
 from traynotify.core.context import Context
-from traynotify.core.events import Hold, HoldChanged, Signals
+from traynotify.core.errors import UserError
+from traynotify.core.events import Hold, HoldChanged, Pause, Signals
 from traynotify.core.hours import Span
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
+from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, day_of
 from traynotify.core.meetings import Meetings
 from traynotify.core.standing import Counts, Raised
 from traynotify.core.state import Absence, Suspension
+from traynotify.i18n import _
 
 LIMITED = frozenset({Hold.DND, Hold.CALL, Hold.FULLSCREEN, Hold.SHARING, Hold.MEETING})
 """The signals: holds that keep a reminder for `hold.limit` at most."""
@@ -20,6 +23,7 @@ CLEAR_THE_SCREEN = frozenset(Hold) - {Hold.DND, Hold.AWAY}
 IMPORTANT_PASSES = frozenset({Hold.QUIET, Hold.PAUSED, Hold.FULLSCREEN})
 IMPORTANT_WAITS = 15 * MINUTE
 BEFORE_MEETING = 5 * MINUTE
+LONGEST_PAUSE = 365 * DAY
 
 
 class Break(Struct, frozen=True):
@@ -178,6 +182,19 @@ class Holds:
     def until_morning(self) -> Suspension:
         context = self._context
         return Suspension(until_morning_of=context.hours.next_morning(context.now, context.zone))
+
+    def pause_for(self, event: Pause) -> Suspension:
+        context, day = self._context, event.until_day
+        if event.until_morning:
+            return self.until_morning()
+        if not day:
+            return Suspension(context.now + event.duration if event.duration else None)
+        if day - day_of(context.now, context.zone) > LONGEST_PAUSE:
+            raise UserError(_("A pause lasts a year at most. Leave the day out to pause for good."))
+        if context.hours.morning(day, context.zone) <= context.now:
+            message = _("The morning of {day} has passed. Choose a later day.")
+            raise UserError(message.format(day=wording.calendar_day(day)))
+        return Suspension(until_morning_of=day)
 
     def sense(self, signals: Signals) -> Break | None:
         """Rule 11. Takes new readings, and returns the break that they end, if any."""

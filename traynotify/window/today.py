@@ -17,9 +17,9 @@ from traynotify.app.view.menu import PAUSES, TIMERS
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
-from traynotify.core.engine import LONGEST_PAUSE
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold
+from traynotify.core.holds import LONGEST_PAUSE
 from traynotify.core.localtime import DAY
 from traynotify.core.parsing import write_duration
 from traynotify.core.settings.schema import WATER
