@@ -132,10 +132,11 @@ class SettingsFile:
 
     def restore(self, *, defaults: bool) -> Path | None:
         """End a loss. Returns the new name of a link that led nowhere."""
-        content = DEFAULTS if defaults else self._in_force or DEFAULTS
+        last_good = self._in_force or read_file(self._last_good)
+        content = DEFAULTS if defaults or not last_good else last_good
         link = set_aside(self.path, follow_links=False) if self._leads_nowhere() else None
-        if self._in_force:  # the snapshots may have gone with it
-            self._remember(self._in_force)
+        if last_good:  # the snapshots may have gone with it
+            self._remember(last_good)
         write_file(self.path, content, only_if=lambda: _is_blank(read_file(self.path) or b""))
         return link
 
