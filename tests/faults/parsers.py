@@ -31,6 +31,7 @@ from traynotify.core.state import new_state
 from traynotify.desktop.autostart import AutostartState
 from traynotify.features.calendar.model import Query
 from traynotify.features.calendar.reader import read_calendar
+from traynotify.features.calendar.stripping import only_times
 from traynotify.features.checks.conditions import Sample, parse_condition
 from traynotify.features.checks.reader import parse_heartbeat
 from traynotify.features.checks.summaries import parse_template
@@ -58,6 +59,7 @@ MONTH = {
     "drinks": [{"at": "2026-03-01T09:00:00+01:00", "day": "2026-03-01", "ml": 111, "id": "a1"}],
     "answers": {"2026-03-02": {"water": {"shown": 7, "done": 1}}},
     "nights": {"2026-03-01": {"goodnight": "2026-03-01T23:00:00+01:00", "rested": 4}},
+    "screen": {"2026-03-01": {"seconds": 7200, "longest_seconds": 3000, "breaks": 2}},
     "occurrences": [
         {"reminder": "pill", "day": "2026-03-01", "due": "2026-03-01T08:00:00Z", "state": "done"}
     ],
@@ -109,7 +111,7 @@ def templates(data):
 
 
 def calendars(data):
-    read_calendar(data, Query(NOW.date(), 7, ZONE.key))
+    read_calendar(only_times(data, ""), Query(NOW.date(), 7, ZONE.key)).as_event()
 
 
 def heartbeat(data):
