@@ -182,3 +182,14 @@ def test_a_bad_record_in_such_a_diary_is_named_and_the_rest_taken(cli, tmp_path)
 def test_a_file_without_a_history_is_told_for_what_it_is(cli):
     assert cli("import", BROUGHT_ALONG / "heartbeat-state.json").refused("Unix", "no history")
     assert cli("import", BROUGHT_ALONG / "HEARTBEAT.md").refused("not JSON")
+
+
+def test_files_that_went_through_an_editor_or_a_converter_are_read(cli, tmp_path):
+    diary = '// mine\r\n[{"date": "5.1.2026", "goodnight_at": "2026-01-05 23:10:00+01:00",},]'
+    (file := tmp_path / "a.json").write_text(diary, encoding="utf-16")
+    assert "Nights added: 1" in cli("import", file).out
+    month = write(tmp_path / "2026-03.json")
+    month.write_text(month.read_text().replace("111", '"111"').replace(": 4", ": 4.0"))
+    assert (cli("import", month).err, amounts(cli)) == ("", [111, 250])
+    file.write_text('{"version": 1,\n"settings": {}\n"drinks": []}')
+    assert cli("import", file).refused("line 3", "comma")

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, night_of, with_fixed_offset
-from traynotify.core.parsing import quoted
+from traynotify.core.parsing import parse_date, quoted
 from traynotify.core.sleep import diary
 from traynotify.core.text import plain
 from traynotify.i18n import _
@@ -21,8 +21,8 @@ MAX_NAMED = 10
 
 
 class _SleepRecord(Struct):
-    date: date
-    """The goodnight's own, even after midnight."""
+    date: str = ""
+    """The goodnight's own, even after midnight. So it counts only where both times are missing."""
     timezone: str | None = None
     goodnight_at: datetime | None = None
     morning_at: datetime | None = None
@@ -79,7 +79,7 @@ def _night(record: _SleepRecord) -> tuple[date, diary.Night]:
     )
     if goodnight and goodnight.tzinfo:
         return night_of(goodnight, goodnight.tzinfo), diary.checked(night)
-    return morning.date() - DAY if morning else record.date, diary.checked(night)
+    return morning.date() - DAY if morning else parse_date(record.date), diary.checked(night)
 
 
 def _placed(at: datetime, zone_name: str | None) -> datetime:

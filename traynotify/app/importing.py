@@ -20,11 +20,13 @@ from traynotify.i18n import _
 from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, read_file
 from traynotify.store.history import Month
+from traynotify.store.loose_json import parse_value
 from traynotify.store.merging import add_to
 from traynotify.store.salvage import partly_read, read_month
 from traynotify.store.versioned import check_version
 
 LARGEST_EXPORT = 64 * MIB
+LARGEST_EDITED = 4 * MIB
 
 
 class Reading(Struct):
@@ -48,17 +50,14 @@ def parse_import(text: str, path: Path) -> Reading:
         if not is_whole and month == Month(drinks=[]):
             raise _refusal(path, _("it is damaged, and no record in it is whole"))
         return Reading(Archive.of(month), [] if is_whole else [partly_read(path)])
-    try:
-        document = msgspec.json.decode(text.strip().rstrip("\0\x1a"))
-    except (msgspec.MsgspecError, RecursionError, ValueError):
-        raise _refusal(path, _("it is not JSON, or is cut short")) from None
+    document = _decoded(text.rstrip("\0"), path)
     if foreign := brought_along.read(document, path):
         return Reading(Archive.of(foreign[0]), foreign[1])
     if not isinstance(document, dict) or not document.keys() & {"version", "drinks"}:
         raise _refusal(path, _("it holds no history that traynotify knows"))
     check_version(document, path, VERSION)
     try:
-        archive = msgspec.convert(document, Archive)
+        archive = msgspec.convert(document, Archive, strict=False)
         read_settings(archive.settings)
         for night in archive.nights.values():
             diary.checked(night)
@@ -68,6 +67,15 @@ def parse_import(text: str, path: Path) -> Reading:
         raise _refusal(path, error) from None
     unknown = [key for key in document if key not in Archive.__struct_fields__]
     return Reading(archive, brought_along.without_a_place(unknown))
+
+
+def _decoded(text: str, path: Path) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.MsgspecError, RecursionError, ValueError):
+        if len(text) <= LARGEST_EDITED and "}" in text:
+            return parse_value(text, path)  # reads what an editor left, or names the line
+        raise _refusal(path, _("it is not JSON, or is cut short")) from None
 
 
 def _refusal(path: Path, cause: object) -> UserError:

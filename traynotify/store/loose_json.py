@@ -32,10 +32,16 @@ _HINTS = (
 
 
 def parse_object(text: str, path: Path | str) -> dict[str, Any]:
+    if not isinstance(document := parse_value(text, path), dict):
+        raise UserError(f"{path}: " + _("It must hold one object, inside curly brackets."))
+    return document
+
+
+def parse_value(text: str, path: Path | str) -> object:
     """An empty file is an empty object."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        document = _parse(text)
+        return _parse(text)
     except json.JSONDecodeError as error:
         hint = next(hint for start, hint in _HINTS if error.msg.startswith(start))
         reason = (
@@ -45,9 +51,6 @@ def parse_object(text: str, path: Path | str) -> dict[str, Any]:
         raise UserError(message.format(path=path, line=error.lineno, reason=reason)) from None
     except (UserError, ValueError) as error:
         raise UserError(f"{path}: {error}") from None
-    if not isinstance(document, dict):
-        raise UserError(f"{path}: " + _("It must hold one object, inside curly brackets."))
-    return document
 
 
 def _parse(text: str) -> object:

@@ -26,7 +26,7 @@ _PIECE = rf"({_UNDER_A_DAY})|({_FLAT})"
 def read_month(path: Path, text: str) -> tuple[Month, bool]:
     """The records, and whether they are all that the file holds. Raises NewerVersionError."""
     try:
-        return _checked(VersionedFile(path, Month).read(text)), True
+        return _checked(VersionedFile(path, Month).read(text, strict=False)), True
     except NewerVersionError:
         raise
     except (UserError, msgspec.MsgspecError, RecursionError, OverflowError, ValueError):

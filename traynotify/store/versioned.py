@@ -84,15 +84,21 @@ class VersionedFile(Generic[T]):
             return None
         return self.read(content.decode("utf-8-sig"), mend)
 
-    def read(self, text: str, mend: Callable[[dict[str, Any]], object] | None = None) -> T:
-        """Raises what the decoder does."""
+    def read(
+        self,
+        text: str,
+        mend: Callable[[dict[str, Any]], object] | None = None,
+        *,
+        strict: bool = True,
+    ) -> T:
+        """Raises what the decoder does. Unless `strict`, "250" and 250.0 are 250."""
         document = msgspec.json.decode(text, type=dict[str, Any])
         for upgrade in self._upgrades[check_version(document, self.path, self._version) - 1 :]:
             upgrade(document)
         document.pop("version", None)
         if mend:
             mend(document)
-        value = msgspec.convert(document, self._shape)
+        value = msgspec.convert(document, self._shape, strict=strict)
         self._unknown = unknown_keys(document, value)
         return value
 
