@@ -6,6 +6,9 @@ from collections.abc import Callable, Collection, Mapping
 
 from traynotify.desktop.protocols import Reading, Sensor
 
+SIGNALS_TRUSTED_FOR = 60.0
+"""Seconds. Not longer, as a system may signal a change a moment before it shows."""
+
 Source = Callable[[], Reading]
 
 

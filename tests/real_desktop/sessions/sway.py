@@ -12,6 +12,7 @@ import pytest
 from tests import needs
 from tests.real_desktop.bench import WATCHER
 from tests.real_desktop.sessions import tour
+from tests.real_desktop.waiting import until
 from traynotify.desktop.protocols import Sensor
 
 CONFIG = {
@@ -64,3 +65,17 @@ class Sway(tour.Session):
 
 class TestSway(tour.Tour):
     session_class = Sway
+
+    def test_fullscreen_counts_on_another_monitor_but_not_on_a_hidden_workspace(self, world):
+        def tell(*words):
+            (socket,) = Path(world.desktop.env["XDG_RUNTIME_DIR"]).glob("sway-ipc.*")
+            return world.desktop.run("swaymsg", "-s", socket, *words).stdout
+
+        world.set(Sensor.FULLSCREEN, True)
+        tell("workspace 5; exec foot --app-id=Editor cat")
+        until(lambda: '"Editor"' in tell("-t", "get_tree"), "the editor")
+        world.wait_for(Sensor.FULLSCREEN, False)
+        tell("create_output")
+        tell("[app_id=Cinema] move to output X11-2; [app_id=Editor] focus")
+        assert world.wait_for(Sensor.FULLSCREEN, True).app == "Cinema"
+        tell("[app_id=Editor] kill; output X11-2 disable")

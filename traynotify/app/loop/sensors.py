@@ -114,7 +114,9 @@ class SensorReader:
         elif engine.popups.are_on_screen and not self._is_away():
             paces |= dict.fromkeys(_CLEARING_THE_SCREEN, WHILE_ON_SCREEN)
         for sensor in filter(self._says_yes, Sensor):
-            if self._reading(sensor).good_for or (sensor is Sensor.DND and not kept_back):
+            if good_for := self._reading(sensor).good_for:
+                pace = min(good_for, IN_CASE_A_SIGNAL_IS_LOST)
+            elif sensor is Sensor.DND and not kept_back:  # it changes nothing but a line of text
                 pace = IN_CASE_A_SIGNAL_IS_LOST
             else:
                 pace = WHILE_KEPT_BACK if kept_back and sensor is not Sensor.PLAYING else ROUTINELY

@@ -1,7 +1,6 @@
 """Whether the user is there, and free."""
 
 import logging
-import math
 import time
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
@@ -15,7 +14,7 @@ from traynotify.desktop.macos import processes, screens
 from traynotify.desktop.macos.application import has_screen
 from traynotify.desktop.macos.cocoa import FIRE, target_for
 from traynotify.desktop.protocols import Listener, Reading, Sensor
-from traynotify.desktop.sensor_reader import SensorReader
+from traynotify.desktop.sensor_reader import SIGNALS_TRUSTED_FOR, SensorReader
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
@@ -110,7 +109,7 @@ def _lock() -> Reading:
         return _no_screen()
     locked = session.get("CGSSessionScreenIsLocked", False)  # absent while it is unlocked
     switched_user = not session.get(Quartz.kCGSessionOnConsoleKey, True)
-    return Reading(bool(locked or switched_user), "CGSession", good_for=math.inf)
+    return Reading(bool(locked or switched_user), "CGSession", good_for=SIGNALS_TRUSTED_FOR)
 
 
 def _no_screen() -> Reading:

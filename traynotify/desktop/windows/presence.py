@@ -2,13 +2,12 @@
 
 import contextlib
 import logging
-import math
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from traynotify.desktop.protocols import Reading, Sensor
-from traynotify.desktop.sensor_reader import SensorReader
+from traynotify.desktop.sensor_reader import SIGNALS_TRUSTED_FOR, SensorReader
 from traynotify.desktop.windows.events import SessionEvents
 from traynotify.desktop.windows.system import DeviceUse, System
 from traynotify.i18n import _
@@ -79,7 +78,7 @@ class WindowsPresence:
     def _lock(self) -> Reading:
         try:
             locked = self._system.session_is_locked()
-            good_for = math.inf if self._events.tells_of_locks else 0
+            good_for = SIGNALS_TRUSTED_FOR if self._events.tells_of_locks else 0
             return Reading(locked, "WTSQuerySessionInformation", good_for=good_for)
         except OSError:
             away = self._system.shell_state() == QUNS_NOT_PRESENT
@@ -88,7 +87,9 @@ class WindowsPresence:
     def _dnd(self) -> Reading:
         try:
             return Reading(
-                self._system.notification_mode() != 0, "NotificationMode", good_for=math.inf
+                self._system.notification_mode() != 0,
+                "NotificationMode",
+                good_for=SIGNALS_TRUSTED_FOR,
             )
         except OSError:
             return Reading(self._system.focus_assist_profile() != 0, "Focus Assist")

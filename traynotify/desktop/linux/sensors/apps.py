@@ -11,6 +11,7 @@ from traynotify.desktop.linux.sensors.source import Finding
 # These keep the screen awake for its own sake, with the user working or gone.
 _KEEP_AWAKE_TOOLS = frozenset(
     {"caffeine", "caffeine-ng", "caffeine-gnome-extension", "caffeine@patapon.info"}
+    | {"steam", "steamwebhelper"}  # for as long as its window is open
 )
 
 
