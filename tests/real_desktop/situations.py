@@ -70,12 +70,12 @@ class Window:
         self._desktop.run("wmctrl", "-i", "-r", self.id, "-b", change)
 
 
-def mpv(desktop, *options, what="testsrc=size=64x64:rate=2"):
+def mpv(desktop, *launcher, what="testsrc=size=64x64:rate=2"):
     """A real player, in a window unless `what` is only sound."""
     needs.programs("mpv")
     output = "wlshm" if "WAYLAND_DISPLAY" in desktop.env else "x11"
     plainly = ("--no-config", "--load-scripts=no", "--osc=no", f"--vo={output}", "--ao=null")
-    return desktop.spawn("mpv", *plainly, *options, f"av://lavfi:{what}")
+    return desktop.spawn(*launcher, "mpv", *plainly, f"av://lavfi:{what}")
 
 
 @functools.cache
@@ -168,13 +168,15 @@ class PulseAudio(_SoundServer):
 
 
 class PipeWire(_SoundServer):
-    def __init__(self, desktop):
+    def __init__(self, desktop, with_sound=True):
         needs.programs("pipewire", "pipewire-pulse", "wireplumber", "pw-dump", "pactl", "parec")
         self._desktop = desktop
         self.process = desktop.spawn("pipewire")
         runtime = desktop.env["XDG_RUNTIME_DIR"]
         until(lambda: os.path.exists(f"{runtime}/pipewire-0"), "PipeWire's socket")
         desktop.spawn("wireplumber")
+        if not with_sound:
+            return
         desktop.spawn("pipewire-pulse")
         until(lambda: os.path.exists(f"{runtime}/pulse/native"), "pipewire-pulse")
         self.pactl("load-module", "module-null-sink", "sink_name=out")

@@ -4,6 +4,7 @@ Debian packages: gnome-shell gnome-shell-extension-appindicator gnome-session-bi
 gir1.2-gtk-3.0 libgl1-mesa-dri dconf-service, and those of tests/real_desktop/test_holds.py.
 """
 
+import contextlib
 from pathlib import Path
 
 from tests import needs
@@ -11,6 +12,7 @@ from tests.real_desktop import situations
 from tests.real_desktop.bench import WATCHER, stays
 from tests.real_desktop.sessions import tour
 from tests.real_desktop.waiting import until
+from traynotify.desktop.linux.bus import Bus, Remote
 from traynotify.desktop.protocols import Sensor
 
 # Does what a video player does.
@@ -117,6 +119,7 @@ class OnX11(Gnome):
 
 class OnWayland(Gnome):
     name = "gnome-wayland"
+    player_launcher = ("gnome-session-inhibit",)  # GNOME 43 lacks the protocol by which mpv asks
 
     def start_shell(self):
         self.desktop.stop("openbox")
@@ -128,6 +131,25 @@ class OnWayland(Gnome):
 
 
 class GnomeTour(tour.Tour):
+    def test_mutters_screen_cast_is_sharing_once_an_app_takes_it(self, world):
+        name, nodes = "org.gnome.Mutter.ScreenCast", []
+        server = situations.PipeWire(world.desktop, with_sound=False)
+        with contextlib.closing(Bus("session")) as bus:
+            casts = Remote(name, "/org/gnome/Mutter/ScreenCast", name)
+            (path,) = bus.call(casts, "CreateSession", "a{sv}", ({},))
+            session = Remote(name, path, f"{name}.Session")
+            (path,) = bus.call(session, "RecordMonitor", "sa{sv}", ("", {}))
+            bus.subscribe(Remote(name, path, f"{name}.Stream"), "PipeWireStreamAdded", nodes.extend)
+            bus.call(session, "Start", timeout=30)
+            until(lambda: nodes, "the cast")
+            assert not world.read(Sensor.SHARING).value
+            viewer = server.watch_screen(nodes[0], "Meet")
+            assert world.wait_for(Sensor.SHARING, True).app == "Meet"
+            situations.end(viewer)
+            until(lambda: not world.read(Sensor.SHARING).value, "the end of it")
+        situations.end(server.process)
+        Path(world.desktop.env["XDG_RUNTIME_DIR"], "pipewire-0").unlink(missing_ok=True)
+
     def test_the_icon_returns_after_each_unlock(self, world, launch):
         """GNOME switches its extensions off while it is locked."""
         desktop = world.desktop

@@ -37,6 +37,7 @@ class Session(contract.World):
 
     name = ""
     switches = tuple(HOLDS)
+    player_launcher = ()
     icon = None
     """Where the tray shows the app during a call, and the mouse button that opens its menu."""
 
@@ -152,7 +153,7 @@ class Tour(contract.PresenceContract):
 
     def test_a_film_in_a_window_keeps_the_user_from_being_away(self, world, launch):
         launch(away_after="5s")
-        player = situations.mpv(world.desktop)
+        player = situations.mpv(world.desktop, *world.player_launcher)
         try:
             time.sleep(3)
             assert stays(lambda: "away" not in world.desktop.status()["holds"], 12)
