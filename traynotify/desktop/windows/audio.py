@@ -7,7 +7,7 @@ import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from ctypes import byref, c_int, c_void_p
+from ctypes import byref, c_void_p
 from ctypes.wintypes import DWORD, LONG
 from typing import Any
 
@@ -45,12 +45,13 @@ class _Object:
         return result.value
 
     def __iter__(self) -> Iterator["_Object"]:
-        return (self.get(_GET_ITEM, c_int(index)) for index in range(self.number(_GET_COUNT)))
+        return (self.get(_GET_ITEM, index) for index in range(self.number(_GET_COUNT)))
 
     def _call(self, method: int, *arguments: Any) -> int:
         if sys.platform == "win32":
             table = ctypes.cast(self._pointer, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
-            function = ctypes.WINFUNCTYPE(LONG, c_void_p)(table[method])
+            # Each argument here is a pointer or a small number, and they are passed alike.
+            function = ctypes.WINFUNCTYPE(LONG, *[c_void_p] * (1 + len(arguments)))(table[method])
             return int(function(self._pointer, *arguments))
         raise OSError("there is no COM")
 
