@@ -125,7 +125,8 @@ def _swap(old: Drink, *new: Drink) -> Callable[[Month], None]:
     def edit(month: Month) -> None:
         drinks: list[Drink] = []
         for stored, named in zip(month.drinks, by_id(month.drinks).values(), strict=True):
-            is_twin = stored.at == old.at  # its id depends on the others, so it is written down
+            # A twin's id depends on the others, so it is written down.
+            is_twin = (stored.at, stored.ml) == (old.at, old.ml)
             drinks += new if named.id == old.id else [named if is_twin else stored]
         month.drinks = drinks
 
