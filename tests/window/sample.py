@@ -8,7 +8,7 @@ from traynotify.app.service import Service
 from traynotify.core.events import Hold, HoldChanged, Outcome, Record, Start, Tick
 from traynotify.core.localtime import DAY, HOUR, MINUTE, with_fixed_offset
 from traynotify.core.sleep.diary import Night
-from traynotify.store.history import Drink, History, Month, Tally
+from traynotify.store.history import Drink, History, Month, ScreenDay, Tally
 from traynotify.store.journal import Journal
 from traynotify.store.paths import Folders
 
@@ -52,6 +52,10 @@ def _history(home, now):
             "water": Tally(glasses + dice.randint(1, 3), glasses, dice.randint(0, 2)),
             "stretch": Tally(5, dice.randint(2, 5), 0),
         }
+        hours = 3 + (back * 7) % 6
+        month.screen[day] = ScreenDay(
+            hours * 3600 + back * 97 % 3000, 3000 + back * 911 % 4000, hours + back % 3
+        )
         if back and back % 9 != 4:
             goodnight = midnight + 23 * HOUR + timedelta(minutes=dice.randint(-20, 80))
             morning = goodnight + dice.randint(410, 500) * MINUTE if back % 11 != 9 else None
@@ -64,6 +68,7 @@ def _history(home, now):
 
 def _copy(month, stored):
     stored.drinks, stored.answers, stored.nights = month.drinks, month.answers, month.nights
+    stored.screen = month.screen
 
 
 def _start_timers(home, since, now):

@@ -37,7 +37,7 @@ def status_line(service: Service) -> dict[str, Any]:
         "at": iso(service.now, service.zone),
         "event": "status",
         "reminder": None,
-        "running": service.is_app,
+        "running": service.engine.holds.running,
         "summary": summary,
         "holds": [hold for hold in outlook.holds if hold is not Hold.NOT_RUNNING],
         "due": [each.name for each in outlook.due if service.app],

@@ -9,6 +9,7 @@ from traynotify.app.words import names
 from traynotify.core import wording
 from traynotify.core.breaks import WARNING, GuidedBreak
 from traynotify.core.events import Hold, LeaveBreak
+from traynotify.core.holds import WATCHED
 from traynotify.core.localtime import NEVER, SECOND
 from traynotify.core.text import plain
 from traynotify.desktop.launch import own_command
@@ -92,7 +93,7 @@ class Guide:
             "warning": soon.format(duration=wording.duration(guided.length)),
             "waiting": _("The countdown goes on when your hands rest."),
         }
-        is_named = guided.name and not holds.raised  # others may be watching
+        is_named = guided.name and not WATCHED & holds.raised.keys()  # others may be watching
         return Scene(
             style=settings.break_.style,
             phase=guided.phase,

@@ -27,11 +27,8 @@ def take() -> ResponseReturnValue:
 def today() -> str:
     service = files()
     screen = call(ScreenTime(service.today, service.today)).data
-    figures = [
-        figure
-        for totals in screen["days"].values()
-        for figure in zip(_columns(), _cells(totals), strict=True)
-    ]
+    totals = next(iter(screen["days"].values()), Totals(minutes=0, longest_minutes=0, breaks=0))
+    figures = [*zip(_columns(), _cells(totals), strict=True)] if service.settings.screen.log else []
     if status()["running"]:
         figures.insert(0, (_("Since your last break"), _minutes(screen["minutes_since_break"])))
     return render_template(
