@@ -149,3 +149,9 @@ def test_erase_knows_every_file_but_the_users_own(restored):
     files = {path for path in restored.rglob("*") if path.is_file()}
     theirs = {restored / "heartbeat.yaml", restored / "scenario.json", *restored.glob("tasks/*")}
     assert files - set(own_files(find_folders())) == theirs
+
+
+def test_time_at_the_computer_still_reads(restored, cli):
+    shutil.copy(V1.with_name("month_with_screen.json"), restored / "history" / "2026-03.json")
+    totals = {"minutes": 181, "longest_minutes": 55, "breaks": 3}
+    assert cli("report --week --json").json["screen"] == totals

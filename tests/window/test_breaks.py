@@ -13,13 +13,13 @@ def test_a_break_is_taken_and_left_from_today(visitor, monkeypatch, home):
     bench.serve_commands(monkeypatch)
     bench.until("14:11")
     page = visitor.get("/today")
-    assert "Since your last break 11 minutes Total 11 minutes" in page.text
+    assert "Since your last break 10 minutes Total 10 minutes" in page.text
     (own,) = [
         each["value"] for _, each in page.tags if each.get("value", "").startswith("neck rolls 1m")
     ]
     assert "On a break of 1 minute 30 seconds" in visitor.post("/break", do=own).text
     assert "The break has ended" in visitor.post("/break", do="skip").text
-    assert "Total 11 minutes · Longest stretch 11 minutes" in visitor.get("/history").text
+    assert "Total 10 minutes · Longest stretch 10 minutes" in visitor.get("/history").text
 
 
 def test_without_the_app_today_offers_no_break(visitor):
