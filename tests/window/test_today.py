@@ -118,10 +118,11 @@ def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
         files.send(event)
     files.save()
     tab.goto("/today")
-    press(tab, "Skip: Pills, 20:00")
-    press(tab, "Take back: Pills, 20:00")
+    for answer in ("Skip", "Take back", "Done", "Take back"):
+        press(tab, f"{answer}: Pills, 20:00")
     press(tab, "Done: Pills, 13:00")
-    see(tab, "done at 12:00")
+    see(tab, "13:00 Pills: done at 12:00")
+    assert open_files().history.month(files.today).answers[files.today]["pills"].done == 1
     at("2026-03-03 12:00")
     call("resume")  # any command that saves
     tab.goto("/history")
@@ -129,6 +130,12 @@ def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
     press(tab, "Done: Pills, 20:00")
     see(tab, "done late")
     assert [each["state"] for each in call("day", day="2026-03-02").data] == ["done", "late"]
+
+
+def test_done_on_a_page_that_is_out_of_date_does_not_take_the_next_dose(visitor, at):
+    choose({"reminders.pills.at": "13:00"})
+    assert "nothing was done" in visitor.post("/today/answer", do="done", target="pills").text
+    assert [each["state"] for each in call("day").data] == ["coming"]
 
 
 def test_a_standing_signal_offers_to_ignore_its_app(tab, monkeypatch):

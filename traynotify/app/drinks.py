@@ -8,8 +8,8 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from traynotify.app.feature import Host
+from traynotify.app.uncounting import is_that_done, uncount_done
 from traynotify.core.errors import UserError
-from traynotify.core.events import Outcome, Record
 from traynotify.core.localtime import DAY, with_fixed_offset
 from traynotify.core.parsing import quoted
 from traynotify.core.settings.schema import WATER
@@ -79,26 +79,13 @@ def change(keeper: Keeper, drink: Drink, at: datetime | None, ml: int | None) ->
 
 def remove(keeper: Keeper, drink: Drink) -> None:
     """The Done that logged it goes too."""
-
-    def is_its_done(record: Record) -> bool:
-        return (record.event, record.reminder, record.at) == (
-            Outcome.DONE,
-            WATER,
-            _logged_at(drink),
-        )
-
+    at, records = _logged_at(drink), keeper.journal.entries.records
     # A drink from before ids does not say whether it was a Done, but the journal may.
-    in_journal = not drink.logged_at and any(map(is_its_done, keeper.journal.entries.records))
+    in_journal = not drink.logged_at and any(is_that_done(each, WATER, at) for each in records)
     keeper.history.change(drink.day, _swap(drink))
     keeper.count_drinks()
     if day := drink.done_on or (drink.day if in_journal else None):
-        keeper.journal.remove(is_its_done)
-        keeper.history.change(day, lambda month: _uncount_done(month, day))
-
-
-def _uncount_done(month: Month, day: date) -> None:
-    if tally := month.answers.get(day, {}).get(WATER):
-        tally.done = max(tally.done - 1, 0)
+        uncount_done(keeper.history, keeper.journal, WATER, at, day)
 
 
 def _placed(host: Host, drink: Drink, at: datetime) -> Drink:

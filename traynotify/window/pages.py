@@ -26,6 +26,7 @@ from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.errors import UserError
+from traynotify.i18n import _
 from traynotify.window.once import with_token
 from traynotify.window.plain_words import plainly, without_terminal
 
@@ -67,6 +68,12 @@ def tell(text: str, tone: Literal["good", "warning", "bad"] = "good") -> None:
     """Show a line on the next page. There is one user, so it need not travel in a cookie."""
     if text:
         current_app.extensions["notices"].append(Notice(text, tone))
+
+
+def too_late(endpoint: str) -> ResponseReturnValue:
+    """For a button whose target is no longer what the page showed."""
+    tell(_("That has changed meanwhile, so nothing was done."), "warning")
+    return go_to(endpoint)
 
 
 def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:

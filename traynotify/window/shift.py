@@ -10,9 +10,8 @@ from traynotify.app.client import call
 from traynotify.app.commands.shift import MoveShift, PreviewShift, StartShift
 from traynotify.core.errors import UserError
 from traynotify.core.sleep.shift import STEPS, Move
-from traynotify.i18n import _
 from traynotify.window import sleep, typed
-from traynotify.window.pages import attempt, field_errors, files, go_to, run, tell
+from traynotify.window.pages import attempt, field_errors, files, go_to, run, too_late
 
 routes = Blueprint("shift", __name__, url_prefix="/sleep/shift")
 
@@ -40,7 +39,7 @@ def start() -> ResponseReturnValue:
         return go_to("sleep.show")
 
     if files().state.shift:  # the page has no field left for an error to stand beside
-        return _too_late()
+        return too_late("sleep.show")
     return _with_the_form(begin)
 
 
@@ -49,11 +48,6 @@ def move() -> ResponseReturnValue:
     moves: dict[str, Move] = {each: each for each in get_args(Move)}
     plan, shown = files().state.shift, request.form.get("stage", type=int)
     if shown and not (plan and plan.stage + 1 == shown):
-        return _too_late()
+        return too_late("sleep.show")
     attempt(MoveShift(moves.get(request.form["do"]) or abort(400)))
-    return go_to("sleep.show")
-
-
-def _too_late() -> ResponseReturnValue:
-    tell(_("That has changed meanwhile, so nothing was done."), "warning")
     return go_to("sleep.show")

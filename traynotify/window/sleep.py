@@ -29,7 +29,7 @@ from traynotify.core.sleep.diary import Night, Week
 from traynotify.i18n import _
 from traynotify.window import dates, staircase, typed
 from traynotify.window.charts import Chart, ClockAxis, Dot, Tick
-from traynotify.window.pages import Errors, attempt, files, go_to, page, periods_back, tell
+from traynotify.window.pages import Errors, attempt, files, go_to, page, periods_back, too_late
 
 routes = Blueprint("sleep", __name__, url_prefix="/sleep")
 
@@ -76,7 +76,8 @@ def show(errors: Errors | None = None, proposal: PlanData | None = None) -> Resp
         nights_with_data=len(week),
         figures=list(_figures(diary.describe(list(week.values())))),
         schedule=schedule_lines(service),
-        has_backed_off=bool(headlines.rate_line(service.engine.coach.rate)),
+        leaves_nights_out=headlines.rate_line(service.engine.coach.rate)
+        or service.state.coaching.skipped,
         plan=plan,
         outline=outline,
         staircase=staircase.chart(outline) if outline else None,
@@ -98,10 +99,9 @@ def answer() -> ResponseReturnValue:
 def take_back() -> ResponseReturnValue:
     """A page left open must not reach for an earlier night than the one it named."""
     which = request.form["which"]
-    if _take_backs().get(which) == request.form["named"]:
-        attempt(_TAKE_BACKS[which])
-    else:
-        tell(_("That has changed meanwhile, so nothing was done."), "warning")
+    if _take_backs().get(which) != request.form["named"]:
+        return too_late(".show")
+    attempt(_TAKE_BACKS[which])
     return go_to(".show")
 
 

@@ -28,7 +28,17 @@ from traynotify.desktop.protocols import Shape
 from traynotify.i18n import _
 from traynotify.window import dates, day, typed
 from traynotify.window.freshness import unless_unchanged
-from traynotify.window.pages import Errors, attempt, files, go_to, name_of, page, run, status
+from traynotify.window.pages import (
+    Errors,
+    attempt,
+    files,
+    go_to,
+    name_of,
+    page,
+    run,
+    status,
+    too_late,
+)
 from traynotify.window.timeline import timeline
 
 routes = Blueprint("today", __name__, url_prefix="/today")
@@ -49,6 +59,7 @@ _DIAL_ICONS: dict[str, str] = {
 }
 MAX_LINES = 5
 MAX_ANSWERS = 4
+USUAL_TIMER = "10m"
 MAX_GLASSES = 24
 
 
@@ -87,6 +98,7 @@ def _draw(errors: Errors | None = None) -> ResponseReturnValue:
         timed=day.timed_rows(service.today),
         timers={each.name: countdowns.line(each, service) for each in service.outlook().timers},
         lengths={write_duration(each): wording.duration(each) for each in TIMERS},
+        usual_timer=USUAL_TIMER,
         name_of=name_of,
         water=_water() if service.settings.water.log else None,
         timeline=timeline(),
@@ -96,8 +108,17 @@ def _draw(errors: Errors | None = None) -> ResponseReturnValue:
 @routes.post("/answer")
 def answer() -> ResponseReturnValue:
     command, *words = request.form["do"].split() or [""]
-    attempt((_ANSWERS.get(command) or abort(400))([*words, *request.form.getlist("target")]))
+    targets = request.form.getlist("target")
+    if command in ("done", "snooze") and not all(map(_is_still_meant, targets)):
+        return too_late(".show")
+    attempt((_ANSWERS.get(command) or abort(400))([*words, *targets]))
     return go_to(".show")
+
+
+def _is_still_meant(name: str) -> bool:
+    """Once a pill was answered elsewhere, Done would go to its next dose."""
+    own = files().settings.reminders.get(name)
+    return bool(own and own.every) or name in call(Overview()).data["answerable"]
 
 
 @routes.post("/mark")
@@ -115,7 +136,7 @@ def ignore() -> ResponseReturnValue:
 @routes.post("/timer")
 def start_timer() -> ResponseReturnValue:
     try:
-        length = typed.duration(request.form["length"])
+        length = typed.duration(request.form["length"].strip() or USUAL_TIMER)
         run(countdowns.StartTimer([length], request.form["name"]))
     except UserError as error:
         return _draw({"length": str(error)})

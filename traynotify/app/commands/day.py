@@ -3,8 +3,11 @@
 from datetime import date, datetime, time
 from typing import Literal, TypedDict
 
+from msgspec.structs import astuple
+
 from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
+from traynotify.app.uncounting import uncount_done
 from traynotify.app.words import names
 from traynotify.core import events, wording
 from traynotify.core.day import occurrences_on
@@ -121,7 +124,13 @@ class Mark(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark"):
     async def run(self, service: Service) -> Reply[list[OccurrenceData]]:
         which = self.reminder, self.day, self.due
         undo = self.answer == "undo"
+        was = next((e for e in on_date(service, self.day) if astuple(e)[:3] == which), None)
         service.send(events.Unmark(*which) if undo else events.Mark(*which, self.answer == "skip"))
+        if was and was.answered_at and was.state in (Status.DONE, Status.LATE):
+            counted_on = lived_day(was.answered_at, service.settings, service.zone)
+            uncount_done(
+                service.history, service.journal, was.reminder, was.answered_at, counted_on
+            )
         own = [each for each in on_date(service, self.day) if each.reminder == self.reminder]
         # One whose time was moved goes to the new time when its answer is taken back.
         changed = [each for each in own if each.due == self.due] or own

@@ -18,7 +18,17 @@ from traynotify.features.tasks.commands import AddTask, FinishTask, ListTasks
 from traynotify.features.tasks.words import TaskData, and_more, heading
 from traynotify.i18n import N_, _
 from traynotify.window import dates
-from traynotify.window.pages import Errors, attempt, files, go_to, moment, page, run, status, tell
+from traynotify.window.pages import (
+    Errors,
+    attempt,
+    files,
+    go_to,
+    moment,
+    page,
+    run,
+    status,
+    too_late,
+)
 
 D = TypeVar("D")
 
@@ -64,10 +74,9 @@ def run_now() -> ResponseReturnValue:
 def answer() -> ResponseReturnValue:
     notice = Subject(CHECK, request.form["check"]).name
     command = _ANSWERS.get(request.form["do"]) or abort(400)
-    if notice in files().state.notices:
-        attempt(command([notice]))
-    else:
-        tell(_("That has changed meanwhile, so nothing was done."), "warning")
+    if notice not in files().state.notices:
+        return too_late(".show")
+    attempt(command([notice]))
     return go_to(".show")
 
 

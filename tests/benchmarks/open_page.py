@@ -1,0 +1,63 @@
+"""What an open Today page costs: `python -m tests.benchmarks.open_page`."""
+
+import os
+import tempfile
+import time
+from datetime import UTC, datetime
+from http.client import HTTPConnection
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import psutil
+
+from tests.running import App, without_desktop
+from tests.window import sample
+from tests.window.browsing import Window
+
+REFRESHES = 36
+SECONDS_APART = 5
+
+
+def refresh(access, version):
+    """As the page's script does. Returns the version that it then shows."""
+    cookie = f"{access.cookie_name}={access.cookie}"
+    connection = HTTPConnection(access.host)
+    headers = {"Cookie": cookie, "X-Refresh": "token", "If-None-Match": version}
+    connection.request("GET", "/today", headers=headers)
+    with connection.getresponse() as reply:
+        reply.read()
+        assert reply.status in (200, 304)
+        return reply.getheader("ETag", "")
+
+
+def milliseconds(pid):
+    return 1000 * sum(psutil.Process(pid).cpu_times()[:2])
+
+
+def measure(app, access):
+    version, pids = refresh(access, ""), {"window": access.pid, "app": app.process.pid}
+    before = {name: milliseconds(pid) for name, pid in pids.items()}
+    for _ in range(REFRESHES):
+        time.sleep(SECONDS_APART)
+        version = refresh(access, version)
+    for name, pid in pids.items():
+        print(f"{name}: {(milliseconds(pid) - before[name]) / REFRESHES:.1f} ms for each refresh")
+
+
+def main():
+    afternoon = f"Etc/GMT{(datetime.now(UTC).hour - 14 + 12) % 24 - 12:+}"
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TRAYNOTIFY_HOME"] = str(home := Path(folder) / "home")
+        sample.fill(home, datetime.now(ZoneInfo(afternoon)), zone=afternoon)
+        app = App()
+        try:
+            app.ready()
+            with Window(without_desktop()) as window:
+                window.link()
+                measure(app, window.access)
+        finally:
+            app.end()
+
+
+if __name__ == "__main__":
+    main()
