@@ -40,6 +40,8 @@ def test_taking_back_takes_the_drink_that_it_names_and_none_of_yesterday(tab, at
     tab.goto("/today")
     call("drink", words=["200"])
     press(tab, "Take back 100 ml at 12:00")
+    see(tab, "Took back 100 ml")
+    tab.reload()  # or so quick a second press would count as a double click
     press(tab, "Take back 200 ml at 12:00")
     tab.locator("#undo-drink").wait_for(state="detached")
     assert (drunk("today"), drunk("yesterday")) == ([], [("20:00", 250)])

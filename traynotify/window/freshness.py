@@ -6,17 +6,17 @@ from flask import Response, make_response, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app import clock
+from traynotify.app.client import is_running
 from traynotify.store.files import stamp_of
 from traynotify.store.paths import find_folders
-from traynotify.window.pages import status
 
 
 def unless_unchanged(draw: Callable[[], ResponseReturnValue]) -> Response:
-    """For a page made of the app's status, the app's own files and the minute."""
+    """The app saves each change, so it need not be woken to ask. The rest can wait a minute."""
     folders = find_folders()
     # Saving renames a file into place, which changes its folder's stamp.
     stamps = map(stamp_of, (folders.settings_file, folders.state, folders.data / "history"))
-    version = str(hash((*stamps, repr(status()), clock.utc_now().timestamp() // 60)))
+    version = str(hash((*stamps, is_running(), clock.utc_now().timestamp() // 60)))
     is_known = "X-Refresh" in request.headers and version in request.if_none_match
     response = Response(status=304) if is_known else make_response(draw())
     response.set_etag(version)
