@@ -19,6 +19,8 @@ from functools import partial
 import atheris
 
 SLOW = 1.0
+# A calendar's repeats are bounded by counting lines, of which atheris adds many.
+SLOW_FOR = {"calendars": 10.0}
 # Values at the edges, which a change of single bytes is slow to come upon.
 EDGES = (
     *("0", "-1", "1e999", "9" * 30, "null", "true", "[]", "{}", '""', "[[]]", "\\ud800", "\\u0000"),
@@ -79,7 +81,7 @@ def fuzz(target, seeds, seconds, scratch):
             found(
                 f"{type(error).__name__} at {os.path.relpath(frame.filename)}:{frame.lineno}", data
             )
-        if time.process_time() - began > SLOW:
+        if time.process_time() - began > SLOW_FOR.get(target.__name__, SLOW):
             found("slow", data)
 
     def mutate(data, most, seed):

@@ -28,6 +28,7 @@ from tests.features.calendar.writing import SAMPLE
 from tests.running import write_settings
 from traynotify.app.client import open_files
 from traynotify.features.calendar.calendars import Calendars
+from traynotify.features.calendar.updating import load_copy
 
 CASES = {
     "settings": "config set snooze 7m",
@@ -123,10 +124,8 @@ def facts(home):
     found["trust"] = json.loads((home / "trust.json").read_bytes())["terms"]
     if (routes := home / "routes.json").exists():
         found["routes"] = list(json.loads(routes.read_bytes())["routes"])
-    found["calendars"] = (
-        command("calendar show --json").json,
-        list(Calendars(service.folders).by_name),
-    )
+    sources = Calendars(service.folders).by_name
+    found["calendars"] = {name: load_copy(service.folders, each) for name, each in sources.items()}
     found["copies"] = service.month_copies.unmerged()
     troubles = {*service.problems(), *service.news(), *home.rglob("*.damaged-*")}
     assert troubles <= {*service.absences(), home / "history/2026-02.json.damaged-1"}, troubles

@@ -180,3 +180,9 @@ def test_a_task_first_seen_at_a_boot_in_2020_is_not_years_overdue(rig):
     rig.start()
     rig.wait(days=2200)
     assert rig.states() == {"Call": "due"}
+
+
+def test_a_code_block_under_a_task_moves_whole_however_it_is_indented(rig):
+    rig.write("todo.md", "- [x] A\n  ```\nmake\n```\n- [ ] B\n```\ncode\n```\n")
+    rig.call("tasks.archive")
+    assert rig.read("todo.md") == "- [ ] B\n```\ncode\n```\n"

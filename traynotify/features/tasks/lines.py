@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from typing import Literal
 
 from traynotify.features.tasks.marks import PLANNING
 from traynotify.features.tasks.model import COLOUR
@@ -29,6 +30,11 @@ def ending(text: str) -> str:
 
 def prose(lines: list[str]) -> Iterator[tuple[int, str]]:
     """The numbered lines with text, outside code blocks and comments that have an end."""
+    roles = _roles(lines)
+    return ((number, lines[number].rstrip("\r\n")) for number, role in roles if role == "prose")
+
+
+def _roles(lines: list[str]) -> Iterator[tuple[int, Literal["prose", "opens", "inside"]]]:
     bare = {number: text for number, line in enumerate(lines) if (text := line.strip())}
     last_close = {
         mark: max((n for n, line in bare.items() if _closes(line, mark)), default=-1)
@@ -38,13 +44,13 @@ def prose(lines: list[str]) -> Iterator[tuple[int, str]]:
     for number, line in bare.items():
         if inside:
             inside = "" if _closes(line, inside) else inside
+            yield number, "inside"
             continue
         mark = next((each for each in last_close if line.startswith(each)), "")
         is_one_line = ("-->" if mark == "<!--" else mark) in line.lstrip("`~")
         if mark and not is_one_line and number < last_close[mark]:
             inside = mark
-        else:
-            yield number, lines[number].rstrip("\r\n")
+        yield number, "opens" if inside else "prose"
 
 
 def _closes(line: str, mark: str) -> bool:
@@ -71,14 +77,14 @@ def block_ends(lines: list[str]) -> list[int]:
     """For each line, where its notes and children end: those that follow it, further in."""
     ends = list(range(1, len(lines) + 1))
     above: list[tuple[int, int, int]] = []
-    end = 0
+    end, inside = 0, {number for number, role in _roles(lines) if role == "inside"}
     for number, line in enumerate([*lines, "."]):
         margin = _INDENT.match(line)
         assert margin, "it matches the empty text"
         quotes, width = margin[1].count(">"), len(margin[2].expandtabs(4))
         if not (words := line[margin.end() :].strip()) and (not above or quotes == above[-1][1]):
             continue
-        if not PLANNING.match(words):  # Org mode does not indent it
+        if number not in inside and not PLANNING.match(words):  # Org mode does not indent that
             while above and (quotes != above[-1][1] or width <= above[-1][2]):
                 ends[above.pop()[0]] = end
             above.append((number, quotes, width))

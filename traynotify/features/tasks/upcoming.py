@@ -90,7 +90,8 @@ def finish(text: str, position: int) -> str:
     """Move it and its notes under the DONE heading, which is the format's only way to say so."""
     lines, newline = markdown.split(text), markdown.ending(text)
     block = slice(position, markdown.block_ends(lines)[position])
-    if any(map(_EVENT.match, lines[block][1:])):  # those are not finished with it
+    # Other events are not finished with it, and a stray fence could hide some in its new place.
+    if any(_EVENT.match(line) or re.search("```|~~~|<!--|-->", line) for line in lines[block][1:]):
         block = slice(position, position + 1)
     moved = [line.rstrip("\r\n") for line in lines[block]]
     del lines[block]
