@@ -1,6 +1,8 @@
 """The whole app on a real desktop: in everyday use, and while the desktop fails around it."""
 
+import os
 import signal
+import subprocess
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -61,6 +63,24 @@ def test_one_click_on_the_welcome_sets_the_bedtime(desktop):
     desktop.press("Yes", welcome)
     until(lambda: "23:00" in desktop.command("config", "get", "sleep.bedtime").stdout)
     assert {"wind_down", "bedtime"} <= set(desktop.status()["reminders"])
+
+
+def test_it_outlives_its_terminal_and_the_welcome_can_be_declined(desktop):
+    main, side = os.openpty()
+    app = subprocess.Popen(
+        ["setsid", "--ctty", *APP], env=desktop.env, stdin=side, stdout=side, stderr=side
+    )
+    try:
+        os.close(side)
+        welcome = desktop.notifications.wait("Welcome")
+        os.close(main)  # as closing the terminal's window does
+        until(lambda: os.readlink(f"/proc/{app.pid}/fd/1") == os.devnull)
+        desktop.press("No thanks", welcome)
+        until(lambda: '"set_up": true' in (desktop.home / "state.json").read_text())
+        app.send_signal(signal.SIGINT)
+        assert app.wait(30) == 0
+    finally:
+        app.kill()
 
 
 def test_accept_wind_down_get_it_and_say_goodnight(desktop):

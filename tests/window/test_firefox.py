@@ -24,7 +24,9 @@ class Tab:
 
     def find(self, path):
         """The last of what an XPath finds, once there is any."""
-        return until(lambda: self.driver.find_elements("xpath", path), path)[-1]
+        found = until(lambda: self.driver.find_elements("xpath", path), path)[-1]
+        until(lambda: self.driver.execute_script("return document.readyState") == "complete")
+        return found
 
     def see(self, text):
         self.find(f'//p[contains(., "{text}")]')
@@ -57,6 +59,7 @@ def firefox(served, tmp_path):
     (profile := tmp_path / "profile").mkdir()
     preferences = {
         "marionette.port": 0,
+        "browser.preonboarding.enabled": False,  # its terms would cover the page
         "network.proxy.type": 1,
         "network.proxy.failover_direct": False,
     }

@@ -80,6 +80,7 @@ def test_an_edit_to_a_reminder_that_went_meanwhile_is_not_lost(visitor):
         ({"every": ""}, "every"),
         ({"every": "1s"}, "every"),
         ({"days": []}, "days"),
+        ({"sound": "on", "sound:file": "ding"}, "sound"),
         ({"when": "at"}, "at"),
         ({"when": "at", "at": "teatime"}, "at"),
         ({"when": "at", "at": "9", "repeat": "often"}, "repeat"),
@@ -93,6 +94,6 @@ def test_what_cannot_be_is_refused_beside_its_field(visitor, home, typed, field)
 
 
 def test_the_preview_is_of_this_reminder_alone(visitor):
-    form = visitor.get(NEW).values | {"name": "tea", "when": "at", "at": "16:05"}
+    form = visitor.get(NEW).values | {"name": "tea", "when": "at", "at": "16:05", "again": "5"}
     text = visitor.post(f"{NEW}/preview", form).text
-    assert ("16:05 Tea" in text, "Water" in text) == (True, False)
+    assert ("16:05 Tea" in text, "Water" in text, "16:10" in text) == (True, False, False)

@@ -35,5 +35,6 @@ def _lines(before: Document, after: Document) -> Iterator[str]:
     for field in fields_of(after):
         if were.get(field.path, field.value) != field.value:
             owner = [names.label(field.path[1], old)] if field.section == "reminders" else []
-            value = field.in_words(field.text) or field.placeholder or "–"
+            unset = field.placeholder if field.value is None else ""
+            value = field.in_words(field.text) or unset or "–"
             yield line(" · ".join([*owner, field.label]), value)

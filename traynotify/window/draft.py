@@ -114,13 +114,12 @@ class Draft:
         if self.errors:
             return {"problems": list(self.errors.values())}
         service, settings = files(), self._settings
-        if only:
-            alone = {only: settings.reminders[only]}
-            others = {
-                name: replace(each, enabled=False) for name, each in settings.reminders.items()
-            }
-            settings = replace(settings, reminders=others | alone)
-        service.send(events.SettingsChanged(settings))
+        # Nobody answers in a preview, so asking again would fill it.
+        played = {
+            name: replace(each, again=None, enabled=each.enabled and only in (None, name))
+            for name, each in settings.reminders.items()
+        }
+        service.send(events.SettingsChanged(replace(settings, reminders=played)))
         try:
             coming = simulation.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
         except UserError as error:

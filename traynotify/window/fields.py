@@ -1,5 +1,6 @@
 """The settings as form fields, made from the schema. Every field's value is one piece of text."""
 
+import os
 from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
@@ -140,6 +141,10 @@ class Field(Struct, frozen=True):
                 return typed.hours(text)
             case "repeat":
                 return typed.repeat(text)
+            case "sound" | "own_sound" if text not in ("on", "off"):
+                if not os.path.isfile(os.path.expanduser(text)):
+                    message = _("There is no file {path}. Check the name.")
+                    raise UserError(message.format(path=quoted(text)))
         return text
 
     def _duration(self, text: str) -> str:

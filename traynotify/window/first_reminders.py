@@ -6,9 +6,10 @@ from traynotify.app.words import names
 from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_duration
+from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
 from traynotify.core.text import matching_name
-from traynotify.i18n import _, language
+from traynotify.i18n import _
 from traynotify.window import typed
 from traynotify.window.draft import Draft
 from traynotify.window.pages import files, name_of
@@ -50,11 +51,11 @@ class FirstReminders(Draft):
         elif changes.get(key) and key in PRESETS:
             self.take((*path, "every"), PRESETS[key], key)
         elif changes.get(key):
-            self._take_pills()
+            self._take_pills(path)
         if self.edit.shown[key] and (wanted := changes.get(f"{key}.break")) is not None:
             self.take((*path, "break"), PRESET_BREAKS[key] if wanted else None, key)
 
-    def _take_pills(self) -> None:
+    def _take_pills(self, path: Path) -> None:
         if not (text := self.edit.shown["pills.at"]):
             self.errors["pills.at"] = _("Say when it should come.")
             return
@@ -63,8 +64,8 @@ class FirstReminders(Draft):
         except UserError as error:
             self.errors["pills.at"] = str(error)
             return
-        for key, value in (values | ({} if language() == "en" else {"title": _("Pills")})).items():
-            self.take(("reminders", PILLS, key), value, "pills.at")
+        for key, value in values.items():
+            self.take((*path, key), value, "pills.at")
 
 
 def _ticked(value: object) -> str:
@@ -73,7 +74,8 @@ def _ticked(value: object) -> str:
 
 def _offer(key: str) -> Offer:
     reminders = files().settings.reminders
-    name = matching_name(key, reminders) or key
+    new_name = _("Pills").lower() if key == PILLS else key
+    name = matching_name(key, reminders) or matching_name(new_name, reminders) or new_name
     if name in reminders:
         label, timing = name_of(name), names.timing(reminders[name])
     elif key in PRESETS:
