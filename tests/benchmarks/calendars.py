@@ -1,42 +1,41 @@
-"""Time reading a calendar of 5,000 events over ten years, and hostile ones. Prints a Markdown table.
+"""What a calendar of 5,000 events over ten years costs, and hostile ones. Prints Markdown tables.
 
-    python tests/benchmarks/calendars.py
+    python -m tests.benchmarks.calendars
 
-Each figure is the processor time and peak memory of one whole process, start-up included, on Linux.
-Exits with 1 if a month of the large calendar takes over 5 seconds.
+The first has each command's processor time and peak memory, start-up included. The second watches
+the app on a throw-away desktop, while it reads the changed calendar again and again.
+Exits with 1 if the calendar adds over 1 MiB to the tray, or delays a pop-up or the menu by 0.25 s.
 """
 
+import compileall
+import os
 import subprocess
 import sys
 import tempfile
-from datetime import datetime, timedelta
+import time
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
-BUDGET = 5.0
-CHILD = """
-import datetime, pathlib, sys, time
-from traynotify.core.errors import UserError
-from traynotify.features.calendar import model, scanning
+import msgspec
 
-content, days = pathlib.Path(sys.argv[1]).read_bytes(), int(sys.argv[2])
-try:
-    if days:
-        from traynotify.features.calendar.reader import read_calendar
+import traynotify
+from tests.benchmarks.footprint import total
+from tests.real_desktop.bench import APP, Desktop
+from tests.real_desktop.waiting import until
+from traynotify.app.commands import Request
+from traynotify.store.channel import transport
 
-        first = datetime.date(2026, 1, 1) - datetime.timedelta(days)
-        reading = read_calendar(content, model.Query(first, days, "Europe/Berlin"))
-        print(f"{len(reading.meetings)} meetings, {len(reading.warnings)} warnings")
-    else:
-        print(scanning.digest(content)[:8])
-except UserError:
-    print("refused")
-status = pathlib.Path("/proc/self/status").read_text()
-print(time.process_time(), status.partition("VmHWM:")[2].split()[0])
-"""
+MOST_MIB, LONGEST_DELAY = 1.0, 0.25
+ROUNDS = 5
+SETTINGS = {"hours": "00:00-24:00", "hold": {"meeting": False, "delay": "1s"}}
+# One in ten repeats, and half of those without end.
+RULES = {0: "WEEKLY", 20: "MONTHLY", 40: "YEARLY", 60: "DAILY;INTERVAL=3", 80: "WEEKLY"}
+RULES |= dict.fromkeys(range(10, 100, 20), "WEEKLY;COUNT=20")
 
 
 def event(number, rule=""):
-    start = datetime(2016, 1, 1, 8 + number % 9) + timedelta(number * 3653 // 5000)
+    start = datetime(date.today().year - 9, 1, 1, 8 + number % 9)
+    start += timedelta(number % 5000 * 3653 // 5000)
     guests = (f"ATTENDEE;PARTSTAT=ACCEPTED:mailto:guest{n}@example.org\r\n" for n in range(5))
     return (
         f"BEGIN:VEVENT\r\nUID:{number}\r\nDTSTAMP:20260101T000000Z\r\nSUMMARY:Meeting\r\n"
@@ -46,43 +45,85 @@ def event(number, rule=""):
     )
 
 
-def measure(label, path, days):
-    command = [sys.executable, "-c", CHILD, path, str(days)]
-    result, used = subprocess.check_output(command, text=True).splitlines()
-    seconds, memory = map(float, used.split())
-    size = path.stat().st_size / 2**20
-    print(f"| {label} | {size:.1f} MiB | {seconds:.1f} s | {memory / 1024:.0f} MiB | {result} |")
-    return seconds
+def write(path, events):
+    draft = path.with_suffix(".draft")
+    with draft.open("w", newline="") as file:
+        file.write("BEGIN:VCALENDAR\r\n")
+        file.writelines(events)
+        file.write("END:VCALENDAR\r\n")
+    draft.replace(path)
+
+
+def large(count=5000):
+    return (event(number, RULES.get(number % 100, "")) for number in range(count))
+
+
+def command_row(label, home, *arguments):
+    env, quiet = os.environ | {"TRAYNOTIFY_HOME": str(home)}, subprocess.DEVNULL
+    child = subprocess.Popen([*APP, "calendar", *arguments], env=env, stdout=quiet, stderr=quiet)
+    _pid, child.returncode, used = os.wait4(child.pid, 0)
+    label += ", refused" if child.returncode else ""
+    print(f"| {label} | {used.ru_utime + used.ru_stime:.1f} s | {used.ru_maxrss / 1024:.0f} MiB |")
+
+
+def commands(folder, path):
+    print("| Command | Processor | Peak memory |\n|---|---|---|")
+    write(path, large())
+    command_row(f"`add`, {path.stat().st_size / 2**20:.1f} MiB", folder, "add", "work", path)
+    command_row("`refresh`, unchanged", folder, "refresh")
+    command_row("`show --days 365`", folder, "show", "--days", "365")
+    for label, events in (
+        ("an event every second", [event(0, "SECONDLY")]),
+        ("an event every 30 February", [event(0, "DAILY;BYMONTH=2;BYMONTHDAY=30")]),
+        ("31 MiB of short lines", ["UID:1\n" * 1000] * 5500),
+        ("over 32 MiB", large(40_000)),
+    ):
+        write(path, events)
+        command_row(f"`add`, {label}", folder, "add", "work", path)
+
+
+def watch(path):
+    """The tray's own MiB, its latest pop-up and its slowest menu. `path` may be None."""
+    with Desktop() as desktop:
+        if path:
+            write(path, large())
+            desktop.command("calendar", "add", "work", path)
+        app, late, slow = desktop.launch(SETTINGS), [], []
+        desktop.notifications.wait("Welcome")
+        for number in range(ROUNDS):
+            if path:
+                write(path, large(5001 + number))
+            known = desktop.home / "meetings.json"
+            before, shown = path and known.stat().st_mtime, len(desktop.notifications.shown)
+            request = Request("timer.start", {"words": ["1s", f"round{number}"]})
+            due = time.monotonic() + 1  # the request wakes the app, which then sees the change
+            reply = transport.ask(desktop.home, msgspec.json.encode(request), 20)
+            assert b'"error"' not in reply, reply
+            while len(desktop.notifications.shown) == shown:
+                start = time.monotonic()
+                desktop.call_menu("AboutToShow", "i", 0)
+                desktop.menu()
+                slow.append(time.monotonic() - start)
+                time.sleep(0.01)
+            late.append(time.monotonic() - due)
+            until(lambda: not path or known.stat().st_mtime != before)  # noqa: B023
+            time.sleep(2)
+        memory = Path(f"/proc/{app.pid}/smaps_rollup").read_text()
+        return total(memory, "Anonymous") / 1024, max(late), max(slow)
 
 
 def main():
-    # One in ten repeats, and half of those without end.
-    rules = {0: "WEEKLY", 20: "MONTHLY", 40: "YEARLY", 60: "DAILY;INTERVAL=3", 80: "WEEKLY"}
-    rules |= dict.fromkeys(range(10, 100, 20), "WEEKLY;COUNT=20")
-    large = [event(number, rules.get(number % 100, "")) for number in range(5000)]
-    cases = [
-        ("5,000 events, 31 days", large, 31),
-        ("5,000 events, 365 days", large, 365),
-        ("5,000 events, the digest", large, 0),
-        (
-            "30,000 events, 31 days",
-            [event(n % 5000).replace("UID:", f"UID:{n}") for n in range(30_000)],
-            31,
-        ),
-        ("every second", [event(0, "SECONDLY")], 31),
-        ("every 30 February", [event(0, "DAILY;BYMONTH=2;BYMONTHDAY=30")], 31),
-        ("nothing but short lines", ["UID:1\n" * 1000] * 5500, 31),
-    ]
-    print("| | file | time | memory | result |\n| --- | --- | --- | --- | --- |")
-    seconds = []
+    compileall.compile_dir(Path(traynotify.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "calendar.ics")
-        for label, events, days in cases:
-            with path.open("w", newline="") as file:
-                file.writelines(["BEGIN:VCALENDAR\r\n", *events, "END:VCALENDAR\r\n"])
-            seconds.append(measure(label, path, days))
-    if seconds[0] > BUDGET:
-        sys.exit(f"A month of 5,000 events took over {BUDGET} seconds")
+        path = Path(folder, "work.ics")
+        commands(folder, path)
+        rows = {"no calendar": watch(None), "5,000 events": watch(path)}
+    print("\n| The tray with | Its own memory | Latest pop-up | Slowest menu |\n|---|---|---|---|")
+    for label, (size, late, slow) in rows.items():
+        print(f"| {label} | {size:.1f} MiB | {late * 1000:.0f} ms | {slow * 1000:.0f} ms |")
+    size, late, slow = (new - old for old, new in zip(*rows.values(), strict=True))
+    if size > MOST_MIB or max(late, slow) > LONGEST_DELAY:
+        sys.exit("The calendar is over its budget")
 
 
 if __name__ == "__main__":

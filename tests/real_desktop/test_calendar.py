@@ -40,5 +40,5 @@ def test_a_meeting_that_is_moved_on_the_server_holds_a_reminder(desktop, radical
     desktop.notifications.wait("water")
     assert not desktop.menu().find(LEAVE)
     files = [path for path in desktop.home.rglob("*") if path.is_file()]
-    written = [path.read_text() for path in files if path.name != "calendars.json"]
+    written = [path.read_bytes() for path in files if path.name != "calendars.json"]
     assert not any(word in repr([written, desktop.log()]) for word in (TITLE, "s3cr3t"))
