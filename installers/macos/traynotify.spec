@@ -35,7 +35,8 @@ analysis = Analysis(
     excludes=["PIL._avif", "PIL._imagingtk", "PIL._webp", "setuptools", "tkinter"],
     module_collection_mode={
         "apprise": "py",  # it finds its services by listing their folder
-        "pystray": "py",  # the LGPL: a user must be able to replace it
+        # The LGPL: a user must be able to replace these.
+        **dict.fromkeys(("pystray", "recurring_ical_events", "x_wr_timezone"), "py"),
     },
 )
 data = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]

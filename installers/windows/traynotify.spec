@@ -42,7 +42,8 @@ analysis = Analysis(
     excludes=["PIL._avif", "PIL._imagingtk", "PIL._webp", "pygments", "setuptools", "tkinter"],
     module_collection_mode={
         "apprise": "py",  # it finds its services by listing their folder
-        "pystray": "py",  # the LGPL: a user must be able to replace it
+        # The LGPL: a user must be able to replace these.
+        **dict.fromkeys(("pystray", "recurring_ical_events", "x_wr_timezone"), "py"),
     },
 )
 archive = PYZ(analysis.pure)

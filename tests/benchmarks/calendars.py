@@ -101,6 +101,7 @@ def watch(path):
             assert b'"error"' not in reply, reply
             while len(desktop.notifications.shown) == shown:
                 start = time.monotonic()
+                assert start < due + 10, desktop.command("status").stdout
                 desktop.call_menu("AboutToShow", "i", 0)
                 desktop.menu()
                 slow.append(time.monotonic() - start)

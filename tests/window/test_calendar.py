@@ -46,6 +46,17 @@ def test_each_error_stands_beside_its_field(visitor, at, tmp_path):
     assert "Added" in visitor.post("/calendar/add", name="a", address=f'"{path}"').text
 
 
+def test_a_file_of_some_mib_is_taken_from_the_browser(tab, at):
+    content = calendar(hour(":20260302T150000Z", "DESCRIPTION:" + "words " * 400_000))
+    tab.goto("/calendar")
+    tab.fill("#field-name", "work")
+    tab.set_input_files(
+        "#field-file", {"name": "a.ics", "mimeType": "text/calendar", "buffer": content}
+    )
+    press(tab, "Add a calendar")
+    see(tab, "16:00–17:00")
+
+
 def test_an_http_address_is_fetched_only_after_a_yes_and_is_never_drawn(tab, at, serve):  # noqa: F811
     server = serve(lambda request: request.reply(200, CONTENT), "http")
     tab.goto("/calendar")

@@ -1,13 +1,10 @@
 """Taking the user's data out, bringing it back, and erasing it. Its card is on the History page."""
 
-import gzip
 import tempfile
-import zlib
 from pathlib import Path
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
 from werkzeug.utils import secure_filename
 
 from traynotify.app import archive
@@ -20,6 +17,7 @@ from traynotify.i18n import _
 from traynotify.store.files import write_file
 from traynotify.window.pages import attempt, files, go_to, page, run, tell
 from traynotify.window.plain_words import label_of, without_terminal
+from traynotify.window.uploads import unpacked
 
 routes = Blueprint("data", __name__, url_prefix="/history")
 
@@ -56,7 +54,7 @@ def restore() -> ResponseReturnValue:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, secure_filename(upload.filename or "")[-100:] or "backup.json")
         try:
-            write_file(path, _unpacked(upload))
+            write_file(path, unpacked(upload, LARGEST_EXPORT))
             reply = run(Import(path=str(path)), quietly=True)
         except UserError as error:
             reason = str(error).replace(str(path), upload.filename or path.name)
@@ -70,17 +68,6 @@ def restore() -> ResponseReturnValue:
             lines.append(sentence.format(keys=", ".join(label_of(key, settings) for key in keys)))
     tell("\n".join(lines), "warning" if reply.data["settings_skipped"] else "good")
     return go_to("history.show")
-
-
-def _unpacked(upload: FileStorage) -> bytes:
-    """The page packs the file, so that the backup of many years fits into a request."""
-    if upload.mimetype != "application/gzip":
-        return upload.stream.read()
-    try:
-        with gzip.open(upload.stream) as file:
-            return file.read(LARGEST_EXPORT + 1)  # the command refuses that one byte
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(_("The file arrived damaged. Choose it again.")) from error
 
 
 @routes.get("/erase")

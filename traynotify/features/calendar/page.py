@@ -13,6 +13,7 @@ from traynotify.core.localtime import DAY, day_of
 from traynotify.features.calendar import errands, summaries
 from traynotify.features.calendar.calendars import Calendars, Source, checked_name, new_id
 from traynotify.features.calendar.commands import Leave, RemoveCalendar
+from traynotify.features.calendar.model import MAX_BYTES
 from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.pages import (
@@ -27,6 +28,7 @@ from traynotify.window.pages import (
     tell,
 )
 from traynotify.window.plain_words import without_terminal
+from traynotify.window.uploads import unpacked
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
 
@@ -66,7 +68,8 @@ def add() -> ResponseReturnValue:
         if bool(upload) == bool(typed):
             raise UserError(_("Give either an address or a file."))
         if upload:
-            reply = errands.add(name, Source(new_id(), days_off=days_off), upload.read())
+            content = unpacked(upload, MAX_BYTES)
+            reply = errands.add(name, Source(new_id(), days_off=days_off), content)
         elif re.match(r"/(?!/)|~|[A-Za-z]:[/\\]|\\\\", typed):
             path = Path(os.path.expanduser(typed))
             reply = errands.add(name, errands.in_file(path, days_off))

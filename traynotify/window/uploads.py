@@ -1,0 +1,20 @@
+"""A file that the user chose. The page packs it, so that a large one fits into a request."""
+
+import gzip
+import zlib
+
+from werkzeug.datastructures import FileStorage
+
+from traynotify.core.errors import UserError
+from traynotify.i18n import _
+
+
+def unpacked(upload: FileStorage, limit: int) -> bytes:
+    """At most one byte past `limit`, for the reader to refuse."""
+    if upload.mimetype != "application/gzip":
+        return upload.stream.read()
+    try:
+        with gzip.open(upload.stream) as file:
+            return file.read(limit + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UserError(_("The file arrived damaged. Choose it again.")) from error
