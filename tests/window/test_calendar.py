@@ -24,6 +24,13 @@ def test_a_chosen_file_is_added_shown_left_and_deleted(visitor, at):
     assert "No calendar yet" in visitor.post("/calendar/remove", name="work").text
 
 
+def test_days_that_were_never_worked_out_do_not_look_free(visitor, at):
+    upload(visitor, calendar(hour(":20260302T150000Z", "RRULE:FREQ=DAILY")))
+    at("2026-04-01 12:00")
+    assert "No meeting" not in visitor.get("/calendar").text
+    assert visitor.post("/calendar/refresh").text.count("17:00–18:00") == 7
+
+
 def test_todays_timeline_has_meetings_and_days_off(visitor, at):
     upload(visitor, days_off="on")
     page = visitor.get("/today")

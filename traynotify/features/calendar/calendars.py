@@ -28,6 +28,8 @@ from traynotify.store.versioned import DamagedError, VersionedFile
 
 MAX_CALENDARS = 20
 DAYS_AHEAD = 60
+MEETING_DAYS = 7
+"""Meetings are many, so the tray holds them for fewer days than it holds days off."""
 TOLD_AFTER = DAY
 PATIENCE = 3 * MINUTE
 """After a weekend asleep, a first try may fail only as the network is not back yet."""
@@ -68,7 +70,7 @@ class Attempt(Struct, frozen=True):
 
 class Known(Struct, frozen=True, omit_defaults=True):
     reading: Reading = Reading()
-    """From yesterday to DAYS_AHEAD, as of `worked_out`."""
+    """From yesterday on, as of `worked_out`."""
     worked_out: Attempt = Attempt()
     tried: Attempt = Attempt()
     succeeded: Attempt = Attempt()

@@ -13,6 +13,7 @@ from traynotify.core.text import plain
 from traynotify.features.calendar import model, summaries
 from traynotify.features.calendar.calendars import (
     DAYS_AHEAD,
+    MEETING_DAYS,
     Attempt,
     Calendars,
     Known,
@@ -109,9 +110,11 @@ class PutCalendar(StateChange[None], frozen=True, tag="calendar.put"):
         calendars.put(name, self.source, self.known)
         host.send(calendars.reading().as_event())
         done = _("Added the calendar {name}.") if is_new else _("Replaced the calendar {name}.")
-        counts = _("In the next {days} days, meetings: {meetings}, days off: {days_off}.").format(
+        end = host.now + MEETING_DAYS * DAY
+        counts = _("Meetings within a week: {meetings}. Days off within {days} days: {days_off}.")
+        counts = counts.format(
+            meetings=sum(host.now < each.end and each.start < end for each in reading.meetings),
             days=DAYS_AHEAD,
-            meetings=sum(each.end > host.now for each in reading.meetings),
             days_off=sum(day >= day_of(host.now, host.zone) for day in reading.days_off),
         )
         warnings = [*summaries.warnings_of(name, reading), *calendars.problems()]

@@ -11,7 +11,13 @@ from traynotify.app.commands import Reply
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of
 from traynotify.features.calendar import errands, summaries
-from traynotify.features.calendar.calendars import Calendars, Source, checked_name, new_id
+from traynotify.features.calendar.calendars import (
+    MEETING_DAYS,
+    Calendars,
+    Source,
+    checked_name,
+    new_id,
+)
 from traynotify.features.calendar.commands import Leave, RemoveCalendar
 from traynotify.features.calendar.model import MAX_BYTES
 from traynotify.i18n import _
@@ -32,8 +38,6 @@ from traynotify.window.uploads import unpacked
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
 
-DAYS_SHOWN = 7
-
 
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
@@ -51,7 +55,10 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         for each in summaries.described(calendars, host.zone)
     ]
     today, times = day_of(host.now, host.zone), summaries.by_day(calendars.reading(), host.zone)
-    days = dates.days_from(today, today + (DAYS_SHOWN - 1) * DAY)
+    # Without the app, nothing moves the week on, and an unknown day must not look free.
+    known = (calendars.known(each).worked_out.at for each in calendars.by_name.values())
+    as_of = day_of(min([host.now, *known]), host.zone)
+    days = dates.days_from(today, min(today + (MEETING_DAYS - 1) * DAY, as_of + MEETING_DAYS * DAY))
     week = [(dates.named_day(day), times.get(day, [])) for day in days]
     return page("calendar.html", errors, listed=listed, week=week, ends=ends and moment(ends))
 

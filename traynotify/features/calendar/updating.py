@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of
 from traynotify.features.calendar import copy_path
-from traynotify.features.calendar.calendars import DAYS_AHEAD, Attempt, Known, Source
+from traynotify.features.calendar.calendars import DAYS_AHEAD, MEETING_DAYS, Attempt, Known, Source
 from traynotify.features.calendar.model import (
     MAX_BYTES,
     Copy,
@@ -26,7 +26,7 @@ from traynotify.store.files import CannotWriteError, read_file, stamp_of
 from traynotify.store.paths import Folders
 from traynotify.store.versioned import VersionedFile
 
-MOST_MEETINGS = 2000
+MOST_MEETINGS = 1000
 """That the tray holds of one calendar. The next day's update moves on from there."""
 
 
@@ -138,7 +138,9 @@ def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
 
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
     reading = read_calendar(copy, Query(yesterday, DAYS_AHEAD + 2, attempt.zone, source.days_off))
-    return replace(reading, meetings=reading.meetings[:MOST_MEETINGS])
+    end = attempt.at + (MEETING_DAYS + 1) * DAY  # it has to last until the next day's
+    soon = tuple(each for each in reading.meetings[:MOST_MEETINGS] if each.start < end)
+    return replace(reading, meetings=soon)
 
 
 def _succeeded(known: Known, attempt: Attempt) -> Known:
