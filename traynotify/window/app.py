@@ -29,6 +29,7 @@ from traynotify.window import (
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
 from traynotify.window.once import Once
+from traynotify.window.uploads import InMemoryRequest
 
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -38,6 +39,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     for ending, kind in _TYPES.items():
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
+    app.request_class = InMemoryRequest
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
     app.extensions["notices"] = []

@@ -51,6 +51,7 @@ def _start(visited: threading.Event) -> Access:
         sockets=[listener],
         threads=1,  # the language is process-wide, and loading the settings selects it
         max_request_body_size=LARGEST_BODY + 1,
+        inbuf_overflow=LARGEST_BODY + 1,  # as in uploads.py: no temporary file
         ident="traynotify",
     )
     threading.Thread(target=server.run, name="window", daemon=True).start()

@@ -1,12 +1,21 @@
 """A file that the user chose. The page packs it, so that a large one fits into a request."""
 
 import gzip
+import io
 import zlib
 
+from flask import Request
 from werkzeug.datastructures import FileStorage
 
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
+
+
+class InMemoryRequest(Request):
+    """Keeps an upload out of a temporary file: a calendar's titles may never reach the disk."""
+
+    def _get_file_stream(self, *_arguments: object, **_keywords: object) -> io.BytesIO:
+        return io.BytesIO()
 
 
 def unpacked(upload: FileStorage, limit: int) -> bytes:
