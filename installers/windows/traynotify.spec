@@ -39,7 +39,10 @@ analysis = Analysis(
         *chardet_core,
         "pystray._win32",
     ],
-    excludes=["PIL._avif", "PIL._imagingtk", "PIL._webp", "pygments", "setuptools", "tkinter"],
+    # cryptography is there for the tests alone, and Apprise would draw it in.
+    excludes=[
+        "PIL._avif", "PIL._imagingtk", "PIL._webp", "cryptography", "pygments", "setuptools", "tkinter"
+    ],
     module_collection_mode={
         "apprise": "py",  # it finds its services by listing their folder
         # The LGPL: a user must be able to replace these.
