@@ -4,6 +4,7 @@ import pytest
 
 from tests.app.bench import Bench
 from tests.running import write_settings
+from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp
 from traynotify.core import events
 from traynotify.desktop.protocols import Sensor, Shape
@@ -286,11 +287,12 @@ def test_a_goodnight_is_confirmed_under_a_short_title_and_can_be_taken_back(star
     assert "wind_down" in bench.reminders[-1].names
 
 
-def test_the_welcome_leaves_once_the_set_up_is_done_in_the_window(start):
+@pytest.mark.parametrize("command", [EndSetUp(), SetConfig({"sleep.bedtime": "22:00"})])
+def test_the_welcome_leaves_once_it_is_answered_elsewhere(start, command):
     bench = start("10:00")
     bench.until("10:01")
     assert "welcome" in bench.on_screen
-    bench.inbox.clicked(EndSetUp())
+    bench.inbox.clicked(command)
     bench.settle()
     assert "welcome" not in bench.on_screen
 

@@ -263,7 +263,10 @@ class Service:
         """Give the engine what the settings file now says."""
         self.settings_file.refresh()
         if self.settings_file.settings is not self.settings:
+            had_bedtime = self.settings.sleep.bedtime is not None
             self.send(events.SettingsChanged(self.settings_file.settings))
+            if self.app and not had_bedtime and self.settings.sleep.bedtime is not None:
+                self.app.withdraw_welcome()  # its Yes would now replace the user's own time
 
     def change_settings(self, changes: Mapping[KeyPath, object]) -> None:
         self.settings_file.change(changes)
