@@ -256,3 +256,10 @@ def test_doctor_names_what_is_missing(launch):
     assert all(
         findings[part]["advice"] and not findings[part]["works"] for part in ("tray", "idle", "app")
     )
+
+
+def test_quit_ends_an_app_that_an_upgrade_has_left_unable_to_run_it(launch, cli, monkeypatch):
+    app = launch(ALWAYS)
+    until(lambda: cli("status").code == 0)
+    monkeypatch.setattr(transport, "ask", lambda *_: b'{"error": "Something went wrong."}')
+    assert (cli("quit").code, app.wait()) == (0, 0)

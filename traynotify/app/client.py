@@ -1,6 +1,7 @@
 """Runs a command: in the app if it is running, and otherwise here, on the files."""
 
 import json
+import sys
 import time
 from typing import Any, TypeVar, get_type_hints
 
@@ -41,6 +42,15 @@ def call(command: Command[D]) -> Reply[D]:
 
 def is_running() -> bool:
     return transport.is_listening(find_folders().state)
+
+
+def end_by_signal() -> bool:
+    """For an app whose files an upgrade has replaced, so that it cannot load even `quit`."""
+    if sys.platform == "linux":
+        from traynotify.store.channel.unix_socket import end_listener
+
+        return end_listener(find_folders().state)
+    return False
 
 
 def wait_until_gone() -> None:

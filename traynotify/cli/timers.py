@@ -2,12 +2,13 @@
 
 import click
 
-from traynotify.app.client import NotRunningError, call, wait_until_gone
+from traynotify.app.client import NotRunningError, call, end_by_signal, wait_until_gone
 from traynotify.app.commands.running import Quit
 from traynotify.app.commands.timers import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.cli import terminal
 from traynotify.cli.common import show
 from traynotify.core import wording
+from traynotify.core.errors import UserError
 from traynotify.i18n import _
 
 Words = tuple[str, ...]
@@ -63,5 +64,9 @@ def quit_app() -> None:
         call(Quit())
     except NotRunningError:
         terminal.say(wording.sentence(_("traynotify is not running")))
+    except UserError:
+        if not end_by_signal():
+            raise
+        wait_until_gone()
     else:
         wait_until_gone()

@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -79,6 +80,17 @@ def is_listening(state_folder: Path) -> bool:
     except NotListeningError:
         return False
     return True
+
+
+def end_listener(state_folder: Path) -> bool:
+    """Send the app SIGTERM, on which it saves and quits. False if its process is not known."""
+    if sys.platform == "linux":
+        with suppress(NotListeningError, OSError), _connect(state_folder, 1) as line:
+            # The credentials start with the id, which is 0 for a process in another container.
+            if pid := line.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED):
+                os.kill(pid, signal.SIGTERM)
+                return True
+    return False
 
 
 class Server:
