@@ -38,7 +38,9 @@ def main():
     with Desktop() as desktop:
         app = psutil.Process(desktop.launch({"hours": "00:00-24:00"}).pid)
         desktop.notifications.wait("Welcome")
-        desktop.click("Snooze", "5")  # so that any click's own cost is not put down to the break
+        for _ in range(BREAKS):  # so that any click's own cost is not put down to the breaks
+            desktop.click("Snooze", "5")
+            time.sleep(0.2)
         time.sleep(2)
         sizes, taken = [app.memory_full_info().uss // 1024], []
         for _ in range(BREAKS):

@@ -33,15 +33,20 @@ def test_a_break_from_start_to_end(desktop):
         return (desktop.status()["break"] or {}).get("phase")
 
     desktop.command("remind", "eyes")
-    desktop.press("Start break", desktop.notifications.wait("eyes"))
+    until(lambda: len(desktop.popups_on_screen()) == 2)
+    hand = desktop.spawn("xdotool", "key", "--repeat", "1000", "--delay", "100", "period")
+    desktop.press("Start break")
     until(lambda: seat.windows("traynotify-break"), "the card")
     (card,) = cards()
     # In processor time, which a busy machine does not stretch. The benchmark has the clock's.
     assert sum(card.cpu_times()[:2]) < 1
 
-    seat.assert_typing_arrives("on")
-    until(lambda: seat.type(".") or phase() == "waiting", "the countdown to wait")
-    assert stays(lambda: seat.type(".") or phase() == "waiting", 2.5)  # longer than what is left
+    until(lambda: phase() == "waiting", "the countdown to wait")
+    typed = seat.typed()
+    assert stays(lambda: phase() == "waiting", 2.2)  # longer than what is left
+    assert seat.typed() != typed
+    hand.kill()
+    desktop.run("xdotool", "keyup", "period")
     until(lambda: ends() == ["finished"], "the break to run out")
     until(lambda: not app.children(), "the card's process to end")
     assert not [each for each in app.memory_maps() if "/PIL/_imagingft" in each.path]
