@@ -34,14 +34,23 @@ def milliseconds(pid):
     return 1000 * sum(psutil.Process(pid).cpu_times()[:2])
 
 
-def measure(app, access):
-    version, pids = refresh(access, ""), {"window": access.pid, "app": app.process.pid}
-    before = {name: milliseconds(pid) for name, pid in pids.items()}
+def measure(app, window):
+    access = window.access
+
+    def used():
+        return milliseconds(access.pid) + milliseconds(app.process.pid)
+
+    refresh(access, "")
+    time.sleep(SECONDS_APART)  # until the launch has settled
+    version, start = refresh(access, ""), used()
     for _ in range(REFRESHES):
         time.sleep(SECONDS_APART)
         version = refresh(access, version)
-    for name, pid in pids.items():
-        print(f"{name}: {(milliseconds(pid) - before[name]) / REFRESHES:.1f} ms for each refresh")
+    with_a_page, start = used() - start, milliseconds(app.process.pid)
+    window.stop()
+    time.sleep(REFRESHES * SECONDS_APART)
+    without = milliseconds(app.process.pid) - start
+    print(f"{(with_a_page - without) / REFRESHES:.1f} ms of CPU for each refresh")
 
 
 def main():
@@ -54,7 +63,7 @@ def main():
             app.ready()
             with Window(without_desktop()) as window:
                 window.link()
-                measure(app, window.access)
+                measure(app, window)
         finally:
             app.end()
 

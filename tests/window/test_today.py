@@ -149,7 +149,7 @@ def test_a_standing_signal_offers_to_ignore_its_app(tab, monkeypatch):
     assert setting("hold.ignore") == ["Dictation"]
 
 
-def test_a_refresh_draws_only_after_a_change_or_a_new_minute(visitor, at):
+def test_a_refresh_draws_only_after_a_change_or_a_few_minutes(visitor, at):
     def ask(version):
         headers = {"X-Refresh": "token", "If-None-Match": version}
         reply = visitor.client.get(f"{ACCESS.origin}/today", headers=headers)
@@ -162,7 +162,7 @@ def test_a_refresh_draws_only_after_a_change_or_a_new_minute(visitor, at):
         lambda: call("drinks.edit", id=call("drinks.list").data[0]["id"], at="8:00"),
         lambda: call("timer.start", words=["5m"]),
         lambda: choose({"water.glass": "300 ml"}),
-        lambda: at("2026-03-02 12:01"),
+        lambda: at("2026-03-02 12:03"),
     ):
         assert ask(version) == (304, version)
         change()

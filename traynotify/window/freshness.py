@@ -10,13 +10,16 @@ from traynotify.app.client import is_running
 from traynotify.store.files import stamp_of
 from traynotify.store.paths import find_folders
 
+SECONDS_FRESH = 180
+"""For what moves with the time alone, such as the dial."""
+
 
 def unless_unchanged(draw: Callable[[], ResponseReturnValue]) -> Response:
-    """The app saves each change, so it need not be woken to ask. The rest can wait a minute."""
+    """The app saves each change, so it need not be woken to ask."""
     folders = find_folders()
     # Saving renames a file into place, which changes its folder's stamp.
     stamps = map(stamp_of, (folders.settings_file, folders.state, folders.data / "history"))
-    version = str(hash((*stamps, is_running(), clock.utc_now().timestamp() // 60)))
+    version = str(hash((*stamps, is_running(), clock.utc_now().timestamp() // SECONDS_FRESH)))
     is_known = "X-Refresh" in request.headers and version in request.if_none_match
     response = Response(status=304) if is_known else make_response(draw())
     response.set_etag(version)
