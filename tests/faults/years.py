@@ -1,6 +1,6 @@
 """Plays years of random use, with the rules' invariants checked all along.
 
-python -m tests.faults.years [--years 5] [--jobs 2]
+python -m tests.faults.years [--years 10] [--jobs 2]
 """
 
 import argparse
@@ -23,7 +23,7 @@ def one_user(seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--years", type=int, default=5)
+    parser.add_argument("--years", type=int, default=10)
     parser.add_argument("--jobs", type=int, default=2)
     options, began = parser.parse_args(), time.monotonic()
     with ProcessPoolExecutor(options.jobs) as pool:
