@@ -281,3 +281,17 @@ def test_every_sleep_reminder_is_private_named_listed_and_can_be_switched_off(cl
     assert coming - listed == {"back_off", "shift_review"}  # questions, which have no time
     cli("sleep off")
     assert {each["reminder"] for each in cli("preview --days 7 --json").json} == {"water"}
+
+
+def test_a_morning_is_taken_back_once_and_a_slip_as_a_whole(cli, at):
+    cli("sleep diary on")
+    for time, line in (("22:00", "goodnight"), ("22:05", "morning"), ("22:06", "cancel")):
+        at(f"2026-03-02 {time}")
+        cli(f"sleep {line}")
+    assert cli("export").json["nights"] == {}
+    cli("sleep goodnight")
+    at("2026-03-03 10:00")
+    cli("sleep morning")
+    assert cli("sleep cancel --morning").out == "Took back the Good morning of 10:00.\n"
+    assert cli("sleep cancel --morning").refused("no Good morning")
+    assert cli("sleep show --json").json["goodnight"] == "2026-03-02T22:06:00+01:00"
