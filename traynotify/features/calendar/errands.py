@@ -4,6 +4,7 @@ A server may take longer than a command may. So the process that asks does the f
 reading, and a command only takes the result in.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -54,7 +55,9 @@ def add(name: str, source: Source, content: bytes = b"") -> Reply[None]:
             raise UserError(known.failure)
         return call(PutCalendar(name, source, known))
     except BaseException:
-        remove_file(copy_path(host.folders, source.id))
+        with suppress(UserError):  # it may have been listed before something else failed
+            if source not in Calendars(host.folders).by_name.values():
+                remove_file(copy_path(host.folders, source.id))
         raise
 
 
