@@ -85,7 +85,7 @@ log_in
 eventually grep -F '[water]' output
 "${user[@]}" traynotify --launcher | grep -q "already running" || fail "it ran twice."
 install -m 644 "$calendar" daily.ics
-"${user[@]}" traynotify calendar add work daily.ics | grep 'meetings: [56][0-9]' >/dev/null ||
+"${user[@]}" traynotify calendar add work daily.ics | grep 'within a week: [678]' >/dev/null ||
     fail "it cannot read a calendar."
 quit
 

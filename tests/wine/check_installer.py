@@ -184,7 +184,7 @@ def test_the_bundle_reads_a_calendar_and_draws_the_card(monkeypatch, data):
     subprocess.run(SETUP, check=True)
 
     added = traynotify("calendar", "add", "work", ROOT / "tests/packaging/daily.ics")
-    assert re.search(r"meetings: [56]\d", added.stdout)
+    assert re.search(r"within a week: [678]", added.stdout)
     assert any((usual_folder() / "traynotify-runtime").glob("certifi/cacert.pem"))
 
     answers = queue.SimpleQueue()
