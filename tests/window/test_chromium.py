@@ -78,7 +78,7 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             until(lambda: "page=settings" in redirect.read_text(), "the menu to open the window")
             page.goto(redirect.as_uri(), wait_until="commit")
             page.wait_for_url("**/settings")
-            assert not any("09:45 on" in entry.label for entry in desktop.menu().children)
+            assert not desktop.menu().find("Water at 09:45 on")
             for name in FIELDS:
                 page.locator(f"[name='{name}']").fill("")
             later = (datetime.now(UTC).weekday() + 3) % 7
@@ -92,7 +92,7 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             press(page, "Save")
             see(page, "Saved.")
             until(
-                lambda: any("09:45 on" in entry.label for entry in desktop.menu().children),
+                lambda: desktop.menu().find("Water at 09:45 on"),
                 "the menu to follow the hours",
             )
 
