@@ -1,12 +1,14 @@
 """What holds for every command, and between a command and an app of another release."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from tests.app.bench import Bench
 from traynotify.store.channel import transport
 
+RELEASED_OUTPUTS = Path(__file__).parents[1] / "formats/v1/outputs.json"
 RELEASED = """
     status why done snooze reset pause resume quiet remind drink drink.undo report quit
     sleep.schedule sleep.skip sleep.keep sleep.fewer sleep.off sleep.diary sleep.goodnight
@@ -40,6 +42,13 @@ def test_an_older_app_that_cannot_answer_as_promised_is_to_be_restarted(cli, mon
 def test_an_older_app_that_can_answer_is_believed(cli, monkeypatch):
     monkeypatch.setattr(transport, "ask", lambda *_request: b'{"text": "Snoozed."}')
     assert cli("snooze").out == "Snoozed.\n"
+
+
+def test_status_is_read_from_an_app_of_the_first_release(cli, monkeypatch):
+    sample = json.loads(RELEASED_OUTPUTS.read_text(encoding="utf-8"))["status --json"]
+    answer = json.dumps({"text": "Water", "data": sample | {"running": True}, "protocol": 2})
+    monkeypatch.setattr(transport, "ask", lambda *_request: answer.encode())
+    assert cli("status")[:2] == (0, "Water\n")
 
 
 def test_a_reminder_is_found_by_the_same_spellings_everywhere(cli):

@@ -1,7 +1,7 @@
 """What comes next, and why there is silence."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from traynotify.app.commands import Query, Reply, water
 from traynotify.app.feature import features, with_sections
@@ -35,23 +35,23 @@ class ComingData(TypedDict):
 
 
 class StatusData(TypedDict):
-    """Features add keys of their own."""
+    """Features add keys of their own. An app that ran on through an upgrade lacks the newer ones."""
 
     running: bool
     summary: str
     holds: Sequence[str]
     reasons: list[ReasonData]
-    standing: list[StandingData]
+    standing: NotRequired[list[StandingData]]
     outside_hours: bool
     hours_start: str | None
-    meeting_ends: str | None
-    day_off: bool
+    meeting_ends: NotRequired[str | None]
+    day_off: NotRequired[bool]
     reminders: dict[str, ComingData]
     water: water.WaterData
     sleep: dict[str, str]
     problems: list[str]
     warnings: list[str]
-    remedies: list[str]
+    remedies: NotRequired[list[str]]
 
 
 class Status(Query[StatusData], frozen=True, tag="status"):
