@@ -94,6 +94,29 @@ def test_a_dose_is_not_asked_for_twice(start, cli, change):
     assert (len(bench.reminders), states(cli)) == (1, ["done", "coming"])
 
 
+def test_undoing_a_rename_takes_the_answers_back_with_it(start, cli):
+    bench = start(reminders=PILLS)
+    for command in ("done pills", "reminder rename pills Vitamins", "config undo"):
+        assert cli(command).code == 0
+    bench.until("09:00")
+    assert (bench.reminders, states(cli)) == ([], ["done", "coming"])
+
+
+def test_imported_answers_are_not_asked_for_again(start, cli, tmp_path):
+    bench = start(reminders=PILLS)
+    cli("day --done pills --at 8am")
+    cli("day --skip pills --at 8pm")
+    (tmp_path / "all.json").write_text(cli("export").out, encoding="utf-8")
+    assert cli("erase --yes").code == 0
+    bench.until("09:00")
+    assert cli(f"import '{tmp_path / 'all.json'}'").code == 0
+    bench.until("00:30")
+    assert (states(cli, "2026-03-02"), "pills" in str(bench.reminders)) == (
+        ["done", "skipped"],
+        False,
+    )
+
+
 def test_a_renamed_reminder_that_was_open_can_still_be_answered(start, cli):
     bench = start(reminders=PILLS)
     bench.until("08:01")

@@ -94,12 +94,22 @@ def test_at_boot(computer, error):
     assert_unharmed(computer)
 
 
-@pytest.mark.parametrize("name", ["1970", "2020", "a day ahead", "2036"])
-def test_for_one_whole_run(computer, name):
-    computer.restart(ERRORS[name])
+@wrong_by
+def test_for_one_whole_run(computer, error):
+    computer.restart(error)
     computer.wait(minutes=1)
-    computer.restart(-ERRORS[name] + timedelta(minutes=20))
+    computer.restart(-error + timedelta(minutes=20))
     assert_unharmed(computer)
+
+
+def test_a_night_with_the_app_off_is_no_return_of_a_clock_that_was_ahead(computer):
+    computer.restart(DAY)
+    computer.wait(minutes=5)
+    computer.bench.press("Done", computer.bench.on_screen["reminder:pills"])
+    computer.restart(-DAY)
+    computer.wait(hours=8)
+    computer.restart(timedelta(hours=17))
+    assert computer.wait(minutes=5) == ["03 11:06"]
 
 
 def test_done_on_tomorrows_popup_does_not_use_tomorrow_up(computer):

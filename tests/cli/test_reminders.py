@@ -26,6 +26,35 @@ def test_a_list_of_times_in_the_file_is_a_string_too(cli):
     assert listed(cli, "pills")["at"] == "08:00, 20:00"
 
 
+@pytest.mark.parametrize(
+    ("now", "word", "day"),
+    [
+        ("02 07:00", "today", "02"),
+        ("02 07:00", "Tomorrow", "03"),
+        ("02 07:00", "monday", "09"),
+        ("03 00:30", "tomorrow", "03"),
+        ("03 00:30", "today", "03"),
+    ],
+)
+def test_a_day_can_be_named(cli, at, now, word, day):
+    at(f"2026-03-{now}")
+    assert cli(f"reminder add x --at 9:00 --date {word} --until {word}").code == 0
+    assert [listed(cli, "x")[key] for key in ("date", "until")] == [f"2026-03-{day}"] * 2
+
+
+@pytest.mark.parametrize(
+    "command", ["reminder edit water --sound", "config set reminders.water.sound"]
+)
+def test_a_sound_is_found_from_where_it_was_named(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    assert "no file" in cli(f"{command} bell.wav").err
+    (tmp_path / "bell.wav").touch()
+    assert cli(f"{command} bell.wav").err == ""
+    assert listed(cli, "water")["sound"] == str(tmp_path / "bell.wav")
+    cli(f"{command} off")
+    assert listed(cli, "water")["sound"] is False
+
+
 def test_edit_changes_only_what_is_named(cli):
     cli("reminder add pills --at 8am --important --again 15m --title Mine")
     assert cli("reminder edit Pills --no-important --again none").code == 0
@@ -47,6 +76,7 @@ def test_a_renamed_preset_keeps_its_interval(cli):
         ("add x --at 25:00", "Write it like"),
         ("add x --at 9:00 --date 2026-02-30", "Write it like"),
         ("add x --at 9:00 --date 2026-03-01", "today or a later day"),
+        ("add x --at 6:00 --date today", "later time or day"),
         ("add x --at 9:00 --until 2025-03-09", "today or a later day"),
         ("add x --at 9:00 --date 2026-03-09 --until 2026-03-04", "later day"),
         ("add x --at 9:00 --repeat sometimes", "last fri"),

@@ -55,6 +55,14 @@ PILLS = {
         "09:00 start; 2026-03-03 09:00 snooze pills; 10:00 end",
         "09:30 pills; +1 09:30 pills",
     ),
+    "one that was missed can be snoozed, and comes once more": (
+        "09:00 start; 14:00 snooze pills; 20:00 end",
+        "09:30 pills; 14:10 pills",
+    ),
+    "Done ends that snooze too": (
+        "09:00 start; 14:00 snooze pills; 14:05 done pills; 14:06 snooze pills; 20:00 end",
+        "09:30 pills",
+    ),
     "remind does not take its turn": (
         "09:00 start; 09:10 remind pills; 10:00 end",
         "09:10 pills; 09:30 pills",
@@ -103,6 +111,33 @@ def test_own_clock_reminder(name):
 def test_night(name):
     timeline, expected = NIGHTS[name]
     assert shown(timeline, reminders=NO_WATER, sleep={"bedtime": "23:00"}) == expected
+
+
+def test_a_new_reminder_whose_time_is_corrected_has_missed_nothing():
+    timeline = (
+        "10:00 start; 10:01 set reminders.p.at 17:00; 10:02 set reminders.p.at 05:00; 18:00 end"
+    )
+    assert shown(timeline, "missed") == ""
+
+
+def test_done_answers_no_day_from_before_the_reminder():
+    timeline = "06:00 start; 06:30 done pills; 06:40 end"
+    assert shown(timeline, "refused", reminders={"pills": {"at": "09:00"}}) == "06:30 pills"
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("vitamin d", "09:11 vitamin d"), ("Vitamin D 5 min", "09:06 vitamin d")],
+)
+def test_a_name_of_several_words_can_be_snoozed(words, expected):
+    reminders = {**NO_WATER, "vitamin": {"at": "20:00"}, "vitamin d": {"at": "09:00"}}
+    timeline = f"08:00 start; 09:01 snooze {words}; 09:30 end"
+    assert shown(timeline, reminders=reminders) == f"09:00 vitamin d; {expected}"
+
+
+def test_a_timer_gives_way_to_a_reminder_that_is_spelt_like_it():
+    timeline = "09:00 start; 09:00 timer 5m Tea; 09:01 set reminders.tea.at 12:00; 09:10 end"
+    assert shown(timeline) == "09:05 Tea 2"
 
 
 def test_a_repeated_time_falls_on_its_first_pass():

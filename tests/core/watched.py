@@ -99,6 +99,8 @@ class Watched(Player):
         state = self.engine.context.state
         if name == "pills":
             memory = state.own_clocks[name]
+            if memory.asked_for and memory.asked_for.on_screen:  # snoozed after it was missed
+                return
             entry = next(each for each in memory.entries if each.on_screen)
             key = (name, entry.day, memory.times.index(entry.at))
         elif name in state.clocks:

@@ -103,6 +103,7 @@ def restore(service: Service, archive: Archive) -> Restored:
         restored.added = add_to(service.history, archive)
     finally:
         service.count_drinks()
+        service.recall_answers()
     if archive.shift and not service.state.shift:
         service.send(events.StartShift(archive.shift))
     known = set(service.journal.entries.records)

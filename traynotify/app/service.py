@@ -21,6 +21,8 @@ from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
 from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record, Show, Withdraw
 from traynotify.core.outlook import Outlook, outlook
+from traynotify.core.reminders.occurrences import LOOKS_BACK
+from traynotify.core.reminders.own_clock import MARKS_AHEAD
 from traynotify.core.settings.reading import Path as KeyPath
 from traynotify.core.settings.schema import SLEEP_REMINDERS, WATER, Settings
 from traynotify.core.state import State
@@ -187,6 +189,11 @@ class Service:
         # At the engine's own time: whoever opens the files decides when it catches up.
         self.send(events.DrinksCounted(self.today, self.drunk_today()), self.context.now)
 
+    def recall_answers(self) -> None:
+        """After the history has got records from elsewhere."""
+        known = self.occurrences.between(self.today - LOOKS_BACK, self.today + MARKS_AHEAD)
+        self.send(events.AnswersFound(known))
+
     def send(self, event: Event, at: datetime | None = None) -> None:
         """Raises UserError if the event is refused, or if a drink in it could not be logged."""
         was_night = self.state.is_night
@@ -249,6 +256,10 @@ class Service:
 
     async def read_settings(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
+        await self.decode_settings()
+        self.follow_settings()
+
+    async def decode_settings(self) -> None:
         file = self.settings_file
         for _attempt in range(3):  # or an edit during the job would be decoded on this thread
             if not file.has_changed():
@@ -257,7 +268,7 @@ class Service:
             await on_drive(file.path, file.detect_encoding)
             if stamp == file.stamp():
                 break
-        self.follow_settings()
+        file.refresh()
 
     def follow_settings(self) -> None:
         """Give the engine what the settings file now says."""
@@ -267,6 +278,12 @@ class Service:
             self.send(events.SettingsChanged(self.settings_file.settings))
             if self.app and not had_bedtime and self.settings.sleep.bedtime is not None:
                 self.app.withdraw_welcome()  # its Yes would now replace the user's own time
+
+    def follow_rename(self, old: str, new: str) -> None:
+        """The settings file now has a reminder under another name."""
+        self.send(events.Rename(old, new, self.settings_file.settings))
+        self.save()  # what is not yet in the history still has the old name
+        self.occurrences.rename(old, new)
 
     def change_settings(self, changes: Mapping[KeyPath, object]) -> None:
         self.settings_file.change(changes)

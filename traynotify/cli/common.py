@@ -1,6 +1,7 @@
 """What the command files share."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -9,6 +10,8 @@ import msgspec
 
 from traynotify.app.commands import Reply
 from traynotify.cli import terminal
+from traynotify.core.settings.kinds import names_a_file
+from traynotify.core.text import plain
 from traynotify.i18n import _
 
 NOT_RUNNING = 3
@@ -28,6 +31,19 @@ def show(reply: Reply[Any], as_json: bool = False) -> None:
 
 def print_json(data: object) -> None:
     terminal.say(json.dumps(msgspec.to_builtins(data)))
+
+
+def located(sound: str) -> str:
+    """A sound file's path is meant from here, and the app runs in another folder."""
+    if not names_a_file(sound := sound.strip()) or sound.startswith('"'):  # or is JSON
+        return sound
+    if not os.path.isfile(os.path.expanduser(sound)):
+        show(
+            Reply(
+                warnings=[_("There is no file {path}. Check the name.").format(path=plain(sound))]
+            )
+        )
+    return sound if sound.startswith("~") else os.path.abspath(sound)
 
 
 def has_terminal() -> bool:

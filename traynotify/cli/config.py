@@ -11,7 +11,7 @@ from traynotify.app.commands.config import (
     SetConfig,
     UndoConfig,
 )
-from traynotify.cli.common import json_option, show
+from traynotify.cli.common import json_option, located, show
 from traynotify.cli.editor import edit_file
 from traynotify.core.settings.schema import dotted_keys
 from traynotify.i18n import _
@@ -42,7 +42,8 @@ def get(key: str, as_json: bool) -> None:
 @click.argument("key", shell_complete=_keys)
 @click.argument("value", nargs=-1, required=True)
 def set_key(key: str, value: tuple[str, ...]) -> None:
-    show(call(SetConfig(changes={key: " ".join(value)})))
+    text = " ".join(value)
+    show(call(SetConfig({key: located(text) if key.split(".")[-1] == "sound" else text})))
 
 
 @config.command(help=_("Go back to a setting's default."))

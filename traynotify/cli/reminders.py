@@ -15,7 +15,7 @@ from traynotify.app.commands.reminders import (
     RenameReminder,
     SwitchReminder,
 )
-from traynotify.cli.common import json_option, show
+from traynotify.cli.common import json_option, located, show
 from traynotify.core.settings.schema import ICONS
 from traynotify.i18n import _
 
@@ -59,6 +59,7 @@ def _with_options(command: F) -> F:
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
     values["at"] = ", ".join(values["at"]) if values["at"] else None
+    values["sound"] = values["sound"] and located(values["sound"])
     return {key: value for key, value in values.items() if value is not None}
 
 

@@ -58,6 +58,12 @@ class Answers:
     def unmark(self, event: events.Unmark) -> None:
         self._own_clock(event.reminder).take_back(event.day, event.due)
 
+    def take_over(self, occurrences: Iterable[events.Occurrence]) -> None:
+        for each in occurrences:
+            reminder = self._reminders.get(each.reminder)
+            if each.answered_at and isinstance(reminder, OwnClockReminder):
+                reminder.take_over(each)
+
     def _own_clock(self, name: str) -> OwnClockReminder:
         reminder = targets.named(name, self._reminders, self._context)
         if not isinstance(reminder, OwnClockReminder):

@@ -104,6 +104,8 @@ class Engine:
             self._move_clock(now - context.now, context.system_zone)
         elif not self.holds.running and (jump := wrong_clock.jump_while_off(context, now)):
             self._move_clock(jump, context.system_zone)
+        elif not self.holds.running and wrong_clock.restore_after_a_run(context, now):
+            self._call_roll()
         since, context.now, self._has_caught_up = context.now, now, True
         for reminder in self.reminders.values():
             reminder.advance(since)
@@ -179,6 +181,8 @@ class Engine:
                 self._answers.mark(event)
             case events.Unmark():
                 self._answers.unmark(event)
+            case events.AnswersFound(occurrences):
+                self._answers.take_over(occurrences)
             case events.StartTimer(duration, name):
                 timer.start(name, duration, context)
                 self._change_roster()

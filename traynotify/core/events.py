@@ -132,6 +132,12 @@ class Mark(Struct, frozen=True):
     skipped: bool = False
 
 
+class AnswersFound(Struct, frozen=True):
+    """The history has got these from elsewhere, so they are not to be asked for again."""
+
+    occurrences: "list[Occurrence]"
+
+
 class Unmark(Struct, frozen=True):
     """Take the answer to one occurrence back."""
 
@@ -272,7 +278,7 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename)
-    | (Welcomed | SetUpEnded)
+    | (Welcomed | SetUpEnded | AnswersFound)
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)

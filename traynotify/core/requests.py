@@ -18,7 +18,8 @@ from traynotify.core.parsing import (
     parse_weekday,
 )
 from traynotify.core.settings.kinds import BREAK, duration
-from traynotify.core.text import plain
+from traynotify.core.settings.reading import LONGEST_NAME
+from traynotify.core.text import matching_name, plain
 from traynotify.i18n import _
 
 VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")
@@ -61,22 +62,28 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
 
 def _snooze(words: Sequence[str], context: Context) -> events.Snooze:
     """Either part may be missing, and a duration may be several words: `water 1 h`."""
-    named = _starts_with_a_name(words, context)
-    length = " ".join(words[named:])
-    return events.Snooze(tuple(words[:named]), _SNOOZE.read(length) if length else None)
+    name, length = _name_and_length(words, context)
+    return events.Snooze((name,) if name else (), _SNOOZE.read(length) if length else None)
 
 
 def guided_break(words: Sequence[str], context: Context) -> events.StartBreak | events.LeaveBreak:
     if (word := " ".join(words).lower()) in ("skip", "later"):
         return events.LeaveBreak(later=word == "later")
-    named = _starts_with_a_name(words, context)
-    length = " ".join(words[named:])
-    return events.StartBreak(words[0] if named else "", BREAK.read(length) if length else None)
+    name, length = _name_and_length(words, context)
+    return events.StartBreak(name, BREAK.read(length) if length else None)
 
 
-def _starts_with_a_name(words: Sequence[str], context: Context) -> bool:
+def _name_and_length(words: Sequence[str], context: Context) -> tuple[str, str]:
+    """A name may be several words too. `tea 2` is two minutes for `tea`, if there is one."""
     known = {*context.settings.reminders, *context.state.countdowns}
-    return bool(words) and (words[0] in known or words[0][:1].isalpha())
+    splits = [
+        (" ".join(words[:size]), " ".join(words[size:]))
+        for size in range(1, min(len(words), LONGEST_NAME) + 1)
+    ]
+    named = [(name, rest) for name, rest in splits if matching_name(name, known)]
+    whole = [(name, rest) for name, rest in named if not rest or _is_duration(rest)]
+    misspelt = [(name, rest) for name, rest in splits[:1] if name[:1].isalpha()]
+    return next(iter(whole + named + misspelt), ("", " ".join(words)))
 
 
 def timer(words: Sequence[str]) -> events.StartTimer:

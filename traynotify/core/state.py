@@ -115,7 +115,7 @@ class OwnClock(Struct, omit_defaults=True):
     days: str = ""
     """Its settings at the last look, by which a change is noticed, even with the app off."""
     asked_for: Showing | None = None
-    """A pop-up that `remind` brought while no occurrence was open."""
+    """A pop-up that `remind` or `snooze` asked for while no occurrence was open."""
     inherited: SleepClock | None = None
     """What format 1 kept. It becomes entries once the reminder's time is known."""
 

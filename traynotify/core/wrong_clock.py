@@ -45,6 +45,19 @@ def jump_while_off(context: Context, now: datetime) -> timedelta:
     return back.distance if back and LOOKS_BACK < back.distance <= gap else ZERO
 
 
+def restore_after_a_run(context: Context, now: datetime) -> bool:
+    """For a launch whose clock is back where it was, after a run with one a few days behind.
+
+    Those days may as well have passed. So the answers return, and no time is taken off the gap.
+    """
+    gap = now - context.now
+    back = _undone_by(context, gap, now)
+    if not (back and back.while_off and back.distance <= gap):
+        return False
+    _restore(context, back)
+    return True
+
+
 def forget_set_backs(context: Context) -> None:
     """Those after which the clock has simply run on, and so was right."""
     state, now = context.state, context.now

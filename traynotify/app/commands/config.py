@@ -9,7 +9,7 @@ from traynotify.app.service import Service
 from traynotify.core.errors import UserError
 from traynotify.core.settings.editing import effective, member_at, split_key
 from traynotify.core.settings.reading import Path
-from traynotify.core.settings.schema import Setting
+from traynotify.core.settings.schema import Setting, Settings
 from traynotify.core.text import plain
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
@@ -77,7 +77,10 @@ class CreateConfig(FileChange[None], frozen=True, tag="config.create"):
 class UndoConfig(FileChange[None], frozen=True, tag="config.undo"):
     async def run(self, service: Service) -> Reply[None]:
         kept = service.settings_file.undo()
-        await service.read_settings()
+        await service.decode_settings()
+        if pair := _renamed(service.settings, service.settings_file.settings):
+            service.follow_rename(*pair)
+        service.follow_settings()
         text = _("The previous settings are back. Those they replace are in {path}.").format(
             path=kept
         )
@@ -107,6 +110,15 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
         text = _("The defaults are in force.") if self.defaults else _("Your settings are back.")
         kept = [_("The link is kept as {path}.").format(path=link)] if link else []
         return Reply(" ".join([text, *kept]), None, _troubles(service), [text, *kept])
+
+
+def _renamed(before: Settings, after: Settings) -> tuple[str, str] | None:
+    """A reminder's two names, if its name is all that differs."""
+    old, new = before.reminders, after.reminders
+    match [*old.keys() - new.keys()], [*new.keys() - old.keys()]:
+        case [gone], [come] if old[gone] == new[come]:
+            return gone, come
+    return None
 
 
 def _troubles(service: Service) -> list[str]:

@@ -68,6 +68,7 @@ class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
                 merged.append(_("Merged {name}.").format(name=plain(path.name)))
                 doubts += [] if is_whole else [partly_read(path)]
         service.count_drinks()
+        service.recall_answers()
         _added, text, warnings = _told(counts)
         lines = [*merged, text] if merged else []
         if refusals:

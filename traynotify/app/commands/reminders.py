@@ -1,15 +1,16 @@
 """Users' own reminders, and the presets."""
 
+from datetime import date
 from typing import Any, TypedDict
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
-from traynotify.core import events, wording
+from traynotify.core import wording
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import day_of
-from traynotify.core.parsing import parse_date, quoted
-from traynotify.core.schedule import DAILY, Period, parse_repeat
+from traynotify.core.localtime import DAY, day_of, on_day
+from traynotify.core.parsing import normalise, parse_date, parse_weekday, quoted
+from traynotify.core.schedule import DAILY, Period, parse_repeat, parse_times
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
 from traynotify.core.settings.reading import Path, with_preset
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
@@ -43,7 +44,7 @@ class ListReminders(Query[list[ReminderData]], frozen=True, tag="reminder.list")
             {
                 "name": name,
                 **values,
-                "at": ", ".join(values["at"]) if isinstance(values["at"], list) else values["at"],
+                "at": _as_text(values["at"]),
                 "enabled": settings.reminders[name].enabled,
                 "title": names.label(name, settings),
             }
@@ -103,9 +104,7 @@ class RenameReminder(StateChange[None], frozen=True, tag="reminder.rename"):
             for name, values in file.document["reminders"].items()
         }
         file.replace({**file.document, "reminders": own})
-        service.send(events.Rename(old, new, file.settings))
-        service.save()  # what is not yet in the history still has the old name
-        service.occurrences.rename(old, new)
+        service.follow_rename(old, new)
         return Reply(_("Renamed {old} to {new}.").format(old=old, new=new))
 
 
@@ -150,6 +149,12 @@ def _existing(service: Service, name: str) -> str:
 
 def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
     """A file may hold dates that have passed or have no effect. As a command, they are a slip."""
+    today = day_of(service.now, service.zone)
+    values = values | {
+        key: named.isoformat()
+        for key in ("date", "until")
+        if key in values and (named := _day_named(str(values[key]), service))
+    }
     changes: dict[Path, Any] = {("reminders", name, key): value for key, value in values.items()}
     chosen = edited(service.settings_file.document, changes).get("reminders", {}).get(name, {})
     if all(key in values and str(values[key]).lower() != "none" for key in ("every", "at")):
@@ -157,7 +162,6 @@ def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
     dates = {key: chosen[key] for key in ("date", "repeat", "until") if chosen.get(key)}
     if not chosen.get("at") and dates.keys() & values.keys():
         raise UserError(_("A date or a repeat needs a time of day. Give --at, such as --at 09:30."))
-    today = day_of(service.now, service.zone)
     if "repeat" in dates and "date" not in dates and "repeat" in values:
         rule = parse_repeat(dates["repeat"])
         if isinstance(rule, Period) and rule != DAILY:
@@ -166,7 +170,24 @@ def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
         if key in values and key in dates and (day := parse_date(dates[key])) < today:
             message = _("{day} has passed, so it would never come. Choose today or a later day.")
             raise UserError(message.format(day=wording.calendar_day(day)))
+    if "date" in values and "repeat" not in dates and dates.get("date") == today.isoformat():
+        last = parse_times(_as_text(chosen["at"]))[-1]
+        if on_day(today, last, service.zone) < service.now:
+            message = _("{time} has passed, so it would never come. Choose a later time or day.")
+            raise UserError(message.format(time=wording.clock(last)))
     return _change(service, name, changes)
+
+
+def _day_named(text: str, service: Service) -> date | None:
+    """`today`, `tomorrow` or the next such weekday. At 00:30, tomorrow is when one gets up."""
+    word, tomorrow = normalise(text).removeprefix("next "), service.today + DAY
+    if (weekday := parse_weekday(word)) is not None:
+        return tomorrow + (weekday - tomorrow.weekday()) % 7 * DAY
+    return {"today": day_of(service.now, service.zone), "tomorrow": tomorrow}.get(word)
+
+
+def _as_text(at: Any) -> Any:
+    return ", ".join(at) if isinstance(at, list) else at
 
 
 def _change(service: Service, name: str, changes: dict[Path, Any]) -> Reply[None]:

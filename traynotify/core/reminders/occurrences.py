@@ -6,7 +6,7 @@ open entry ends as done, skipped or missed, and a missed one may still become la
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 from itertools import takewhile
 
 from traynotify.core.context import Context
@@ -121,9 +121,10 @@ class Occurrences:
             # A time that was added waits for its next turn. One that was moved keeps its turn.
             if each.at in origins and (each.day, origins[each.at]) >= looked and each.due >= oldest
         ]
+        is_new = not memory.entries  # so its last look was when it was added
         for entry in fallen_due:
             is_unseen = context.state.is_before_first_launch and entry.due < context.now
-            entry.excused = excused or is_unseen
+            entry.excused = excused or is_unseen or (is_new and entry.slot < looked)
             if not entry.excused or self.limit(entry) > context.now:
                 memory.entries.append(entry)
         if fallen_due or on_day(*looked, context.zone) > context.now:
@@ -233,6 +234,18 @@ class Occurrences:
             self.memory.entries.append(entry)
         entry.excused, entry.on_screen, entry.returns_at = False, False, None
         self.change(entry, Status.SKIPPED if skipped else Status.LATE if is_over else Status.DONE)
+
+    def take_over(self, answered: Occurrence) -> None:
+        """An answer that the history has already. One that was given here stays."""
+        entries, day = self.memory.entries, answered.day
+        blanks = takewhile(lambda each: each.day == day, self.from_day(day))
+        entry = next((each for each in (*entries, *blanks) if each.due == answered.due), None)
+        if entry and answered.answered_at and not entry.is_answered:
+            if entry not in entries:
+                entries.append(entry)
+            entry.status, entry.answered_at = answered.state, answered.answered_at.astimezone(UTC)
+            entry.excused, entry.on_screen, entry.returns_at = False, False, None
+            missed.take_back(self._context, Missed(self._name, entry.due))
 
     def take_back(self, entry: Entry) -> None:
         now = self._context.now

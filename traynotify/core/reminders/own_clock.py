@@ -19,6 +19,7 @@ from traynotify.i18n import _
 DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR
 MARKS_AHEAD = 366 * DAY
 ASKED_FOR_STAYS = HOUR
+SNOOZE_REACHES_BACK = 12 * HOUR
 _THROUGH_GOODNIGHT = frozenset({Hold.QUIET})
 
 
@@ -141,7 +142,13 @@ class OwnClockReminder(Reminder):
         now, zone = self._context.now, self._context.zone
         first, last = now - DONE_REACHES_BACK, now + DONE_REACHES_AHEAD
         blanks = self._occurrences.from_day(day_of(first, zone))
-        known = chain(self._memory.entries, takewhile(lambda each: each.due <= last, blanks))
+        # A blank that is over is from before the reminder was there. Today's may still be meant.
+        unseen = (
+            each
+            for each in takewhile(lambda each: each.due <= last, blanks)
+            if each.day >= day_of(now, zone) or self._occurrences.limit(each) > now
+        )
+        known = chain(self._memory.entries, unseen)
         near = (each for each in known if first <= self._occurrences.time_of(each) <= last)
         return min(
             near,
@@ -160,10 +167,18 @@ class OwnClockReminder(Reminder):
         return UserError(message.format(name=self.name, time=time))
 
     def snooze(self, duration: timedelta) -> None:
-        if not (meant := self._meant()):
-            raise not_due(self.name)
-        meant.snooze(self._context.now, duration)
+        (self._meant() or self._once_more()).snooze(self._context.now, duration)
         self._plan()
+
+    def _once_more(self) -> Showing:
+        """A pop-up for the one that appeared last and was then missed. It stays missed."""
+        shown = (each for each in self._memory.entries if each.shown_at)
+        last = max(shown, key=lambda each: each.due, default=None)
+        oldest = self._context.now - SNOOZE_REACHES_BACK
+        if not last or last.is_answered or (last.shown_at or LONG_AGO) < oldest:
+            raise not_due(self.name)
+        self._memory.asked_for = Showing()
+        return self._memory.asked_for
 
     def coming_on(self, day: date) -> Iterator[Occurrence]:
         for entry in takewhile(lambda each: each.day == day, self._occurrences.coming(day)):
@@ -175,6 +190,7 @@ class OwnClockReminder(Reminder):
         if entry.is_answered and skipped == (entry.status is Status.SKIPPED):
             raise self._answered_already(entry)
         self._occurrences.answer(entry, skipped=skipped)
+        self._memory.asked_for = None
         self._plan()
 
     def take_back(self, day: date, due: datetime) -> None:
@@ -183,6 +199,10 @@ class OwnClockReminder(Reminder):
             raise UserError(_("{name} has no answer to take back.").format(name=self.name))
         self._occurrences.take_back(entry)
         self._occurrences.catch_up(self._context.now)
+        self._plan()
+
+    def take_over(self, answered: Occurrence) -> None:
+        self._occurrences.take_over(answered)
         self._plan()
 
     def _find(self, day: date, due: datetime) -> Entry:

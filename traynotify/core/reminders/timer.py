@@ -54,7 +54,7 @@ def cancel(name: str, context: Context) -> None:
 def make_way(context: Context) -> None:
     """A new reminder may have taken a timer's name."""
     timers = context.state.countdowns
-    for name in timers.keys() & context.settings.reminders.keys():
+    for name in [each for each in timers if matching_name(each, context.settings.reminders)]:
         timers[name_for(name, context)] = timers.pop(name)
 
 

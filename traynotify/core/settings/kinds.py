@@ -106,9 +106,13 @@ def _read_days_off(value: object) -> frozenset[date]:
     return schedule.parse_days_off(_each_of(value))
 
 
+def names_a_file(sound: str) -> bool:
+    return any(mark in sound for mark in "./\\")
+
+
 def _read_sound(value: object) -> bool | str:
     text = text_of(value).strip()
-    return text if any(mark in text for mark in "./\\") else parsing.parse_switch(text)
+    return text if names_a_file(text) else parsing.parse_switch(text)
 
 
 def _read_glass(value: object) -> int:
