@@ -19,7 +19,7 @@ from traynotify.store.paths import find_folders
 class Bench:
     """The desktop, its tray, notifier and sensors, and the notifier's thread, all on the test's thread."""
 
-    def __init__(self, monkeypatch, start, zone=UTC):
+    def __init__(self, monkeypatch, start, zone=UTC, alarm=False):
         """`start` is a time of day on 2 March 2026, or a datetime."""
         reading = datetime.fromisoformat(f"2026-03-02 {start}") if isinstance(start, str) else start
         self.now, self.elapsed = reading.replace(tzinfo=zone).astimezone(UTC), 0.0
@@ -36,10 +36,20 @@ class Bench:
         monkeypatch.setattr(clock, "_elapsed", lambda: self.elapsed)
         monkeypatch.setattr(clock.SystemZone, "current", lambda _: zone)
         monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
+        monkeypatch.setattr(clock, "_suspended", lambda: self.suspended)
+        self.suspended, self.followed, self.hears_all = 0.0, set(), True
         self.inbox = Inbox()
+        if alarm:
+            self.inbox.alarm = SimpleNamespace(
+                follow=self.follow, set=lambda _: None, wait=lambda: True, ring=lambda: None
+            )
         self.app = scheduler.Scheduler(find_folders(), self.inbox, desktop)
         self.app.begin()
         self.settle()
+
+    def follow(self, paths):
+        self.followed = paths
+        return self.hears_all
 
     def set_idle_alarm(self, seconds):
         self.alarm = seconds
@@ -83,6 +93,11 @@ class Bench:
 
     def move(self, seconds):
         self.now, self.elapsed = self.now + timedelta(seconds=seconds), self.elapsed + seconds
+
+    def suspend(self, seconds):
+        self.suspended += seconds
+        self.move(seconds)
+        self.settle()
 
     def until(self, reading):
         """Returns how often the scheduler woke."""

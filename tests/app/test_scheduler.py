@@ -24,7 +24,7 @@ def test_idle_it_wakes_twice_a_minute_reads_only_the_idle_counter_and_writes_not
     bench.until("14:01")
     bench.reads.clear()
     written = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
-    assert bench.until("14:41") in (81, 82)
+    assert bench.until("14:41") in range(81, 90)  # and for each rise of the icon
     assert all(read == {Sensor.IDLE} for read in bench.reads)
     assert {path: path.stat().st_mtime_ns for path in home.rglob("*")} == written
 
@@ -310,7 +310,7 @@ def test_typing_costs_wakes_only_while_a_popup_waits_for_a_gap(start):
     bench = start()
     bench.sense(Sensor.IDLE, 0.0)
     bench.until("14:01")
-    assert bench.until("14:41") in (81, 82)
+    assert bench.until("14:41") in range(81, 90)  # and for each rise of the icon
     bench.until("14:45")
     assert (bench.reminders, bench.wait) == ([], 2.0)
     bench.move(2)

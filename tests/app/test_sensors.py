@@ -8,6 +8,8 @@ import pytest
 from tests.app.bench import Bench
 from tests.running import write_settings
 from traynotify.app.loop import scheduler
+from traynotify.app.view.menu import Menu
+from traynotify.core.localtime import NEVER
 from traynotify.desktop.protocols import Sensor
 
 
@@ -18,7 +20,8 @@ def start(monkeypatch, home):
     def bench(at="14:00", **settings):
         write_settings(home, settings)
         monkeypatch.setattr(scheduler, "LONGEST_WAIT", 86_400)
-        bench = Bench(monkeypatch, at)
+        monkeypatch.setattr(Menu, "icon_changes_at", lambda _: NEVER)
+        bench = Bench(monkeypatch, at, alarm=True)
         idle(bench, 3)
         bench.move(2)
         bench.settle()  # the welcome

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ log = logging.getLogger(__name__)
 
 SMALLEST_JUMP = 2 * SECOND
 SHORTEST_SLEEP = 5 * SECOND
+ZONE_FILES = ("/etc/localtime", "/etc/timezone")
 
 
 def utc_now() -> datetime:
@@ -30,6 +32,14 @@ def _elapsed() -> float:
         return time.clock_gettime(time.CLOCK_MONOTONIC)
 
 
+def _suspended() -> float:
+    """Seconds that the machine has slept since it started, where the system counts them."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - time.clock_gettime(time.CLOCK_MONOTONIC)
+    else:  # noqa: RET505 - as above
+        return 0.0
+
+
 class Passage(Struct, frozen=True):
     now: datetime
     jumped: timedelta
@@ -40,14 +50,15 @@ class Passage(Struct, frozen=True):
 
 class Clock:
     def __init__(self) -> None:
-        self.now, self._elapsed = utc_now(), _elapsed()
+        self.now, self._elapsed, self._suspended = utc_now(), _elapsed(), _suspended()
 
     def look(self, longest_wait: float) -> Passage:
-        """Waits skip the time in which the machine sleeps, so what exceeds one was sleep."""
-        now, elapsed = utc_now(), _elapsed()
+        """What exceeds the wait was sleep. So is what the system has counted as such."""
+        now, elapsed, suspended = utc_now(), _elapsed(), _suspended()
         passed = max(elapsed - self._elapsed, 0) * SECOND
-        jumped, slept = now - self.now - passed, passed - longest_wait * SECOND
-        self.now, self._elapsed = now, elapsed
+        jumped = now - self.now - passed
+        slept = max(passed - longest_wait * SECOND, (suspended - self._suspended) * SECOND)
+        self.now, self._elapsed, self._suspended = now, elapsed, suspended
         return Passage(
             now,
             jumped if abs(jumped) >= SMALLEST_JUMP else ZERO,
@@ -62,11 +73,14 @@ class SystemZone:
         self._stamp: object = None
         self._zone: tzinfo | None = None
 
+    def files(self) -> list[Path]:
+        named = Path(os.environ.get("TZ", "").lstrip(":"))
+        return [*map(Path, ZONE_FILES), *([named] if named.is_absolute() else [])]
+
     def current(self) -> tzinfo:
         if sys.platform != "win32":
             time.tzset()
-        files = ("/etc/localtime", "/etc/timezone", os.environ.get("TZ", "").lstrip(":"))
-        stamp = [*map(_stamp, files), time.localtime().tm_gmtoff]
+        stamp = [*map(_stamp, self.files()), time.localtime().tm_gmtoff]
         if self._zone is None or stamp != self._stamp or sys.platform == "win32":
             self._stamp, self._zone = stamp, self._look_up()
         return self._zone
@@ -92,7 +106,7 @@ class SystemZone:
         return zone
 
 
-def _stamp(path: str) -> object:
+def _stamp(path: Path) -> object:
     try:
         link, target = os.lstat(path), os.stat(path)
     except OSError:

@@ -80,8 +80,15 @@ class Watcher:
         """Act on what it knows, before anything is shown."""
 
     def wake_at(self) -> datetime:
-        """When it next needs a turn; NEVER if the regular wakes will do."""
+        """When it next needs a turn; NEVER if it can wait five minutes for one."""
         return NEVER
+
+    def follows(self) -> Iterable[Path]:
+        """The files and folders whose change calls for a `look`."""
+        return ()
+
+    def woke(self) -> None:
+        """The machine has slept, or the clock has leapt as if it had."""
 
     def observe(self, record: Record) -> None:
         """Something happened to a reminder or a notice, its own or not."""
@@ -146,6 +153,10 @@ class Feature:
     def is_wanted(self, host: Host) -> bool:
         """Asked at each wake, so it is cheap."""
         raise NotImplementedError
+
+    def switches(self, folders: Folders) -> Iterable[Path]:
+        """The files that `is_wanted` looks at, other than the settings."""
+        return ()
 
     def watcher(self, host: Host) -> Watcher:
         raise NotImplementedError

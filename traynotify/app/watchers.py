@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from traynotify.app.feature import Feature, Host, Watcher, features
 from traynotify.core.events import Record, Retract
@@ -16,6 +17,7 @@ class Watchers:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._running: dict[Feature, Watcher] = {}
+        self._owed_a_look: set[Watcher] = set()
         self.unobserved: list[Record] = []
 
     def __iter__(self) -> Iterator[Watcher]:
@@ -28,7 +30,10 @@ class Watchers:
         for watcher in self:
             for record in records:
                 guard(partial(watcher.observe, record))
-        looking = list(self._idle()) if look else started
+        # One that is still busy with its last look may have read too early.
+        owed = {*self._owed_a_look, *(self if look else started)}
+        looking = [each for each in self._idle() if each in owed]
+        self._owed_a_look = owed.intersection(self).difference(looking)
         for watcher in looking:
             jobs.start(watcher.look(), owner=watcher)
         jobs.resume(USUAL_LOOK, *looking)
@@ -37,6 +42,13 @@ class Watchers:
 
     def wake_at(self) -> datetime:
         return min((each.wake_at() for each in self._idle()), default=NEVER)
+
+    def follow(self) -> Iterator[Path]:
+        """The files whose change calls for a turn."""
+        for feature in features():
+            yield from feature.switches(self._host.folders)
+        for watcher in self:
+            yield from watcher.follows()
 
     def _idle(self) -> Iterable[Watcher]:
         return (each for each in self if not self._host.jobs.is_running(each))

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from traynotify.desktop.autostart import Autostart
-from traynotify.desktop.protocols import Desktop, Listener
+from traynotify.desktop.protocols import Alarm, Desktop, Listener
 
 
 def open_desktop(listener: Listener, cache: Path) -> Desktop:
@@ -23,7 +23,17 @@ def open_desktop(listener: Listener, cache: Path) -> Desktop:
     else:
         from traynotify.desktop.linux.session import LinuxDesktop
 
-        return LinuxDesktop(listener, cache)
+        return LinuxDesktop(listener)
+
+
+def system_alarm() -> Alarm | None:
+    """None where the app has to look for changes itself. Raises OSError."""
+    if sys.platform == "linux":
+        from traynotify.desktop.linux.alarm import LinuxAlarm
+
+        return LinuxAlarm()
+    else:  # noqa: RET505 - mypy skips other systems' code by these branches
+        return None
 
 
 def system_autostart() -> Autostart:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import Protocol
 
 from msgspec import Struct
@@ -45,6 +46,21 @@ class Listener(Protocol):
 
     def session_ending(self) -> None:
         """The user is logging out."""
+
+
+class Alarm(Protocol):
+    """A sleep that also ends when the clock is set, the machine resumes, or a file changes."""
+
+    def follow(self, paths: Collection[Path]) -> bool:
+        """Watch these from now on. False if one of them could change unheard."""
+
+    def set(self, seconds: float) -> None: ...
+
+    def wait(self) -> bool:
+        """True if the time is up, or something has changed. It may return sooner, with False."""
+
+    def ring(self) -> None:
+        """Make `wait` return. Safe on any thread, and in a signal handler."""
 
 
 class Shape(StrEnum):

@@ -34,11 +34,6 @@ class Panel:
         return self.bus.call(self.menu, "GetProperty", "is", (1, "label"), timeout=30)[0][1]
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture
 def panel(daemon):
     return Panel(daemon)
@@ -50,9 +45,9 @@ def display():
 
 
 @pytest.fixture
-def tray(daemon, panel, listener, display, cache, monkeypatch):
+def tray(daemon, panel, listener, display, monkeypatch):
     monkeypatch.setattr(dbusmenu, "REDRAW_TIMEOUT", 600)
-    tray = LinuxTray(listener, daemon.connect(), display, cache)
+    tray = LinuxTray(listener, daemon.connect(), display)
     tray.show(VIEW)
     with serving(tray):
         until(lambda: panel.items)
@@ -114,10 +109,10 @@ def test_gnome_alone_is_offered_the_connections_own_name(
 
 
 def test_the_icon_is_there_before_the_first_view_and_the_menu_waits_for_it(
-    daemon, panel, listener, display, cache
+    daemon, panel, listener, display
 ):
     bus = daemon.connect()
-    tray = LinuxTray(listener, bus, display, cache)
+    tray = LinuxTray(listener, bus, display)
     until(lambda: bus.owner(WATCHER.name))
     tray.appear()
     item = Remote(

@@ -20,9 +20,9 @@ from traynotify.desktop.protocols import UndeliveredError
 
 
 @pytest.fixture
-def connect(listener, tmp_path):
+def connect(listener):
     with contextlib.ExitStack() as stack:
-        yield lambda: stack.enter_context(contextlib.closing(LinuxDesktop(listener, tmp_path)))
+        yield lambda: stack.enter_context(contextlib.closing(LinuxDesktop(listener)))
 
 
 @pytest.fixture

@@ -171,6 +171,7 @@ def test_after_a_wake_each_overdue_check_runs_once_a_minute_later(user, launch):
     user.write(counter(), counter("exact", at="10:00"), counter("later", every="1d"))
     app = launch()
     app.service.now += 300 * MINUTE
+    app.watcher.woke()
     app.settle()
     assert app.watcher.wake_at() == app.service.now + MINUTE
     app.wait(0.5)
@@ -187,6 +188,7 @@ def test_a_run_that_sleep_cut_off_is_no_alert(user, launch):
     app.ask("check.now")
     app.turn()
     app.service.now += 60 * MINUTE
+    app.watcher.woke()
     app.settle()
     user.printing("site", "up")
     app.wait(2)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
 
-from traynotify.desktop.protocols import Action
+from traynotify.desktop.protocols import Action, Alarm
 
 Step = Callable[[], object]
 
@@ -25,11 +25,14 @@ class Inbox:
 
     def __init__(self) -> None:
         self._messages: SimpleQueue[Message] = SimpleQueue()
+        self.alarm: Alarm | None = None
         self.stopping = False
         self.sound_failures: dict[bool | str, str] = {}
 
     def post(self, message: Message) -> None:
         self._messages.put(message)
+        if self.alarm:
+            self.alarm.ring()
 
     def stop(self) -> None:
         self.stopping = True
@@ -55,7 +58,12 @@ class Inbox:
             self.desktop_changed()
 
     def take(self, wait: float) -> list[Message]:
-        """All that has come, after up to `wait` seconds for the first."""
+        """All that has come, after up to `wait` seconds for the first. The alarm can cut that short."""
+        if self.alarm:
+            self.alarm.set(wait)
+            while self._messages.empty() and not self.alarm.wait():
+                pass
+            wait = 0
         messages: list[Message] = []
         with suppress(Empty):
             messages.append(self._messages.get(timeout=wait))

@@ -1,5 +1,6 @@
 """Starts the app, once for each user, and ends it cleanly."""
 
+import logging
 import os
 import signal
 import stat
@@ -11,12 +12,14 @@ from contextlib import closing, suppress
 
 from traynotify.app.loop.inbox import Inbox
 from traynotify.core.errors import UserError
-from traynotify.desktop import open_desktop
+from traynotify.desktop import open_desktop, system_alarm
 from traynotify.desktop.protocols import Desktop, Tray
 from traynotify.store.channel import transport
 from traynotify.store.lock import Lock
 from traynotify.store.logs import start_logging
 from traynotify.store.paths import Folders
+
+log = logging.getLogger(__name__)
 
 LOCK_TIMEOUT = 15.0
 
@@ -44,10 +47,14 @@ def _serve(
     from traynotify.app.loop.scheduler import Scheduler
     from traynotify.app.loop.server import CommandServer
 
+    try:
+        inbox.alarm = system_alarm()
+    except OSError as error:
+        log.info("The files and the clock will be polled: %s", error)
     scheduler = Scheduler(folders, inbox, desktop)
     with CommandServer(scheduler).listening(folders.state) as server:
         thread = threading.Thread(
-            target=scheduler.run, args=[server.keep_alive], name="scheduler", daemon=True
+            target=scheduler.run, args=[server], name="scheduler", daemon=True
         )
         on_start()
         thread.start()

@@ -24,10 +24,11 @@ from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.core.events import Show
 from traynotify.core.holds import LIMITED
-from traynotify.core.localtime import MINUTE, NEVER, SECOND
+from traynotify.core.localtime import MINUTE, NEVER, SECOND, ZERO
 from traynotify.desktop import system_autostart
 from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
 from traynotify.i18n import _
+from traynotify.store.channel import transport
 from traynotify.store.paths import Folders
 
 if TYPE_CHECKING:
@@ -36,8 +37,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-LONGEST_WAIT = 29.5
-"""Seconds. A little under 30, so that a hand edit has applied within 30."""
+POLL = 29.5
+"""Seconds between looks for what nothing announces, so that a hand edit has applied within 30."""
+LONGEST_WAIT = 300.0
+"""In case a signal is lost. It ends on the clock's marks, as days and hours do."""
 LOGIN_LOOK = MINUTE
 FAULT_STANDS_FOR = 10 * MINUTE
 SETTLING_TIME = SECOND
@@ -56,6 +59,7 @@ class Scheduler:
         self.failure = ""
         """Set if it ended by a bug, and not because it was asked to."""
         self._after_turn: list[Step] = []
+        self._server: transport.Server | None = None
         self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
         self.service = Service(
             folders,
@@ -115,13 +119,13 @@ class Scheduler:
     def read_sensors(self) -> None:
         self._sensors.read_all_unless_fresh()
 
-    def run(self, at_each_wake: Step) -> None:
+    def run(self, server: transport.Server) -> None:
+        self._server = server
         try:
             self.begin()
             wait = 0.0
             while not self._inbox.stopping:
                 wait = self.take_turn(self._inbox.take(wait), wait)
-                self._guarded(at_each_wake)
         except Exception:
             log.exception("The scheduler failed")
             self.failure = self._bug_report()
@@ -139,7 +143,9 @@ class Scheduler:
         self._guarded(self._act)
         self._respond()
         self._guarded(partial(self.feed.publish, self.service))
-        return self._guarded(self._next_wait) or LONGEST_WAIT
+        if self._server:
+            self._guarded(self._server.keep_alive)
+        return self._guarded(self._next_wait) or POLL
 
     def begin(self) -> None:
         service = self.service
@@ -183,6 +189,9 @@ class Scheduler:
             service.send(events.Sense(dozing), at=fell_asleep)
         if passage.jumped or zone != service.context.system_zone:
             service.follow_clock(passage.jumped, zone)
+        if passage.slept or passage.jumped > ZERO:
+            for watcher in service.watchers:
+                watcher.woke()
         if service.settings_file.has_changed() and not self._jobs.is_running(service):
             self._jobs.start(self._follow_hand_edit(), service)
         if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:
@@ -270,12 +279,22 @@ class Scheduler:
         wake_at = min(
             service.engine.wake_at(),
             service.engine.redraw_at(),
+            self._menu.icon_changes_at(),
             self._announcer.wake_at() if self._may_announce() else NEVER,
             service.watchers.wake_at(),
         )
         until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())
         shortest = 1.0 if service.fault else 0.001  # a bug must not spin the processor
-        return max(shortest, min(until_due, self._sensors.longest_wait(), LONGEST_WAIT))
+        return max(shortest, min(until_due, self._sensors.longest_wait(), self._longest_wait()))
+
+    def _longest_wait(self) -> float:
+        """Nothing announces the end of a problem, such as a full disk, so that is polled for too."""
+        service, alarm = self.service, self._inbox.alarm
+        files = {service.settings_file.path, *self._zone.files(), *service.watchers.follow()}
+        files.update(self._server.files() if self._server else ())
+        if not (alarm and alarm.follow(files)) or service.problems() or service.login_problem:
+            return POLL
+        return LONGEST_WAIT - service.now.timestamp() % LONGEST_WAIT
 
     def _end(self) -> None:
         self.service.now = self._clock.look(0).now

@@ -101,7 +101,7 @@ class SensorReader:
         engine = self._service.engine
         return (
             not self._reading(Sensor.IDLE).good_for
-            or self._age(Sensor.IDLE) >= min(self._alarm, IN_CASE_A_SIGNAL_IS_LOST)
+            or self._age(Sensor.IDLE) >= 0.9 * min(self._alarm, IN_CASE_A_SIGNAL_IS_LOST)
             or min(engine.holds.changes_at(), engine.coach.wake_at()) <= self._service.now
         )
 

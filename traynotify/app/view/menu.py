@@ -1,7 +1,7 @@
 """From the app's state to what the tray shows."""
 
 import os
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from traynotify.app.commands import countdowns, day, running, timers
 from traynotify.app.commands.config import IgnoreApp
@@ -14,9 +14,10 @@ from traynotify.app.view.settings_menu import SettingsRows
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
 from traynotify.core.events import Hold, Occurrence
-from traynotify.core.localtime import MINUTE
+from traynotify.core.localtime import MINUTE, NEVER, SECOND
 from traynotify.core.outlook import Outlook
 from traynotify.core.parsing import write_duration
+from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER, Settings
 from traynotify.core.sleep.coach import Rate
 from traynotify.core.text import plain
@@ -52,6 +53,16 @@ class Menu:
         rows = _rows(service, outlook, lines, problems, self._fixed, autostart)
         attention = bool(problems) or any(each.needs_attention() for each in service.watchers)
         return TrayView(_icon(outlook, attention), lines[0], tuple(rows))
+
+    def icon_changes_at(self) -> datetime:
+        """When the water in the drop next rises."""
+        running = [each for each in self._service.engine.intervals if each.span()]
+        if not (soonest := min(running, key=Interval.runs_out_at, default=None)):
+            return NEVER
+        level = round(soonest.progress() * ICON_LEVELS)
+        if level == ICON_LEVELS or self._service.state.absence:
+            return NEVER
+        return soonest.reaches((level + 0.5) / ICON_LEVELS) + SECOND
 
 
 def _rows(

@@ -182,6 +182,10 @@ class Interval(Reminder):
         whole = self.runs_out_at() - started
         return min(1.0, max(0.0, (self._context.now - started) / whole)) if whole > ZERO else 1.0
 
+    def reaches(self, progress: float) -> datetime:
+        started = self.timer.started_at
+        return started + (self.runs_out_at() - started) * progress
+
     def joins_popup(self) -> bool:
         """Rule 17: whether it is due soon enough to come along with another."""
         soon = self._context.now + min(JOIN_WINDOW, self.every / 4)

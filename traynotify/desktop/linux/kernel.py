@@ -10,6 +10,8 @@ if sys.platform == "linux":
     from os import (
         EFD_CLOEXEC,
         EFD_NONBLOCK,
+        O_CLOEXEC,
+        O_NONBLOCK,
         P_PID,
         POSIX_SPAWN_DUP2,
         POSIX_SPAWN_OPEN,
@@ -25,16 +27,17 @@ if sys.platform == "linux":
         uname,
         waitid,
     )
-    from select import POLLIN, POLLOUT, epoll, poll
+    from select import POLLIN, POLLOUT, POLLPRI, epoll, poll
     from signal import SIGKILL
     from socket import AF_UNIX, MSG_NOSIGNAL
     from time import CLOCK_BOOTTIME, clock_gettime
 
     __all__ = [
-        "AF_UNIX", "CLOCK_BOOTTIME", "EFD_CLOEXEC", "EFD_NONBLOCK", "MSG_NOSIGNAL", "POLLIN",
-        "POLLOUT", "POSIX_SPAWN_DUP2", "POSIX_SPAWN_OPEN", "P_PID", "SIGKILL", "WEXITED",
-        "WNOHANG", "WNOWAIT", "clock_gettime", "epoll", "eventfd", "eventfd_read",
-        "eventfd_write", "getuid", "killpg", "poll", "posix_spawnp", "uname", "waitid",
+        "AF_UNIX", "CLOCK_BOOTTIME", "EFD_CLOEXEC", "EFD_NONBLOCK", "MSG_NOSIGNAL", "O_CLOEXEC",
+        "O_NONBLOCK", "POLLIN", "POLLOUT", "POLLPRI", "POSIX_SPAWN_DUP2", "POSIX_SPAWN_OPEN",
+        "P_PID", "SIGKILL", "WEXITED", "WNOHANG", "WNOWAIT", "clock_gettime", "epoll", "eventfd",
+        "eventfd_read", "eventfd_write", "getuid", "killpg", "poll", "posix_spawnp", "uname",
+        "waitid",
     ]  # fmt: skip
 else:
 

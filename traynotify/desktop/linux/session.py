@@ -1,7 +1,6 @@
 """Puts the Linux backends together."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from traynotify.core.errors import UserError
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class LinuxDesktop:
-    def __init__(self, listener: Listener, cache: Path) -> None:
+    def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self._bus = Bus("session")
         self._display = Display(on_end=listener.session_ending)
@@ -29,7 +28,7 @@ class LinuxDesktop:
         self._terminal = TerminalNotifier()
         last_resort = NotifySend(self._bus) if self._display.exists else self._terminal
         self.notifier = FallbackNotifier([self._native, last_resort])
-        self.tray = LinuxTray(listener, self._bus, self._display, cache, self._say_so_if_headless)
+        self.tray = LinuxTray(listener, self._bus, self._display, self._say_so_if_headless)
         # The bus takes milliseconds to say who is there. Until then `health` would cry wolf.
         self._bus.wait_connected(0.1)
         self.tray.appear()

@@ -3,13 +3,13 @@
 import logging
 import os
 import threading
+import zlib
 from collections.abc import Callable
-from pathlib import Path
 
 from traynotify.desktop.linux import ICON_FILE, dbusmenu, markup
 from traynotify.desktop.linux.bus import DAEMON, Bus, Remote, Reply
 from traynotify.desktop.linux.bus_object import BusObject, Method, Variant
-from traynotify.desktop.linux.icon_cache import IconCache, Pixmap
+from traynotify.desktop.linux.pixmaps import Pixmap, pixmaps
 from traynotify.desktop.protocols import Icon, Listener, Shape, TrayView
 
 log = logging.getLogger(__name__)
@@ -25,23 +25,25 @@ _DO_NOT_QUEUE = 4
 _NAME_IS_OURS = ((1,), (4,))
 
 
+def _pixmaps_or_none(icon: Icon) -> list[Pixmap]:
+    try:
+        return pixmaps(icon)
+    except (OSError, zlib.error) as error:
+        log.warning("The icon cannot be read, so a plain one stands in: %s", error)
+        return []
+
+
 class StatusItem:
     """For one thread only."""
 
-    def __init__(self, bus: Bus, listener: Listener, cache: Path, roomy: bool) -> None:
+    def __init__(self, bus: Bus, listener: Listener, roomy: bool) -> None:
         self._bus = bus
         self._name = f"org.kde.StatusNotifierItem-{os.getpid()}-1"
         self._menu = dbusmenu.DBusMenu(bus, listener, roomy)
         self._icon = Icon(Shape.WAITING)
-        self._pixmaps: list[Pixmap] = []
+        self._pixmaps = _pixmaps_or_none(self._icon)
         self._tooltip = ""
         self._answered = threading.Event()
-        self._icons = None
-        try:
-            self._icons = IconCache(cache)
-            self._pixmaps = self._icons.pixmaps(self._icon)
-        except (ImportError, OSError):
-            log.exception("The icon cannot be drawn, so it will show no progress")
         # There is no Activate: a panel that fails to call it opens the menu instead.
         methods = {
             "ContextMenu": Method(("i", "i"), (), lambda *_: None),
@@ -61,8 +63,8 @@ class StatusItem:
 
     def show(self, view: TrayView) -> None:
         self._menu.show(view.menu)
-        if self._icons and view.icon != self._icon:
-            self._icon, self._pixmaps = view.icon, self._icons.pixmaps(view.icon)
+        if view.icon != self._icon:
+            self._icon, self._pixmaps = view.icon, _pixmaps_or_none(view.icon)
             self._bus.emit(self._path, "NewIcon")
         if (tooltip := markup.escape(markup.lines(view.tooltip, 400))) != self._tooltip:
             self._tooltip = tooltip
@@ -104,7 +106,7 @@ class StatusItem:
             "Title": ("s", _APP),
             "Status": ("s", "Active"),
             "WindowId": ("i", 0),
-            "IconName": ("s", "" if self._icons else ICON_FILE),
+            "IconName": ("s", "" if self._pixmaps else ICON_FILE),
             "IconThemePath": ("s", ""),
             "IconPixmap": ("a(iiay)", self._pixmaps),
             "OverlayIconName": ("s", ""),

@@ -9,7 +9,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from traynotify.desktop.linux.bus import Bus, Reply
@@ -31,13 +30,11 @@ class LinuxTray:
         listener: Listener,
         bus: Bus,
         display: Display,
-        cache: Path,
         on_run: Callable[[], object] = lambda: None,
     ) -> None:
         self._listener = listener
         self._bus = bus
         self._display = display
-        self._cache = cache
         self._on_run = on_run
         self._bell: SimpleQueue[None] = SimpleQueue()
         self._stopping = False
@@ -143,7 +140,7 @@ class LinuxTray:
 
     def _serve_panel(self, view: TrayView | None) -> None:
         self._item = self._item or StatusItem(
-            self._bus, self._listener, self._cache, roomy=not self._display.menus_can_grow
+            self._bus, self._listener, roomy=not self._display.menus_can_grow
         )
         if view:
             self._item.show(view)

@@ -36,7 +36,10 @@ class BreakWatcher(KeepsScreenLog):
         self._mind_the_limit()
 
     def wake_at(self) -> datetime:
-        return self._guide.clears_at
+        host, limit = self._host, self._host.settings.screen.limit
+        if not limit or self._limit_told_on == host.today or host.state.absence:
+            return self._guide.clears_at
+        return min(self._guide.clears_at, host.now + max(limit - self.log.total_today(), MINUTE))
 
     def _mind_the_limit(self) -> None:
         host, limit = self._host, self._host.settings.screen.limit

@@ -21,6 +21,9 @@ class Calendar(Feature):
         """Also while the rules know times of a calendar that was removed by hand."""
         return bool(host.state.meetings or host.state.days_off) or _has_calendars(host)
 
+    def switches(self, folders: Folders) -> Iterable[Path]:
+        return [sources_path(folders)]
+
     def watcher(self, host: Host) -> Watcher:
         from traynotify.features.calendar.watcher import CalendarWatcher
 

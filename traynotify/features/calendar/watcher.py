@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, TimedOutError, on_drive
@@ -9,14 +10,13 @@ from traynotify.core.errors import UserError
 from traynotify.core.events import CalendarChanged
 from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
+from traynotify.features.calendar import known_path
 from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source, stamps
 from traynotify.features.calendar.commands import Leave
 from traynotify.features.calendar.updating import file_stamp, update
 from traynotify.i18n import _
 
 EVERY = 15 * MINUTE
-SLEPT_IF_SILENT_FOR = MINUTE
-"""The scheduler wakes twice in that time."""
 LONGEST_UPDATE = 110.0
 
 
@@ -27,15 +27,12 @@ class CalendarWatcher(Watcher):
         self._problem = ""
         self._stamps: object = None
         self._told: CalendarChanged | None = None
-        self._looked_at = self._woke_at = host.now
+        self._woke_at = host.now
         self._file_stamps: dict[str, str] = {}
         self._edited: set[str] = set()
 
     async def look(self) -> None:
-        now = self._host.now
-        if abs(now - self._looked_at) > SLEPT_IF_SILENT_FOR:
-            self._woke_at = now
-        self._looked_at = now
+        self._woke_at = min(self._woke_at, self._host.now)  # the clock may have been set back
         for source, known in self._each():
             if source.file:
                 try:
@@ -55,6 +52,13 @@ class CalendarWatcher(Watcher):
 
     def wake_at(self) -> datetime:
         return self._next()[0]
+
+    def follows(self) -> list[Path]:
+        files = (Path(source.file) for source, _known in self._each() if source.file)
+        return [known_path(self._host.folders), *files]
+
+    def woke(self) -> None:
+        self._woke_at = self._host.now
 
     def menu(self) -> list[MenuItem]:
         is_under_way = self._host.engine.holds.meetings.at(self._host.now)

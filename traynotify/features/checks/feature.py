@@ -24,6 +24,9 @@ class Checks(Feature):
     def is_wanted(self, host: Host) -> bool:
         return trust_path(host.folders).exists()
 
+    def switches(self, folders: Folders) -> Iterable[Path]:
+        return [trust_path(folders)]
+
     def watcher(self, host: Host) -> Watcher:
         from traynotify.features.checks.watcher import CheckWatcher
 

@@ -12,7 +12,7 @@ from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, on_drive, when_abandoned
 from traynotify.core.errors import UserError
 from traynotify.core.events import Record, Retract, Subject
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND
+from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
 from traynotify.features.checks import CHECK, monitor_path
 from traynotify.features.checks.judging import error
@@ -30,10 +30,6 @@ log = logging.getLogger(__name__)
 
 AFTER_A_WAKE = MINUTE
 """Time for the network to come back."""
-LONGEST_GAP = 30 * SECOND
-"""The scheduler gives a turn at least this often."""
-LATE_ENOUGH = 5 * SECOND
-"""A turn this much overdue means that the machine slept."""
 TIME_TO_END = 30.0
 """Seconds past its commands' own timeouts, after which a run is stuck in the system."""
 
@@ -64,7 +60,7 @@ class CheckWatcher(Watcher):
         self.trusted = Trusted()
         self._running: dict[str, _Run] = {}
         self._asked: set[str] = set()
-        self._launched_at = self._turn_expected = host.now
+        self._launched_at = host.now
         self._woke_at = LONG_AGO
         self._output_problem = ""
         self._output_is_stale = False
@@ -78,12 +74,16 @@ class CheckWatcher(Watcher):
             self._file.tree.save()
 
     def _notice_sleep(self) -> None:
-        host = self._host
-        if host.now > self._turn_expected + LATE_ENOUGH or host.engine.holds.signals.asleep:
-            self._woke_at = host.now
-            for run in self._running.values():
-                run.slept = True
-        self._turn_expected = host.now + LONGEST_GAP
+        if self._host.engine.holds.signals.asleep:
+            self.woke()
+
+    def woke(self) -> None:
+        self._woke_at = self._host.now
+        for run in self._running.values():
+            run.slept = True
+
+    def follows(self) -> list[Path]:
+        return [self.trusted.path] if self.trusted.path else []
 
     def turn(self) -> None:
         host = self._host
@@ -100,7 +100,6 @@ class CheckWatcher(Watcher):
             self._output_problem = ""
         elif self._output_is_stale and not host.jobs.is_running(self._write_output):
             host.jobs.start(self._write_output(self.trusted.output), owner=self._write_output)
-        self._turn_expected = min(self.wake_at(), host.now + LONGEST_GAP)
 
     def wake_at(self) -> datetime:
         waiting = filter(self._may_start, self.trusted.runnable)

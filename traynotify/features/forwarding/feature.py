@@ -14,6 +14,9 @@ class Forwarding(Feature):
     def is_wanted(self, host: Host) -> bool:
         return routes_path(host.folders).exists()
 
+    def switches(self, folders: Folders) -> Iterable[Path]:
+        return [routes_path(folders)]
+
     def watcher(self, host: Host) -> Watcher:
         from traynotify.features.forwarding.watcher import Forwarder
 

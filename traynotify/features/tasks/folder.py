@@ -100,6 +100,8 @@ class TaskFolder:
         self._encodings = encodings
         self._known = Contents()
         self.path = Path(os.path.expanduser(setting))
+        self.files: list[Path] = []
+        """As they were spelt at the last reading, whether or not they are there."""
         self._latest: dict[str, tuple[str, Parsed]] = {}
 
     def parse(self, file: str, text: str) -> Parsed:
@@ -116,6 +118,7 @@ class TaskFolder:
             return Contents(problems=[message.format(path=self.path)])
         names = names_in(self.path)
         paths = {file: self.path / _spelling(file, names) for file in FILES}
+        self.files = list(paths.values())
         ignored = [each for file in FILES for each in _ignored(paths[file], names)]
         contents = Contents(stamp=[*map(stamp_of, paths.values()), *ignored])
         if self._known.stamp == contents.stamp:

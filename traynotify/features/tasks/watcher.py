@@ -1,6 +1,7 @@
 """Follows the task files, and tells once what has become due, overdue, stalled or near."""
 
 from datetime import datetime, time
+from pathlib import Path
 
 from traynotify.app.feature import Host
 from traynotify.core import events
@@ -76,6 +77,9 @@ class TaskWatcher(BoardWatcher):
     def wake_at(self) -> datetime:
         return NEVER if self._is_outdated() else self._changes_at
 
+    def follows(self) -> list[Path]:
+        return [self.board.folder.path, *self.board.folder.files]
+
     def menu(self) -> list[MenuItem]:
         return self._menu
 
@@ -87,10 +91,12 @@ class TaskWatcher(BoardWatcher):
         return [*contents.problems, *contents.warnings[:1], *filter(None, own)]
 
     def _judge(self, in_hours: bool) -> None:
-        board = self.board
+        host, board = self._host, self.board
         agenda = board.agenda()
-        midnight = on_day(board.local_now.date() + DAY, time(0), self._host.zone)
-        self._changes_at = min([midnight, *(item.changes_at for item in agenda)])
+        midnight = on_day(board.local_now.date() + DAY, time(0), host.zone)
+        hours = None if in_hours else next(host.settings.hours.spans(host.now, host.zone), None)
+        ends = [midnight, hours.start if hours else NEVER]
+        self._changes_at = min([*ends, *(item.changes_at for item in agenda)])
         self._items = [item for item in agenda if item.state in NOTEWORTHY]
         self._menu = self._build_menu()
         self._retract_what_is_over()

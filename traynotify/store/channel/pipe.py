@@ -140,6 +140,9 @@ class Server:
         )
         self._acceptor.start()
 
+    def files(self) -> list[Path]:
+        return []
+
     def keep_alive(self) -> None:
         """Listen again if the system had no handle to spare for the next client."""
         if not self._closed and not self._acceptor.is_alive():

@@ -115,6 +115,10 @@ class Server:
             target=self._accept, args=[self._socket], name="channel", daemon=True
         ).start()
 
+    def files(self) -> list[Path]:
+        """Those whose loss calls for `keep_alive`."""
+        return [Path(self._path)]
+
     def keep_alive(self) -> None:
         """Listen again if the system has cleared its temporary files."""
         if not os.path.exists(self._path):

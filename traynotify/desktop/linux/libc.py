@@ -1,0 +1,26 @@
+"""The C library, for the few calls that Python 3.11 does not wrap."""
+
+import ctypes
+import os
+
+_library = ctypes.CDLL(None, use_errno=True)
+
+_CLOCK_REALTIME = 0
+_ABSOLUTE, _CANCEL_ON_SET = 1, 2
+_FAR_OFF = 2**31 - 1
+
+
+def call(name: str, *arguments: object) -> int:
+    """Raises OSError."""
+    result: int = getattr(_library, name)(*arguments)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
+    return result
+
+
+def watch_clock(flags: int) -> int:
+    """A descriptor that speaks each time the clock is set, and each time the machine resumes."""
+    timer = call("timerfd_create", _CLOCK_REALTIME, flags)
+    once_and_far_off = (ctypes.c_long * 4)(0, 0, _FAR_OFF, 0)
+    call("timerfd_settime", timer, _ABSOLUTE | _CANCEL_ON_SET, once_and_far_off, None)
+    return timer
