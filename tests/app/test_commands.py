@@ -45,7 +45,7 @@ def test_an_older_app_that_can_answer_is_believed(cli, monkeypatch):
 
 
 def test_status_is_read_from_an_app_of_the_first_release(cli, monkeypatch):
-    sample = json.loads(RELEASED_OUTPUTS.read_text(encoding="utf-8"))["status --json"]
+    sample = json.loads(RELEASED_OUTPUTS.read_text(encoding="utf-8"))["status --json"]["json"]
     answer = json.dumps({"text": "Water", "data": sample | {"running": True}, "protocol": 2})
     monkeypatch.setattr(transport, "ask", lambda *_request: answer.encode())
     assert cli("status")[:2] == (0, "Water\n")
