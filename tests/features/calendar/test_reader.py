@@ -98,6 +98,11 @@ def test_a_meeting_at_the_edge_of_the_days_is_whole_or_absent():
         ';VALUE=DATE-TIME;TZID="Tokyo Standard Time":20260302T170000',
         ";TZID=/mozilla.org/20050126_1/Europe/London:20260302T080000",
         ";TZID=Asia/Tokyo:20260302T080000Z",
+        ";TZID=tzone://Microsoft/Utc:20260302T080000",
+        ";TZID=GMT+0530:20260302T133000",
+        ';TZID="UTC-03:00":20260302T050000',
+        ";TZID=Eastern Standard Time 1:20260302T030000",
+        ";TZID=europe/london:20260302T080000",
     ],
 )
 def test_zones(start):
@@ -250,6 +255,27 @@ def test_days_off(lines, expected):
     assert days_off(event(*lines, AWAY)) == expected
     assert days_off(event(*lines), days_off=True) == expected
     assert days_off(event(*lines)) == []
+
+
+def test_an_absence_in_nextcloud_is_days_off():
+    times = "DTSTART;TZID=Europe/Berlin:20260303T000000", "DTEND;TZID=Europe/Berlin:20260305T000000"
+    assert days_off(event(*times, "X-NEXTCLOUD-OUT-OF-OFFICE:17")) == ["03-03", "03-04"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("DAILY;COUNT=2", ["03-02 12:00-13:00", "03-04 09:00-10:00"]),
+        (
+            "HOURLY;INTERVAL=12;COUNT=3",
+            ["03-02 12:00-13:00", "03-03 12:00-13:00", "03-04 09:00-10:00"],
+        ),
+    ],
+)
+def test_a_moved_meeting_that_is_named_by_its_midnight(rule, expected):
+    series = hour(":20260302T120000", f"RRULE:FREQ={rule}", uid="a")
+    moved = hour(":20260304T090000", "RECURRENCE-ID:20260303T000000", uid="a")
+    assert meetings(series, moved) == expected
 
 
 def test_outlook_names_a_moved_day_by_its_midnight():

@@ -18,7 +18,7 @@ from traynotify.features.calendar.model import (
     zone_named,
 )
 from traynotify.features.calendar.repeats import Change, instances
-from traynotify.features.calendar.scanning import DECLINED, Entry, scan
+from traynotify.features.calendar.scanning import DECLINED, NEXTCLOUD_ABSENCE, Entry, scan
 from traynotify.features.calendar.times import UNREADABLE, Clock, Timing, values
 from traynotify.features.calendar.zones import Zones
 from traynotify.i18n import _, ngettext
@@ -162,10 +162,13 @@ class _CalendarReader:
     ) -> tuple[list[Change], dict[datetime, tuple[Entry, Timing]]]:
         """The newest change to each instance, and what that instance has become."""
         changes, versions = {}, {}
+        has_one_time = not re.search("HOUR|MINUTE|SECOND", master.value("RRULE").upper())
         for event in sorted(changed, key=_sequence):
             with self._guarded(event):
                 line = event.all("RECURRENCE-ID")[0]
                 original = clock.reading(clock.moment(line.value, line))
+                if original.time() == time() and has_one_time and not master.first("RDATE"):
+                    original = clock.reading(original.date())  # Exchange may name only the day
                 # If the rest is broken, the instance is still not where it was.
                 changes[original] = Change(original, original)
                 versions[original] = event, Timing(self._findings.start, timedelta(0), False)
@@ -194,7 +197,8 @@ class _CalendarReader:
             return
         shown_as, declined = event.value(_BUSY_STATUS).upper(), event.first(DECLINED)
         if timing.all_day:
-            if self._findings.query.days_off or (shown_as == "OOF" and not declined):
+            is_away = shown_as == "OOF" or event.first(NEXTCLOUD_ABSENCE)
+            if self._findings.query.days_off or (is_away and not declined):
                 self._findings.add_days_off(timing)
         elif not (
             shown_as in ("FREE", "WORKINGELSEWHERE")

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from traynotify.features.calendar.model import Copy
 from traynotify.features.calendar.scanning import (
     DECLINED,
+    NEXTCLOUD_ABSENCE,
     ORIGINAL_LINE,
     Entry,
     Line,
@@ -68,6 +69,8 @@ def _own_lines(entry: Entry, owner: str) -> Iterator[str]:
     for line in entry.lines:
         if line.name in _ZONE_NAMES:
             yield f"{line.name}:{_storable(line.value)}"
+        elif line.name == NEXTCLOUD_ABSENCE:  # its value is an id
+            yield f"{line.name}:TRUE"
         elif line.name not in _PERSONAL:
             yield f"{line.name}{_parameters(line)}:{_keywords(line.value)}"
         elif line.name == "ATTENDEE" and owner and _is_refusal_by(owner, line):

@@ -1,8 +1,11 @@
 """Finds the zone that a calendar means by a name."""
 
+import re
 from bisect import bisect_right
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 import icalendar
 from icalendar.timezone import tzp
@@ -15,6 +18,7 @@ from traynotify.features.calendar.times import UNREADABLE, Clock
 
 _YEARS_BACK = 30
 _MOST_CHANGES = 2000
+_OFFSET = re.compile(r"(?:gmt|utc) ?([+-])([01]?[0-9]):?([0-5][0-9])?")
 
 
 class Zones:
@@ -35,7 +39,8 @@ class Zones:
             # "EST" is in the list too, but a file that defines it may well mean summer time.
             certain = name in WINDOWS_TO_OLSON or name.find("/") > 0
             listed = _listed(name)
-            self._found[name] = listed if listed and certain else self._defined(name) or listed
+            zone = listed if listed and certain else self._defined(name) or listed
+            self._found[name] = zone or _loosely_named(name)
         return self._found[name]
 
     def _defined(self, name: str) -> tzinfo | None:
@@ -69,6 +74,22 @@ def _listed(name: str) -> tzinfo | None:
         return tzp.timezone(name[:200])
     except (OSError, ValueError):  # zoneinfo takes the name for a path
         return None
+
+
+def _loosely_named(name: str) -> tzinfo | None:
+    """Apple's GMT+0530, Exchange's tzone://Microsoft/Utc, and Outlook's numbered second copies."""
+    name = re.sub(r"^tzone://microsoft/| [0-9]$", "", name.lower())
+    if offset := _OFFSET.fullmatch(name):
+        length = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(-length if offset[1] == "-" else length)
+    key = _keys().get(name)
+    return ZoneInfo(key) if key else None
+
+
+@cache
+def _keys() -> dict[str, str]:
+    keys = {key: key for key in available_timezones()}
+    return {name.lower(): key for name, key in (keys | WINDOWS_TO_OLSON).items() if key in keys}
 
 
 class _DefinedZone(tzinfo):
