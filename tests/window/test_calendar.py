@@ -1,6 +1,8 @@
 """The Calendar page, and the calendar in Today's timeline."""
 
 import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.features.calendar.conftest import no_proxy, serve  # noqa: F401
 from tests.features.calendar.writing import calendar, event, hour
@@ -76,3 +78,29 @@ def test_an_http_address_is_fetched_only_after_a_yes_and_is_never_drawn(tab, at,
     press(tab, "Add a calendar")
     see(tab, "Added the calendar work")
     assert (tab.input_value("[name=address]"), "s3cr3t" in tab.content()) == ("", False)
+
+
+def test_a_meeting_is_left_from_today(tab, visitor, at):
+    upload(visitor)
+    tab.goto("/today")
+    press(tab, "I'm not in this meeting")
+    see(tab, "no longer wait")
+    assert (tab.url.endswith("/today"), tab.locator("#leave").count()) == (True, 0)
+
+
+def test_a_slow_server_holds_up_no_other_page_and_is_asked_once(visitor, at, serve):  # noqa: F811
+    asked, may_answer = threading.Event(), threading.Event()
+
+    def answer(request):
+        asked.set()
+        request.reply(200 if may_answer.wait(10) else 504, CONTENT)
+
+    server = serve(answer)
+    form = {"name": "work", "address": server.address, "once": "a"}
+    with ThreadPoolExecutor() as pool:
+        clicks = [pool.submit(visitor.post, "/calendar/add", **form) for _ in range(2)]
+        assert asked.wait(10)
+        assert "No calendar yet" in visitor.get("/calendar").text
+        may_answer.set()
+    assert all("16:00–17:00" in click.result().text for click in clicks)
+    assert len(server.requests) == 1

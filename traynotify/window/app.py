@@ -29,6 +29,7 @@ from traynotify.window import (
 from traynotify.window.access import Access
 from traynotify.window.guard import Guard
 from traynotify.window.once import Once
+from traynotify.window.turns import take_turns
 from traynotify.window.uploads import InMemoryRequest
 
 # Windows takes these from its registry, where they are often wrong.
@@ -44,6 +45,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
     app.extensions["notices"] = []
     Guard(app, access, on_visit)
+    take_turns(app)
     Once(app)
     app.jinja_env.globals["navigation"] = NAVIGATION
     app.jinja_env.globals["panels"] = _panels

@@ -1,16 +1,18 @@
 """Makes a form act once, however often the browser sends it.
 
 Each drawing of a page has a token, which all its forms carry. A form that acted ends in a redirect,
-and the same form from the same drawing gets that redirect again. The server has one thread, so the
-second never overtakes the first.
+and the same form from the same drawing gets that redirect again. Requests take turns, and the second
+waits even while the first has stepped aside, so it never overtakes.
 """
 
 import secrets
 from collections import OrderedDict
 
-from flask import Flask, Response, redirect, request
+from flask import Flask, Response, g, redirect, request
 from flask.typing import ResponseReturnValue
 from markupsafe import escape
+
+from traynotify.window.turns import turns
 
 REMEMBERED = 200
 
@@ -18,12 +20,20 @@ REMEMBERED = 200
 class Once:
     def __init__(self, app: Flask) -> None:
         self._redirects: OrderedDict[int, str] = OrderedDict()
+        self._under_way: set[int] = set()
         app.before_request(self._replay)
         app.after_request(self._remember)
+        app.teardown_request(lambda _error: self._under_way.discard(g.get("submission")))
 
     def _replay(self) -> ResponseReturnValue | None:
-        if request.method == "POST" and (location := self._redirects.get(_submission())):
+        if request.method != "POST":
+            return None
+        submission = _submission()
+        turns().wait_for(lambda: submission not in self._under_way)
+        if location := self._redirects.get(submission):
             return redirect(location, 303)
+        g.submission = submission
+        self._under_way.add(submission)
         return None
 
     def _remember(self, response: Response) -> Response:

@@ -49,7 +49,7 @@ def _start(visited: threading.Event) -> Access:
     server = create_server(
         create_app(access, visited.set),
         sockets=[listener],
-        threads=1,  # the language is process-wide, and loading the settings selects it
+        threads=4,  # they take turns: see turns.py
         max_request_body_size=LARGEST_BODY + 1,
         inbuf_overflow=LARGEST_BODY + 1,  # as in uploads.py: no temporary file
         ident="traynotify",

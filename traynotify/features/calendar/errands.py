@@ -4,7 +4,8 @@ A server may take longer than a command may. So the process that asks does the f
 reading, and a command only takes the result in.
 """
 
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,6 +28,9 @@ from traynotify.features.calendar.updating import take_in, update
 from traynotify.i18n import _
 from traynotify.store.files import remove_file
 
+Waiting = Callable[[], AbstractContextManager[None]]
+"""Surrounds the slow part, so that the window can serve other pages meanwhile."""
+
 
 def at_address(address: str, days_off: bool) -> tuple[Source, str]:
     """Also a warning, to be given before anything is fetched."""
@@ -42,15 +46,18 @@ def in_file(path: Path, days_off: bool) -> Source:
     return Source(new_id(), file=file, days_off=days_off)
 
 
-def add(name: str, source: Source, content: bytes = b"") -> Reply[None]:
+def add(
+    name: str, source: Source, content: bytes = b"", waiting: Waiting = nullcontext
+) -> Reply[None]:
     """`content` is for a source with no address or file. What cannot be read is not added."""
     host, name = open_files(), checked_name(name)
     Calendars(host.folders).displaced_by(name, source.address)
     try:
-        if source.address or source.file:
-            known = update(host.folders, source, Known(), Attempt.now(host))
-        else:
-            known = take_in(host.folders, source, Known(), Attempt.now(host), content)
+        with waiting():
+            if source.address or source.file:
+                known = update(host.folders, source, Known(), Attempt.now(host))
+            else:
+                known = take_in(host.folders, source, Known(), Attempt.now(host), content)
         if known.failure:
             raise UserError(known.failure)
         return call(PutCalendar(name, source, known))
@@ -61,7 +68,7 @@ def add(name: str, source: Source, content: bytes = b"") -> Reply[None]:
         raise
 
 
-def refresh(name: str | None = None) -> Reply[None]:
+def refresh(name: str | None = None, waiting: Waiting = nullcontext) -> Reply[None]:
     """One calendar, or all. The reply's `error` names those that failed."""
     host = open_files()
     calendars, done, warnings, failures = Calendars(host.folders), [], [], []
@@ -70,7 +77,8 @@ def refresh(name: str | None = None) -> Reply[None]:
     for each in [calendars.find(name)] if name else calendars.by_name:
         source = calendars.by_name[each]
         known = replace(calendars.known(source), refused="")
-        known = update(host.folders, source, known, Attempt.now(host))
+        with waiting():
+            known = update(host.folders, source, known, Attempt.now(host))
         standing = call(KeepUpdate(source.id, known)).warnings
         if known.failure:
             failures.append(summaries.failure_line(each, known.failure))

@@ -34,6 +34,7 @@ from traynotify.window.pages import (
     tell,
 )
 from traynotify.window.plain_words import without_terminal
+from traynotify.window.turns import stepping_aside
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
@@ -74,17 +75,16 @@ def add() -> ResponseReturnValue:
         field = "file" if upload else "address"
         if bool(upload) == bool(typed):
             raise UserError(_("Give either an address or a file."))
+        content = b""
         if upload:
-            content = unpacked(upload, MAX_BYTES)
-            reply = errands.add(name, Source(new_id(), days_off=days_off), content)
+            source, content = Source(new_id(), days_off=days_off), unpacked(upload, MAX_BYTES)
         elif re.match(r"/(?!/)|~|[A-Za-z]:[/\\]|\\\\", typed):
-            path = Path(os.path.expanduser(typed))
-            reply = errands.add(name, errands.in_file(path, days_off))
+            source = errands.in_file(Path(os.path.expanduser(typed)), days_off)
         else:
             source, warning = errands.at_address(typed, days_off)
             if warning and "unencrypted" not in form:
                 return show({"unencrypted": warning})
-            reply = errands.add(name, source)
+        reply = errands.add(name, source, content, stepping_aside)
     except UserError as error:
         return show({field: without_terminal(str(error))})
     pass_on(reply)
@@ -94,7 +94,7 @@ def add() -> ResponseReturnValue:
 @routes.post("/refresh")
 def refresh() -> ResponseReturnValue:
     try:
-        reply = errands.refresh()
+        reply = errands.refresh(waiting=stepping_aside)
     except UserError as error:
         reply = Reply(error=without_terminal(str(error)))
     tell(reply.text)  # each calendar's row has its warnings
@@ -111,4 +111,4 @@ def remove() -> ResponseReturnValue:
 @routes.post("/leave")
 def leave() -> ResponseReturnValue:
     attempt(Leave())
-    return go_to(".show")
+    return go_to("today.show" if "today" in request.form else ".show")
