@@ -271,6 +271,25 @@ def test_reports_go_on_after_a_clock_that_was_wrong_for_a_minute(rig, route, web
     assert [text.splitlines()[0] for text in texts(web)] == ["Tue 2026-03-03"]
 
 
+@pytest.mark.parametrize("at_boot", [False, True])
+def test_a_clock_that_is_a_day_behind_for_a_minute_repeats_no_report(rig, route, web, at_boot):
+    route(send=["report"])
+    rig.wait(days=1)
+    rig.wait(days=1)
+    web.requests.clear()
+    for jump in (timedelta(days=-1), timedelta(days=1)):
+        rig.now += jump
+        if at_boot and jump.days < 0:
+            rig.start()
+        else:
+            rig.service.now = rig.now
+            rig.service.follow_clock(jump, rig.service.zone)
+        rig.wait(minutes=1)
+    assert texts(web) == []
+    rig.wait(days=1)
+    assert len(texts(web)) == 1
+
+
 @pytest.mark.parametrize("days", [1, -2200])
 def test_a_wrong_clock_neither_hastens_nor_delays_an_escalation(rig, route, web, days):
     route(escalate_after="10m")

@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 from msgspec.structs import replace
 
 from traynotify.app.feature import Host, Watcher
+from traynotify.app.redating import AFTER_A_START
 from traynotify.app.words import names
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
@@ -41,6 +42,7 @@ class Forwarder(Watcher):
         self._routes: Routes | None = None
         self._route_problems: list[str] = []
         self._escalates_at = NEVER
+        self._clock_set_at = host.now
 
     async def look(self) -> None:
         self._follow_file()
@@ -71,7 +73,7 @@ class Forwarder(Watcher):
             item.sent_to = []  # it came round again, and was shown within one wake
 
     def clock_jumped(self, by: timedelta) -> None:
-        ledger = self._ledger
+        ledger, self._clock_set_at = self._ledger, self._host.now
         shift_times([ledger.unanswered, ledger.outbox], by)
         ledger.failures = {
             route: replace(each, at=each.at + by) for route, each in ledger.failures.items()
@@ -157,6 +159,7 @@ class Forwarder(Watcher):
         today = host.today
         if host.now < host.settings.hours.morning(today, host.zone):
             today -= DAY
+        is_new_clock = host.now - self._clock_set_at < AFTER_A_START
         monday = today - today.weekday() * DAY
         for name, route in routes.by_name.items():
             for topic, due_on, days in (
@@ -172,9 +175,10 @@ class Forwarder(Watcher):
                         if self._routes is not routes:  # it may no longer be wanted, or not all
                             return
                         self._outbox.add(routes, name, _("Your traynotify report"), text)
-                    # A last day that is still to come is from a clock that was ahead. But before
-                    # the route was even added, it is this clock that is wrong.
-                    reported[key] = max(due_on, route.added) if host.today >= route.added else last
+                    # A last day that is still to come is from a clock that was ahead, unless it is
+                    # this clock that is wrong: one just set, or from before the route was added.
+                    is_doubtful = is_new_clock or host.today < route.added
+                    reported[key] = max(due_on, last if is_doubtful else route.added)
         self._ledger.reported = {key: reported[key] for key in wanted}
 
     async def _report(self, route: Route, first: date, last: date) -> str:
