@@ -52,6 +52,10 @@ def test_each_sample_is_read(rig, case, tasks):
     [
         "- [ ] Pay 🗓️ 2026-01-05 09:30 ➕ 2026-01-01",
         "- [ ] Pay ⏳ 2026-01-02 📅2026-01-05 09:30",
+        "- [ ] Pay **Due:** 2026-01-05 09:30",
+        "- [ ] Pay @{2026-01-05 09:30}",
+        "- [ ] Pay >2026-01-05 09:30",
+        "- [ ] Pay @2026-01-05 09:30",
         "3) [!] Pay [due:: 2026-01-05T09:30]",
         "> > * [ ] Pay (due: 2026-01-05 9:30am)",
         "+ [ ] Pay (@2026-01-05 09:30)",
@@ -186,3 +190,32 @@ def test_a_code_block_under_a_task_moves_whole_however_it_is_indented(rig):
     rig.write("todo.md", "- [x] A\n  ```\nmake\n```\n- [ ] B\n```\ncode\n```\n")
     rig.call("tasks.archive")
     assert rig.read("todo.md") == "- [ ] B\n```\ncode\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        ("todo.md", "- [ ] Pay 📅 [[2026-01-05]]"),
+        ("upcoming.md", "- [[2026-01-05]] Pay"),
+        ("upcoming.md", "- Monday, 2026-01-05: Pay"),
+        ("upcoming.md", "- 2026-01-05 (Mon) | Pay"),
+    ],
+)
+def test_a_date_may_be_a_link_or_have_its_weekday(rig, file, line):
+    rig.write(file, line)
+    assert listed(rig) == {"Pay": "01-05"}
+
+
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        *(("todo.md", f"{box} Pay") for box in ("[ ]", "☐", "- \\[ \\]", "- ［ ］")),
+        ("todo.md", "- [ ] Pay due:2026-01-05T09:00:00Z"),
+        ("upcoming.md", "- Jan 5 | Pay"),
+        ("upcoming.md", "| 2026-01-05 | Pay |"),
+    ],
+)
+def test_what_is_surely_meant_and_not_read_is_named_among_good_lines_too(rig, file, line):
+    rig.write(file, f"- [ ] 2026-01-04 | Sow\n  - a note\n{line}\n")
+    (warning,) = rig.call("tasks.list").warnings
+    assert "line 3" in warning

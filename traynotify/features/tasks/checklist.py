@@ -15,8 +15,9 @@ _ITEM = re.compile(markdown.BULLET + markdown.BOX + "(?P<text>.*)")
 _OUTLINED = re.compile(
     rf"{markdown.BULLET}\**+ ?(?P<tick>TODO|DOING|NOW|LATER|WAITING|DONE|CANCELL?ED) (?P<text>.*)"
 )
+_HAS_A_BOX = re.compile(rf"(?:{markdown.BULLET}|\s*+)(?:[☐□⬜]|\\?[\[［]\s?\\?[\]］](?!\())")
 _MAY_BE_MEANT = re.compile(
-    rf"{markdown.BULLET}(?<=\s)\S|\s*+(?:[☐□⬜]|\[ ?\]|\([A-Z]\) |TODO\b)|.*?(?:due[:(]|📅)"
+    rf"{_HAS_A_BOX.pattern}|{markdown.BULLET}(?<=\s)\S|\s*+(?:\([A-Z]\) |TODO\b)|.*?(?:due[:(]|📅)"
 )
 _DONE_STAMP = re.compile(r"[ \t]?(?<!\w)@done:[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?", re.IGNORECASE)
 _DATE = re.compile(marks.ISO_DAY)
@@ -28,17 +29,15 @@ def _item(line: str) -> re.Match[str] | None:
 
 def parse(text: str, file: str = TODO) -> Parsed:
     parsed, lines = Parsed(), dict(markdown.prose(markdown.split(text)))
-    has_items = False
     for number, line in lines.items():
         if item := _item(line):
-            has_items = True
             _read_item(item, number, _planning_under(number, lines), file, parsed)
         elif not parsed.dated and markdown.heading(line) and (day := _DATE.search(line)):
             with suppress(UserError):
                 parsed.dated = parse_date(day[0])
-    if not has_items:
-        unread = (each for each in lines.items() if _MAY_BE_MEANT.match(each[1]))
-        parsed.name_first_unread(file, unread, "- [ ] Call Ana")
+    meant = _HAS_A_BOX if any(map(_item, lines.values())) else _MAY_BE_MEANT
+    unread = (each for each in lines.items() if meant.match(each[1]) and not _item(each[1]))
+    parsed.name_first_unread(file, unread, "- [ ] Call Ana")
     return parsed
 
 

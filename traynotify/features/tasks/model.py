@@ -68,8 +68,8 @@ class Parsed(Struct):
         self.tasks.append(task)
 
     def name_first_unread(self, file: str, lines: Iterable[tuple[int, str]], example: str) -> None:
-        """For a file with no task: `lines` are those that may be meant as one."""
-        if not self.tasks and (first := next(iter(lines), None)):
+        """`lines` are those that may be meant as tasks."""
+        if first := next(iter(lines), None):
             message = _("{value} is not read as a task. Write it like {example}")
             self.warn(file, first[0], message.format(value=quoted(tidy(first[1])), example=example))
 

@@ -10,14 +10,18 @@ from traynotify.features.tasks import lines as markdown
 from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import UPCOMING, Parsed, Task, tidy
 
+_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 _EVENT = re.compile(
     rf"{markdown.BULLET}(?:{markdown.BOX}\s*+)?"
-    r"(?:\*\*)?(?P<day>\d{1,4}(?:[-/.–‑]\d{1,4}){2}|\d{1,4}[-/.–‑]\d{1,4}(?=\s*+[|｜]))"
+    rf"(?:\*\*)?(?:{_WEEKDAY},? )?(?:\[\[)?(?P<day>"
+    r"\d{1,4}(?:[-/.–‑]\d{1,4}){2}|\d{1,4}[-/.–‑]\d{1,4}(?=\s*+[|｜]))"
+    rf"(?:\]\])?(?: \({_WEEKDAY}\))?"
     rf"(?:[ T](?P<at>{marks.CLOCK}(?:\s?[-–]\s?{marks.CLOCK})?)(?!\w))?"
     r":?(?:\*\*)?(?:\s*+[|｜:：,]|\s++(?:[-–—]\s)?)(?P<text>.*)",
     re.IGNORECASE,
 )
 _MAY_BE_MEANT = re.compile(rf"{markdown.BULLET}(?<=\s)\S|[^#]*?{marks.ISO_DAY}")
+_IS_SURELY_MEANT = re.compile(rf"[-*+•] [^|]*+\||\|?\s*+{marks.ISO_DAY}\s*+\|")
 _TAG = re.compile(r"(?<!\S)@[a-z]{2,12}:\S++")
 _TIME = re.compile(
     r"(?<!\w)@time[:：]\s?([^\s|\x1b]*+(?:\s[ap]m\b)?(?:\s?[-–]\s?[0-9:]{1,5}(?:\s?[ap]m\b)?)?)",
@@ -57,10 +61,11 @@ def parse(text: str) -> Parsed:
         words = marks.without_bookkeeping(_TAG.sub("", words))
         task.title = tidy(words).strip("| ") or event["day"]
         parsed.add(task, UPCOMING)
+    meant = _IS_SURELY_MEANT if parsed.tasks else _MAY_BE_MEANT
     unread = (
         (number, line)
         for number, line, finished in sections
-        if not finished and _MAY_BE_MEANT.match(line) and not _EVENT.match(line)
+        if not finished and meant.match(line) and not _EVENT.match(line)
     )
     parsed.name_first_unread(UPCOMING, unread, "- 2026-03-02 | Dentist")
     return parsed
