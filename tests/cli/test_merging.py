@@ -50,6 +50,9 @@ def test_the_sample_has_every_kind_of_record():
         "2026-03 2.json",
         "2026-03 (1).json",
         "2026-03-DESKTOP-AB12CD3.json",
+        "2026-03-Ann’s MacBook Pro (2).json",
+        "2026-03 (конфликтующая копия с компьютера Анна 2026-03-02).json",
+        "2026-03.json.conflict1",
     ],
 )
 def test_a_conflict_copy_is_named_merged_and_erased(cli, history, name):
@@ -63,6 +66,11 @@ def test_a_conflict_copy_is_named_merged_and_erased(cli, history, name):
     assert "no conflict copy" in cli("merge").out
     cli("erase --yes")
     assert not history.exists()
+
+
+def test_erase_names_a_month_under_a_name_that_it_does_not_know(cli, history):
+    write(backup := history / "2026-03 - Copy.json")
+    assert (f"{backup} stays" in cli("erase --yes").err, backup.exists()) == (True, True)
 
 
 def test_every_kind_is_merged_exported_and_imported(cli, history, tmp_path):

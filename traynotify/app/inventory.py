@@ -1,10 +1,11 @@
 """Every file that the app writes, by name, so that `erase` can remove these and no other."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from traynotify.app.feature import features
-from traynotify.store.copies import with_copies
+from traynotify.store.copies import names_in, with_copies
 from traynotify.store.files import remove_file
 from traynotify.store.history import MONTH_FILES
 from traynotify.store.logs import LOG_NAMES
@@ -38,6 +39,13 @@ def own_files(folders: Folders) -> list[Path]:
 def linked_files(folders: Folders) -> list[Path]:
     """Where the user's links lead. That is a folder of theirs, so `erase` removes the link only."""
     return [path.resolve() for path in own_files(folders) if path.is_symlink() and path.exists()]
+
+
+def strangers(folders: Folders) -> list[Path]:
+    """What is named after a month, and may hold one, but could as well be the user's own backup."""
+    months, own = folders.data / "history", own_files(folders)
+    named = (months / name for name in names_in(months) if re.match("[0-9]{4}-[0-9]{2}", name))
+    return [path for path in named if path not in own]
 
 
 def erase_files(folders: Folders) -> list[Path]:

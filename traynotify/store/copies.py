@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 # Syncthing, Dropbox, Nextcloud, ownCloud and Seafile, some of which translate the word.
-_CONFLICT = r"(?i:.*(?:[ck]onfli[ckt]|競合|冲突|衝突).*)"
+_CONFLICT = r"(?i:.*(?:[ck]onfli[ckt]|конфлікт|конфликт|競合|冲突|衝突|충돌).*)"
 # iCloud, Google Drive and OneDrive. Only in a folder that is the app's alone is that no guess.
 _NUMBERED = r" \d+| ?\(\d+\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9]+(?:-\d+)?"
+_ONEDRIVE_ON_A_MAC = r"-(?:[^.]*[ -])?(?:MacBook|iMac|Mac[ -](?:mini|Studio))[^.]*"
 
 
 def names_in(folder: Path) -> list[str]:
@@ -20,8 +21,10 @@ def names_in(folder: Path) -> list[str]:
 
 def original_of(name: str, *, numbered_too: bool = False) -> str:
     """The name of the file that this is a conflict copy of; empty if it is none."""
-    mark = rf"[ ._]{_CONFLICT}" + (f"|{_NUMBERED}" if numbered_too else "")
-    found = re.fullmatch(rf"([A-Za-z0-9-]+?)(?:{mark})(\.[a-z]+)", name)
+    mark = rf"[ ._]{_CONFLICT}" + (f"|{_NUMBERED}|{_ONEDRIVE_ON_A_MAC}" if numbered_too else "")
+    name = re.sub(r"(\.[a-z]+)(\.conflict[0-9]+)$", r"\2\1", name)  # rclone marks the end
+    stem = r"[0-9]{4}-[0-9]{2}" if numbered_too else r"[A-Za-z0-9-]+?"
+    found = re.fullmatch(rf"({stem})(?:{mark})(\.[a-z]+)", name)
     return found[1] + found[2] if found else ""
 
 

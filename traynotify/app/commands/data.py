@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from traynotify.app.commands import FileChange, Reply, StateChange
-from traynotify.app.inventory import erase_files, linked_files
+from traynotify.app.inventory import erase_files, linked_files, strangers
 from traynotify.app.jobs import on_drive
 from traynotify.app.service import Service
 from traynotify.core.errors import UserError
@@ -98,6 +98,8 @@ class Erase(FileChange[None], frozen=True, tag="data.erase"):
         service.stop_work()
         stays = _("{path} stays, and only the link to it was removed. You can delete it yourself.")
         warnings = [stays.format(path=path) for path in linked_files(service.folders)]
+        stays = _("{path} stays, as traynotify did not write it. You can delete it yourself.")
+        warnings += [stays.format(path=path) for path in strangers(service.folders)]
         try:
             count = len(erase_files(service.folders))
         finally:
