@@ -1,6 +1,7 @@
 """Users' own reminders and timers, as the menu, the pop-ups and the commands show them."""
 
 import json
+from datetime import datetime
 
 import pytest
 
@@ -100,6 +101,21 @@ def test_undoing_a_rename_takes_the_answers_back_with_it(start, cli):
         assert cli(command).code == 0
     bench.until("09:00")
     assert (bench.reminders, states(cli)) == ([], ["done", "coming"])
+
+
+@pytest.mark.parametrize(
+    "slip", ["disable pills", "remove pills", "edit pills --at 20:00", "edit pills --days sun"]
+)
+@pytest.mark.parametrize(("undone_at", "expected"), [("08:05", ["missed"]), ("12:05", [])])
+def test_an_open_dose_outlasts_a_slip_that_is_undone_in_time(start, cli, slip, undone_at, expected):
+    bench = start(reminders=PILLS)
+    bench.until("08:01")
+    assert cli(f"reminder {slip}").code == 0
+    for at in (undone_at, "12:10"):
+        bench.move((datetime.fromisoformat(f"2026-03-02 {at}Z") - bench.now).total_seconds())
+        bench.settle()
+        assert at != undone_at or cli("config undo").code == 0
+    assert states(cli) == [*expected, "coming"]
 
 
 def test_imported_answers_are_not_asked_for_again(start, cli, tmp_path):

@@ -79,6 +79,9 @@ class Occurrences:
             self._enter_due(origins, excused=other_days)
         if other_days or memory.times != self._times:
             memory.days, memory.times = str(self._schedule), self._times
+            for entry in memory.entries:
+                if entry.excused and self._is_missed_too_soon(entry):  # its time or day is back
+                    entry.status, entry.excused = Status.OPEN, False
             self._look()
         self._follow_clock()
         if memory.looked_at in self._times:
@@ -93,6 +96,7 @@ class Occurrences:
         """At the first launch, and the first after an upgrade, one that is late may still come."""
         context, memory = self._context, self.memory
         old, memory.inherited = memory.inherited, None
+        self._excuse_those_over(context.now)  # they ended while it was switched off
         if old or context.state.is_before_first_launch:
             for entry in self._up_to_now(day_of(context.now, context.zone) - 2 * DAY):
                 if self.limit(entry) > context.now and not (old and entry.day in old.settled):
@@ -215,10 +219,13 @@ class Occurrences:
 
     def skip_to(self, at: datetime) -> None:
         """The times before that passed only on a wrong clock, so none of them is missed."""
-        for entry in self.memory.entries:
-            entry.excused |= entry.status is Status.OPEN and self.limit(entry) <= at
+        self._excuse_those_over(at)
         if self.memory.looked_on:
             self._look(at)
+
+    def _excuse_those_over(self, at: datetime) -> None:
+        for entry in self.memory.entries:
+            entry.excused |= entry.status is Status.OPEN and self.limit(entry) <= at
 
     def change(self, entry: Entry, status: Status) -> None:
         """Give it a final status, or take one away."""
@@ -267,8 +274,7 @@ def set_aside(memory: OwnClock, today: date) -> None:
     memory.looked_on = None
     memory.entries = [each for each in memory.entries if each.day >= today - KEPT_FOR]
     for entry in memory.entries:
-        if entry.status is Status.OPEN:
-            entry.excused, entry.on_screen = True, False
+        entry.on_screen = False
 
 
 def _moves(before: tuple[time, ...], after: tuple[time, ...]) -> dict[time, time]:
