@@ -168,6 +168,18 @@ def test_under_a_signal_an_important_one_shows_none_of_its_words(start):
     assert "Due now: Pills" in bench.lines
 
 
+def test_under_a_signal_the_news_of_a_missed_important_one_does_not_name_it(start):
+    reminders = {**NO_WATER, "pills": {"at": "08:00", "late": "5m", "important": True}}
+    bench = start(reminders=reminders, hold={"limit": "10m"})
+    bench.sense(Sensor.LOCK, True)
+    bench.until("08:10")
+    bench.sense(Sensor.FULLSCREEN, True)
+    bench.sense(Sensor.LOCK, False)
+    bench.until("08:30")
+    told = [(each.title, each.body) for each in bench.reminders]
+    assert told == [("1 reminder was missed", "The menu says which.")]
+
+
 def test_each_has_its_own_sound(start):
     own = {"a": {"at": "08:00", "sound": False}, "b": {"at": "09:00", "sound": "/gong.wav"}}
     bench = start(sound=True, reminders={**NO_WATER, **own, "c": {"at": "10:00"}})

@@ -145,7 +145,9 @@ class Popups:
 
     def _must_be_discreet(self, reminder: Reminder) -> bool:
         holds, name = self._holds, reminder.name
-        if reminder.important:
+        if reminder.important or (
+            isinstance(reminder, MissedNotice) and reminder.names_an_important_one()
+        ):
             return bool(holds.raised)
         if not WATCHED & (holds.standing if name in self.requested else holds.raised).keys():
             return False

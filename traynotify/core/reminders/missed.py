@@ -40,6 +40,10 @@ class MissedNotice(Reminder):
         self._on_their_way = tuple(self._news.untold)
         return self._on_their_way
 
+    def names_an_important_one(self) -> bool:
+        important = {name for name, e in self._context.settings.reminders.items() if e.important}
+        return any(each.is_timer or each.reminder in important for each in self._news.untold)
+
     def record(self, outcome: Outcome, reason: str = "", at: datetime | None = None) -> None:
         """Each occurrence in it has its own record."""
 
