@@ -95,6 +95,22 @@ def test_a_dose_is_not_asked_for_twice(start, cli, change):
     assert (len(bench.reminders), states(cli)) == (1, ["done", "coming"])
 
 
+def test_a_done_from_before_a_rename_can_be_taken_back_whole(start, cli):
+    bench = start(reminders=PILLS)
+    bench.until("08:01")
+    for command in ("done pills", "reminder rename pills Vitamins", "day --undo Vitamins"):
+        assert cli(command).code == 0
+    counts = cli("export").json["answers"]["2026-03-02"]
+    assert counts == {"Vitamins": {"shown": 1, "done": 0, "snoozed": 0}}
+    assert [(e["reminder"], e["event"]) for e in cli("why --json").json] == [("Vitamins", "shown")]
+
+
+def test_an_answer_after_midnight_is_not_said_to_be_tomorrow(start, cli):
+    bench = start("23:50", reminders={**NO_WATER, "pills": {"at": "23:55"}})
+    bench.until("00:05")
+    assert cli("day --done pills").out == "23:55 Pills: done at 00:05.\n"
+
+
 def test_undoing_a_rename_takes_the_answers_back_with_it(start, cli):
     bench = start(reminders=PILLS)
     for command in ("done pills", "reminder rename pills Vitamins", "config undo"):

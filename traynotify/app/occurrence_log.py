@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import date, datetime, tzinfo
 from functools import partial
+from operator import add
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from traynotify.core.events import Occurrence
 from traynotify.core.localtime import with_fixed_offset
-from traynotify.store.history import History, Month
+from traynotify.store.history import History, Month, Tally
 
 
 class OccurrenceLog:
@@ -38,8 +39,11 @@ class OccurrenceLog:
         return [each for each in known if first <= each.day <= last]
 
     def rename(self, old: str, new: str) -> None:
+        """Its counts go with it."""
         for first_day in self._history.first_days():
-            if any(each.reminder == old for each in self._history.month(first_day).occurrences):
+            month = self._history.month(first_day)
+            is_counted = any(old in counts for counts in month.answers.values())
+            if is_counted or any(each.reminder == old for each in month.occurrences):
                 self._history.change(first_day, partial(_rename, old, new))
 
 
@@ -55,3 +59,8 @@ def _enter(changes: list[Occurrence], month: Month) -> None:
 def _rename(old: str, new: str, month: Month) -> None:
     renamed = (replace(each, reminder=new) for each in month.occurrences if each.reminder == old)
     month.occurrences = _changed((e for e in month.occurrences if e.reminder != old), renamed)
+    for counts in month.answers.values():
+        if old in counts:
+            counts[new] = Tally(
+                *map(add, astuple(counts.pop(old)), astuple(counts.get(new, Tally())))
+            )

@@ -282,6 +282,7 @@ class Service:
     def follow_rename(self, old: str, new: str) -> None:
         """The settings file now has a reminder under another name."""
         self.send(events.Rename(old, new, self.settings_file.settings))
+        self.journal.rename(old, new)
         self.save()  # what is not yet in the history still has the old name
         self.occurrences.rename(old, new)
 

@@ -57,6 +57,13 @@ class Journal:
         self._unsaved |= kept != self.entries.records
         self.entries.records = kept
 
+    def rename(self, old: str, new: str) -> None:
+        records = self.entries.records
+        self.entries.records = [
+            replace(e, reminder=new) if e.reminder == old else e for e in records
+        ]
+        self._unsaved |= records != self.entries.records
+
     def save(self, now: datetime) -> None:
         if not self._unsaved:
             return

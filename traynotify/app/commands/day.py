@@ -13,7 +13,7 @@ from traynotify.core import events, wording
 from traynotify.core.day import occurrences_on
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY, iso
+from traynotify.core.localtime import DAY, day_of, iso
 from traynotify.core.text import matching_name, plain
 from traynotify.core.water import lived_day
 from traynotify.i18n import N_, _
@@ -71,8 +71,9 @@ def of_today(service: Service) -> list[Occurrence]:
 
 
 def state_words(each: Occurrence, service: Service) -> str:
-    at = each.answered_at
-    return _(_STATES[each.state]).format(time=at and wording.moment(at, each.due, service.zone))
+    at, zone = each.answered_at, service.zone
+    seen_from = each.due if at and day_of(at, zone) == day_of(each.due, zone) else service.now
+    return _(_STATES[each.state]).format(time=at and wording.moment(at, seen_from, zone))
 
 
 def line(each: Occurrence, service: Service) -> str:
