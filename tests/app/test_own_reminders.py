@@ -184,7 +184,7 @@ def test_under_a_signal_an_important_one_shows_none_of_its_words(start):
     assert "Due now: Pills" in bench.lines
 
 
-def test_under_a_signal_the_news_of_a_missed_important_one_does_not_name_it(start):
+def test_under_a_signal_the_news_of_a_missed_important_one_does_not_name_it(start, cli):
     reminders = {**NO_WATER, "pills": {"at": "08:00", "late": "5m", "important": True}}
     bench = start(reminders=reminders, hold={"limit": "10m"})
     bench.sense(Sensor.LOCK, True)
@@ -194,6 +194,7 @@ def test_under_a_signal_the_news_of_a_missed_important_one_does_not_name_it(star
     bench.until("08:30")
     told = [(each.title, each.body) for each in bench.reminders]
     assert told == [("1 reminder was missed", "The menu says which.")]
+    assert cli("done").out == "Done: Missed.\n"
 
 
 def test_each_has_its_own_sound(start):

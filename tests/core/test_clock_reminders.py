@@ -125,6 +125,11 @@ def test_done_answers_no_day_from_before_the_reminder():
     assert shown(timeline, "refused", reminders={"pills": {"at": "09:00"}}) == "06:30 pills"
 
 
+def test_done_for_the_time_just_before_it_was_added_leaves_the_next_to_come():
+    timeline = "00:10 start; 00:15 set reminders.p.at 23:30,02:00; 00:20 done p; 02:10 end"
+    assert shown(timeline) == "02:00 p"
+
+
 @pytest.mark.parametrize(
     ("words", "expected"),
     [("vitamin d", "09:11 vitamin d"), ("Vitamin D 5 min", "09:06 vitamin d")],

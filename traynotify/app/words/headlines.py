@@ -8,7 +8,7 @@ from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
-from traynotify.core.events import Hold, Subject
+from traynotify.core.events import MISSED, Hold, Subject
 from traynotify.core.outlook import Coming, Outlook
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import Rate
@@ -100,6 +100,8 @@ def _stopped_line(water: Coming, outlook: Outlook) -> str:
 
 def full_label(name: str, service: Service) -> str:
     """As `label`, and says which notice it is, if its feature knows."""
+    if name == MISSED.name:
+        return _("Missed")
     feature = poster_of(subject := Subject.named(name))
     detail = feature.detail(service, subject) if feature else ""
     return " · ".join(filter(None, [label(name, service.settings), detail]))

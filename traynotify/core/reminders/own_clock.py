@@ -19,7 +19,7 @@ from traynotify.i18n import _
 DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR
 MARKS_AHEAD = 366 * DAY
 ASKED_FOR_STAYS = HOUR
-SNOOZE_REACHES_BACK = 12 * HOUR
+STILL_MEANT_FOR = 12 * HOUR
 _THROUGH_GOODNIGHT = frozenset({Hold.QUIET})
 
 
@@ -142,11 +142,11 @@ class OwnClockReminder(Reminder):
         now, zone = self._context.now, self._context.zone
         first, last = now - DONE_REACHES_BACK, now + DONE_REACHES_AHEAD
         blanks = self._occurrences.from_day(day_of(first, zone))
-        # A blank that is over is from before the reminder was there. Today's may still be meant.
+        # A blank in the past is from before the reminder was there. A recent one may be meant.
         unseen = (
             each
             for each in takewhile(lambda each: each.due <= last, blanks)
-            if each.day >= day_of(now, zone) or self._occurrences.limit(each) > now
+            if each.day >= day_of(now, zone) or now - each.due <= STILL_MEANT_FOR
         )
         known = chain(self._memory.entries, unseen)
         near = (each for each in known if first <= self._occurrences.time_of(each) <= last)
@@ -174,7 +174,7 @@ class OwnClockReminder(Reminder):
         """A pop-up for the one that appeared last and was then missed. It stays missed."""
         shown = (each for each in self._memory.entries if each.shown_at)
         last = max(shown, key=lambda each: each.due, default=None)
-        oldest = self._context.now - SNOOZE_REACHES_BACK
+        oldest = self._context.now - STILL_MEANT_FOR
         if not last or last.is_answered or (last.shown_at or LONG_AGO) < oldest:
             raise not_due(self.name)
         self._memory.asked_for = Showing()
