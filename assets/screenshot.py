@@ -31,11 +31,11 @@ def main() -> None:
         desktop.start("panel")
         desktop.run("xsetroot", "-solid", "#35607f")
 
-        desktop.launch({"sleep": {"bedtime": "23:00"}})
+        desktop.launch({"water": {"goal": "2 l"}})
         welcome = desktop.notifications.wait("Welcome")
-        left, top, _, _ = until(desktop.popups_on_screen)[0]
-        desktop.mouse(left + 10, top + 10)
+        desktop.command("config", "set", "sleep.bedtime", "23:00")
         until(lambda: welcome.closed)
+        desktop.command("drink", "750ml")
         desktop.command("remind", "water")
         until(desktop.popups_on_screen)
         _, top, _, height = desktop.open_menu()

@@ -82,8 +82,7 @@ def _rows(
     groups = [
         [first, *rest, *standing, *troubles, _today(service, outlook, coming)],
         [*dones, *snooze],
-        featured,
-        [*fixed.drinks, timer, *sleep],
+        [*featured, *fixed.drinks, timer, *sleep],
         _silence(outlook, service.settings),
     ]
     # On a crowded day, these move under More, in this order.
