@@ -1,6 +1,6 @@
 """Measure what traynotify costs while idle, beside a bare Python, and print a Markdown table.
 
-    python tests/benchmarks/footprint.py [--peers] [NAME=COMMAND ...]
+    python tests/benchmarks/footprint.py [--peers] [--real-use] [NAME=COMMAND ...]
 
 It starts a throw-away desktop, and runs one program at a time there, so they share no memory.
 Figures cover a program's whole process tree. CPU time includes children that came and went; their
@@ -22,13 +22,24 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from pathlib import Path
 
 SCRIPT = Path(__file__).parents[1] / "real_desktop" / "desktop.sh"
 PROC = Path("/proc")
 WATCHER = "org.kde.StatusNotifierWatcher"
 PEERS = ("workrave", "safeeyes", "rsibreak")
-BUDGET = {"PSS MiB": 22, "wake-ups/min": 10, "disk writes": 0}
+BUDGET = {"PSS MiB": 22, "wake-ups/min": 3, "CPU ms/min": 2, "disk writes": 0}
+APP = [sys.executable, "-m", "traynotify"]
+CALENDAR = """BEGIN:VCALENDAR
+BEGIN:VEVENT
+UID:1
+DTSTART:{start:%Y%m%dT%H%M%S}
+DURATION:PT30M
+RRULE:FREQ=DAILY
+END:VEVENT
+END:VCALENDAR
+"""
 COLUMNS = {
     "PSS MiB": ".1f",
     "private MiB": ".1f",
@@ -163,13 +174,38 @@ def time_launches(command, count):
     return {}
 
 
+def stay_for(seconds):
+    """With a key press each minute, so that the user does not count as away."""
+    while seconds > 0:
+        subprocess.run(["xdotool", "key", "shift"], check=True)
+        time.sleep(min(seconds, 60))
+        seconds -= 60
+
+
+def put_to_real_use():
+    """5 checks, 40 tasks, a calendar and 5 reminders. Only the checks fall due, once, at launch."""
+    home, later = Path.home(), datetime.now() + timedelta(hours=3)
+    checks = (f"  - {{name: c{n}, command: echo 1, warn: '> 5', every: 1h}}\n" for n in range(5))
+    (home / "heartbeat.yaml").write_text(f"health:\n{''.join(checks)}")
+    (home / "tasks").mkdir()
+    (home / "tasks" / "todo.md").write_text("".join(f"- [ ] Task {n}\n" for n in range(40)))
+    (home / "work.ics").write_text(CALENDAR.format(start=later))
+    for command in (
+        "check trust --yes --config heartbeat.yaml",
+        "config set tasks.folder ~/tasks",
+        "calendar add work work.ics",
+        *(f"reminder add {name}" for name in ("eyes", "stretch", "posture")),
+        f"reminder add pills --at {later:%H:%M}",
+        "reminder add plants --every 3d",
+    ):
+        subprocess.run([*APP, *command.split()], cwd=home, check=True, stdout=subprocess.DEVNULL)
+
+
 def measure_idle(command, settle, seconds):
     with running(command) as process:
-        # A key press, so that the user does not count as away.
-        subprocess.run(["xdotool", "key", "shift"], check=True)
-        time.sleep(settle)
+        stay_for(settle)
         files, before = files_at_home(), take_sample(process.pid)
-        time.sleep(seconds)
+        stay_for(seconds)
         after = take_sample(process.pid)
         written = files_at_home() - files
         if process.poll() is not None:
@@ -197,10 +233,9 @@ def run_inside(arguments):
     config = Path.home() / ".config" / "traynotify"
     config.mkdir()
     (config / "settings.json").write_text('{"hours": "00:00-24:00"}')  # the same work at any hour
-    programs = {
-        "traynotify": [sys.executable, "-m", "traynotify"],
-        "bare Python": [sys.executable, "-c", "input()"],
-    }
+    if arguments.real_use:
+        put_to_real_use()
+    programs = {"traynotify": APP, "bare Python": [sys.executable, "-c", "input()"]}
     programs |= {name: [name] for name in PEERS if arguments.peers}
     programs |= {name: shlex.split(command) for name, command in arguments.programs}
 
@@ -208,15 +243,18 @@ def run_inside(arguments):
     print_row("---", *("---" for _ in COLUMNS))
     results = {}
     for name, command in programs.items():
-        figures = results[name] = time_launches(command, arguments.launches)
-        figures |= measure_idle(command, arguments.settle, arguments.seconds)
+        figures = results[name] = {}
+        if not (arguments.real_use or name == "bare Python"):
+            figures |= time_launches(command, arguments.launches)
+        seconds = {"traynotify": arguments.seconds, "bare Python": 1}.get(name, 60)
+        figures |= measure_idle(command, arguments.settle, min(seconds, arguments.seconds))
         print_row(
             name, *(format(figures[c], f) if c in figures else "-" for c, f in COLUMNS.items())
         )
 
     ours = results["traynotify"]
     faults = [f"{figure} is over {most}" for figure, most in BUDGET.items() if ours[figure] > most]
-    if "launch to icon ms" not in ours:
+    if "launch to icon ms" not in ours and not arguments.real_use:
         faults.append("no icon appeared")
     if faults:
         sys.exit(f"traynotify: {'; '.join(faults)}")
@@ -233,8 +271,9 @@ def main():
     )
     parser.add_argument("programs", nargs="*", type=named_command, metavar="NAME=COMMAND")
     parser.add_argument("--peers", action="store_true", help="also measure the other reminder apps")
+    parser.add_argument("--real-use", action="store_true", help="with checks, tasks and the rest")
     parser.add_argument("--settle", type=float, default=15, help="seconds before measuring")
-    parser.add_argument("--seconds", type=float, default=60, help="seconds to measure for")
+    parser.add_argument("--seconds", type=float, default=300, help="to measure for; peers get 60")
     parser.add_argument("--launches", type=int, default=5, help="timed launches (median)")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()

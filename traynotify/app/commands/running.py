@@ -1,6 +1,5 @@
 """Commands about the running app itself, and about starting it."""
 
-import subprocess
 import sys
 from functools import partial
 
@@ -90,6 +89,8 @@ class OpenWindow(AppCommand[None], frozen=True, tag="app.open_window"):
         return Reply()
 
     async def _open(self, app: RunningApp) -> None:
+        import subprocess
+
         advice = _("Try `traynotify open` in a terminal.")
         opening = partial(
             subprocess.run,

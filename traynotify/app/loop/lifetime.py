@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 
+from traynotify.app.loop import memory
 from traynotify.app.loop.inbox import Inbox
 from traynotify.core.errors import UserError
 from traynotify.desktop import open_desktop, system_alarm
@@ -44,6 +45,10 @@ def _serve(
     folders: Folders, inbox: Inbox, desktop: Desktop, on_start: Callable[[], object]
 ) -> None:
     # Most of the app loads only here, so that the icon need not wait for it.
+    from traynotify.app.clock import SystemZone
+
+    (zone := SystemZone()).current()
+    memory.unload_what_was_used_once()
     from traynotify.app.loop.scheduler import Scheduler
     from traynotify.app.loop.server import CommandServer
 
@@ -51,7 +56,7 @@ def _serve(
         inbox.alarm = system_alarm()
     except OSError as error:
         log.info("The files and the clock will be polled: %s", error)
-    scheduler = Scheduler(folders, inbox, desktop)
+    scheduler = Scheduler(folders, inbox, desktop, zone)
     with CommandServer(scheduler).listening(folders.state) as server:
         thread = threading.Thread(
             target=scheduler.run, args=[server], name="scheduler", daemon=True

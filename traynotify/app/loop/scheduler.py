@@ -11,6 +11,7 @@ from traynotify.app.clock import Clock, SystemZone
 from traynotify.app.commands import Command, Reply, Request, StateChange, no_answer, reply_to
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.jobs import Jobs
+from traynotify.app.loop import memory
 from traynotify.app.loop.announcer import Announcer
 from traynotify.app.loop.feed import Feed
 from traynotify.app.loop.inbox import Inbox, Message, News, Step
@@ -50,10 +51,10 @@ SETTLING_TIME = SECOND
 class Scheduler:
     """Also the commands' RunningApp."""
 
-    def __init__(self, folders: Folders, inbox: Inbox, desktop: Desktop) -> None:
+    def __init__(self, folders: Folders, inbox: Inbox, desktop: Desktop, zone: SystemZone) -> None:
         self._inbox = inbox
         self.desktop = desktop
-        self._clock, self._zone = Clock(), SystemZone()
+        self._clock, self._zone = Clock(), zone
         self._settled_at = self._clock.now + SETTLING_TIME
         self._faulted_at = self._clock.now
         self.failure = ""
@@ -126,6 +127,7 @@ class Scheduler:
             wait = 0.0
             while not self._inbox.stopping:
                 wait = self.take_turn(self._inbox.take(wait), wait)
+                memory.trim()
         except Exception:
             log.exception("The scheduler failed")
             self.failure = self._bug_report()

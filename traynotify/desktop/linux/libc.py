@@ -24,3 +24,8 @@ def watch_clock(flags: int) -> int:
     once_and_far_off = (ctypes.c_long * 4)(0, 0, _FAR_OFF, 0)
     call("timerfd_settime", timer, _ABSOLUTE | _CANCEL_ON_SET, once_and_far_off, None)
     return timer
+
+
+def trim_heap() -> None:
+    if trim := getattr(_library, "malloc_trim", None):  # musl has none, and needs none
+        trim(ctypes.c_size_t(0))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import time, timedelta
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +22,7 @@ from traynotify.core.parsing import (
 from traynotify.core.settings.kinds import choice, duration
 from traynotify.core.text import nearest, plain
 from traynotify.features.checks.conditions import parse_condition
+from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.model import Check, Env, Heartbeat, Level, Probe, Timing
 from traynotify.features.checks.nodes import LineError, Node, Tree
 from traynotify.features.checks.summaries import parse_template
@@ -80,7 +80,7 @@ def parse_tree(content: bytes, path: Path) -> Tree:
         )
         raise UserError(message.format(path=path))
     with _naming_the_line(path):
-        return Tree(parse_document(decoded.text), not decoded.guessed, sha256(content).hexdigest())
+        return Tree(parse_document(decoded.text), not decoded.guessed, sha256_of(content))
 
 
 def heartbeat_of(tree: Tree, path: Path) -> Heartbeat:

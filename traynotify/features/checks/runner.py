@@ -1,6 +1,5 @@
 """Runs checks: the precheck, the command, and the memory that `changed` needs."""
 
-import hashlib
 import os
 import re
 import time
@@ -11,6 +10,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from traynotify.core.errors import UserError
+from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.judging import Ending, error, judge
 from traynotify.features.checks.model import Check, Heartbeat, Level, Probe, Result
 from traynotify.features.checks.shell import LARGEST_OUTPUT, Shell, as_output
@@ -68,7 +68,7 @@ class CacheFiles:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    return sha256_of(text.encode(errors="replace"))
 
 
 def run_check(check: Check, shell: Shell, memory: Memory) -> Result:

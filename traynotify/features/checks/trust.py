@@ -1,6 +1,5 @@
 """Which file the app may run, which commands in it, and the versions to go back to."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from msgspec import Struct
 from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
 from traynotify.features.checks import trust_path
+from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.i18n import _
 from traynotify.store.files import PRIVATE, read_file, remove_file, write_file
@@ -66,7 +66,7 @@ def terms_of(heartbeat: Heartbeat, fingerprint: Fingerprints) -> Terms:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return sha256_of(json.dumps(value, sort_keys=True).encode())
 
 
 class TrustStore:

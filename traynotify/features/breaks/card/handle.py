@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -49,6 +48,8 @@ class Card:
             self._changed.notify_all()
 
     def _supervise(self, command: Sequence[str]) -> None:
+        import subprocess
+
         try:
             child = subprocess.Popen(
                 command,

@@ -1,7 +1,6 @@
 """Whether a card can be drawn here, as far as that can be told without trying."""
 
 import os
-import shutil
 import sys
 
 from traynotify.i18n import _
@@ -12,6 +11,8 @@ def why_no_card() -> str:
     if sys.platform in ("win32", "darwin"):
         return ""
     if os.environ.get("DISPLAY"):
+        import shutil
+
         no_fonts = _("The break card needs fonts. Install the package fontconfig.")
         return "" if shutil.which("fc-match") else no_fonts
     if os.environ.get("WAYLAND_DISPLAY"):
