@@ -1,12 +1,52 @@
-"""No module imports itself by way of others: not in a function, nor under TYPE_CHECKING."""
+"""What imports what, and what the tray holds."""
 
+import json
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 
 import grimp
+import pytest
+
+from tests.running import without_desktop
+from traynotify.app.loop.memory import USED_ONCE
 
 
 def test_there_is_no_import_circle():
+    """Not in a function, nor under TYPE_CHECKING."""
     graph = grimp.build_graph("traynotify", cache_dir=None)
     imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
     assert "traynotify.app.child" in imports["traynotify.app.service"]  # one inside a function
     TopologicalSorter(imports).prepare()
+
+
+TRAY = """
+import json, os, sys
+from traynotify.__main__ import main
+from traynotify.app.loop import memory
+
+def report():
+    print(json.dumps(list(sys.modules)), flush=True)
+    os._exit(0)
+
+memory.trim = report  # it follows each of the scheduler's turns
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the tray is tuned on Linux")
+def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tmp_path):
+    env = without_desktop(HOME=str(tmp_path))
+    env = {name: value for name, value in env.items() if not name.startswith(("XDG", "TRAYNO"))}
+    printed = subprocess.check_output([sys.executable, "-c", TRAY], env=env, timeout=60)
+    held = set(json.loads(printed.splitlines()[-1]))
+    assert "traynotify.app.loop.scheduler" in held
+    assert not held & {*USED_ONCE, "subprocess", "inspect", "hashlib", "dataclasses"}
+    assert {each for each in held if each.startswith(("traynotify.cli.", "traynotify.window"))} == {
+        "traynotify.cli.launch",
+        "traynotify.cli.terminal",
+    }
+    libraries = {each.partition(".")[0] for each in held} - sys.stdlib_module_names
+    of_the_installation = ("_", "sitecustomize")
+    libraries = {each for each in libraries if not each.startswith(of_the_installation)}
+    assert libraries == {"traynotify", "msgspec", "jeepney", "schedule"}

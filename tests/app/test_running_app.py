@@ -194,6 +194,7 @@ def test_it_notices_a_reset_clock(launch, cli, tmp_path):
 
 
 HEAVY = {"click", "flask", "waitress", "PIL", "yaml", "apprise", "babel", "chardet", "psutil"}
+HEAVY |= {"icalendar", "typing_extensions", "asyncio", "inspect", "ssl", "_hashlib"}
 
 
 def modules_of_a_run(launch, cli, settings=None):
@@ -207,7 +208,7 @@ def modules_of_a_run(launch, cli, settings=None):
 def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
     loaded = modules_of_a_run(launch, cli, QUICK)
     assert all(map(find_spec, HEAVY))  # a misspelt name could never be found loaded
-    assert not loaded & HEAVY
+    assert loaded & HEAVY == set()
     declarations = {
         f"traynotify.features.{name}{end}" for name in FEATURES for end in ("", ".feature")
     }

@@ -32,6 +32,7 @@ def run_app(folders: Folders, on_start: Callable[[], object]) -> bool:
         return False
     try:
         start_logging(folders.log)
+        memory.keep_one_heap()
         signals = _Signals(inbox.stop)
         with closing(open_desktop(inbox, folders.cache)) as desktop:
             signals.tray = desktop.tray

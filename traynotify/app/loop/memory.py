@@ -5,7 +5,7 @@ import sys
 
 USED_ONCE = (
     *("platformdirs", "tzlocal", "tzdata", "importlib.resources"),
-    *("tempfile", "shutil", "bz2", "lzma", "calendar"),  # what those bring along
+    *("tempfile", "shutil", "bz2", "lzma", "calendar", "locale"),  # what those bring along
 )
 """They find the folders and the zone. Whoever needs one later imports it again."""
 
@@ -29,6 +29,14 @@ def unload_what_was_used_once() -> None:
         del sys.modules[name]
     vars(sys.modules["importlib"]).pop("resources", None)
     gc.collect()
+
+
+def keep_one_heap() -> None:
+    """Before the first thread. glibc would give each its own, though one runs at a time."""
+    if sys.platform == "linux":
+        from traynotify.desktop.linux import libc
+
+        libc.keep_one_heap()
 
 
 def trim() -> None:

@@ -8,6 +8,7 @@ _library = ctypes.CDLL(None, use_errno=True)
 _CLOCK_REALTIME = 0
 _ABSOLUTE, _CANCEL_ON_SET = 1, 2
 _FAR_OFF = 2**31 - 1
+_M_ARENA_MAX = -8
 
 
 def call(name: str, *arguments: object) -> int:
@@ -24,6 +25,11 @@ def watch_clock(flags: int) -> int:
     once_and_far_off = (ctypes.c_long * 4)(0, 0, _FAR_OFF, 0)
     call("timerfd_settime", timer, _ABSOLUTE | _CANCEL_ON_SET, once_and_far_off, None)
     return timer
+
+
+def keep_one_heap() -> None:
+    if set_option := getattr(_library, "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
 
 
 def trim_heap() -> None:
