@@ -159,6 +159,22 @@ def test_a_month_that_was_set_aside_gives_its_whole_records(cli, history, damage
     assert cli("export").json["answers"]["2026-03-02"]["water"]["shown"] == 7
 
 
+@pytest.mark.parametrize(("start", "taken"), [("", [222, 111]), ("<<<<<<< ours\n", [222])])
+def test_one_id_twice_is_imported_once_and_in_a_git_conflict_is_one_drink(
+    cli, tmp_path, start, taken
+):
+    drinks = [
+        {"at": f"2026-03-01T0{hour}:00:00Z", "day": "2026-03-01", "ml": ml, "id": "a1"}
+        for hour, ml in ((9, 111), (8, 222))
+    ]
+    (month := tmp_path / "2026-03.json").write_text(
+        start + json.dumps({"version": 1, "drinks": drinks})
+    )
+    cli("import", month)
+    cli("import", month)
+    assert amounts(cli) == [*taken, 250]
+
+
 def test_a_number_that_was_cut_short_is_not_taken(cli, tmp_path):
     month = write(tmp_path / "2026-03.json")
     month.write_text(month.read_text().partition("111")[0] + "11")

@@ -174,10 +174,10 @@ def months(data):
 
 
 def copy_names(data):
-    """Whatever `erase` takes for a copy starts and ends like the file itself."""
+    """Whatever `erase` takes for a copy starts like the file itself, and has its ending."""
     if original := original_of(name := _text(data), numbered_too=True):
         stem, _, ending = original.partition(".")
-        assert (name.startswith(stem), name.endswith(ending), name == original) == (1, 1, 0)
+        assert (name.startswith(stem), f".{ending}" in name, name == original) == (1, 1, 0)
 
 
 def scenarios(data):

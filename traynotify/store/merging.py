@@ -21,10 +21,9 @@ DIFFERING = "differing"
 
 
 _IDENTITIES: dict[str, Callable[[list[Any]], Iterable[Hashable]]] = {
-    "drinks": by_id,
     "occurrences": lambda entries: [(each.reminder, each.day, each.due) for each in entries],
 }
-"""For a list whose entries can be corrected: what each is known by, in the list's order."""
+"""For a list whose entries can be corrected, drinks apart: what each is known by, in the list's order."""
 _ORDERS: dict[str, Callable[[Any], Any]] = {
     "drinks": lambda drink: drink.logged_at or drink.at,
     "occurrences": lambda occurrence: occurrence.due,
@@ -71,6 +70,9 @@ def _keyed(month: Month, kind: str) -> dict[Any, Any]:
     entries = getattr(month, kind)
     if isinstance(entries, dict):
         return dict(entries)
+    if kind == "drinks":  # of two with one id, sorting could swap which is known by it
+        named = zip(by_id(entries).items(), entries, strict=True)
+        return {key: renamed if drink.id else drink for (key, renamed), drink in named}
     keys = _IDENTITIES[kind](entries) if kind in _IDENTITIES else entries
     return dict(zip(keys, entries, strict=True))
 

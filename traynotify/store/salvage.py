@@ -58,7 +58,8 @@ def _checked(month: Month) -> Month:
 
 
 def _without_repeats(month: Month) -> Month:
-    """A file with both sides of a git conflict in it has some records twice."""
+    """A file with both sides of a git conflict in it has some records twice, or in two versions."""
+    month.drinks = list({drink.id or drink: drink for drink in month.drinks}.values())
     for kind in KINDS:
         if isinstance(entries := getattr(month, kind), list):
             setattr(month, kind, list(dict.fromkeys(entries)))
