@@ -10,6 +10,7 @@ import io
 import os
 import signal
 import sys
+import threading
 
 FULL, BROKEN, KILL = FAULTS = ("full disk", "I/O error", "kill")
 _CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.truncate")
@@ -22,13 +23,24 @@ class Disk:
     def __init__(self, folder, fault, step):
         self._folder, self._fault, self._steps_left = str(folder), fault, step
         self.is_armed = False
+        self._spared = set()
         self.on_failure = lambda step: None
         sys.addaudithook(self._audit)
         self._open, self._fsync = builtins.open, os.fsync
         builtins.open = io.open = self._open_file
         os.fsync = self._sync
 
+    def spare(self, function, *arguments):
+        """Calls it as a helper process would, which has a sound disk, but with none to start."""
+        self._spared.add(threading.current_thread())
+        try:
+            return function(*arguments)
+        finally:
+            self._spared.remove(threading.current_thread())
+
     def _step(self, name, path, before=lambda: None):
+        if threading.current_thread() in self._spared:
+            return
         if not (self.is_armed and str(path).startswith(self._folder)):
             return
         if (self._fault == KILL and name == "read") or (

@@ -27,6 +27,7 @@ from tests.faults.forking import command
 from tests.features.calendar.writing import SAMPLE
 from tests.running import write_settings
 from traynotify.app.client import open_files
+from traynotify.app.service import Service
 from traynotify.features.calendar.calendars import Calendars
 from traynotify.features.calendar.updating import load_copy
 
@@ -158,6 +159,7 @@ def attempt(home, line, fault, step, in_app):
         disk, codes = Disk(home, fault, step), []
         if not in_app:
             return give_the_command(disk)
+        Service.heavy = disk.spare
         threading.Thread(target=ask_the_app, args=[disk, codes]).start()
         forking.be_the_app()
         return codes[0]
