@@ -21,7 +21,7 @@ from traynotify.i18n import N_, _, ngettext
 # A command's file is imported only when the command is used. `--help` keeps this order.
 _FILES = {
     "status": ("status", "why", "report"),
-    "timers": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
+    "answering": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
     "reminders": ("reminder",),
     "day": ("day", "timer"),
     "water": ("drink", "drinks"),

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from traynotify.app import drinks
 from traynotify.app.client import call
-from traynotify.app.commands import Command, countdowns, timers
+from traynotify.app.commands import Command, answering, countdowns
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.status import Overview, OverviewData
 from traynotify.app.commands.water import DeleteDrink, Drink, UndoDrink
@@ -44,11 +44,11 @@ from traynotify.window.timeline import timeline
 routes = Blueprint("today", __name__, url_prefix="/today")
 
 _ANSWERS: dict[str, Callable[[list[str]], Command[None]]] = {
-    "done": timers.Done,
-    "snooze": timers.Snooze,
-    "pause": timers.Pause,
-    "resume": timers.Resume,
-    "quiet": timers.Quiet,
+    "done": answering.Done,
+    "snooze": answering.Snooze,
+    "pause": answering.Pause,
+    "resume": answering.Resume,
+    "quiet": answering.Quiet,
 }
 _DIAL_ICONS: dict[str, str] = {
     Shape.WAITING: "drop",

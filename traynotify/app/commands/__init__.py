@@ -23,9 +23,7 @@ D = TypeVar("D")
 
 PROTOCOL = 3
 """Goes up when a command gains an argument, so that an older app's refusal can be explained."""
-_MODULES = (
-    "status timers water config reminders day countdowns sleep diary shift why report data running"
-)
+_MODULES = "status answering water config reminders day countdowns sleep diary shift why report data running"
 
 
 class Reply(Struct, Generic[D], omit_defaults=True):

@@ -4,7 +4,7 @@ from datetime import datetime, tzinfo
 from typing import NotRequired, TypedDict
 
 from traynotify.app.commands import Query, Reply
-from traynotify.app.commands.timers import summary
+from traynotify.app.commands.answering import summary
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import full_label
 from traynotify.core import wording

@@ -3,7 +3,7 @@
 import os
 from datetime import datetime, timedelta
 
-from traynotify.app.commands import countdowns, day, running, timers
+from traynotify.app.commands import answering, countdowns, day, running
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.diary import CancelGoodnight, Goodnight, Morning
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary
@@ -160,7 +160,7 @@ def _answers(service: Service, outlook: Outlook) -> tuple[Rows, Rows]:
     meant = [each.name for each in service.engine.targets(())]
     alone = [each.name for each in outlook.due if [each.name] != meant][:MAX_ANSWERS]
 
-    def done(answered: list[str], command: timers.Done) -> MenuItem:
+    def done(answered: list[str], command: answering.Done) -> MenuItem:
         labels = ", ".join(names.label(name, service.settings) for name in answered)
         text = _("Done: {title}").format(title=plain(labels, 40))
         return MenuItem(
@@ -168,9 +168,13 @@ def _answers(service: Service, outlook: Outlook) -> tuple[Rows, Rows]:
         )
 
     snoozes = (
-        MenuItem(wording.duration(each), timers.Snooze([write_duration(each)])) for each in SNOOZES
+        MenuItem(wording.duration(each), answering.Snooze([write_duration(each)]))
+        for each in SNOOZES
     )
-    dones = [done(meant, timers.Done()), *(done([name], timers.Done([name])) for name in alone)]
+    dones = [
+        done(meant, answering.Done()),
+        *(done([name], answering.Done([name])) for name in alone),
+    ]
     return dones, [MenuItem(_("Snooze"), children=tuple(snoozes))]
 
 
@@ -192,21 +196,23 @@ def _timer(service: Service, outlook: Outlook) -> MenuItem:
 def _silence(outlook: Outlook, settings: Settings) -> Rows:
     """What is on stands where one click ends it."""
     is_quiet = Hold.QUIET in outlook.holds
-    quiet = MenuItem(_("Quiet mode"), timers.Quiet(["off" if is_quiet else "on"]), checked=is_quiet)
+    quiet = MenuItem(
+        _("Quiet mode"), answering.Quiet(["off" if is_quiet else "on"]), checked=is_quiet
+    )
     outside, inside = ([quiet], []) if is_quiet else ([], [quiet])
     if Hold.PAUSED in outlook.holds:
-        return [*outside, MenuItem(_("Resume"), timers.Resume())]
+        return [*outside, MenuItem(_("Resume"), answering.Resume())]
 
     def for_a_while(length: timedelta) -> MenuItem:
         end = wording.clock((outlook.now + length).astimezone(outlook.zone))
         text = _("{duration} (until {time})").format(duration=wording.duration(length), time=end)
-        return MenuItem(text, timers.Pause([write_duration(length)]))
+        return MenuItem(text, answering.Pause([write_duration(length)]))
 
     until_morning = headlines.until_morning(settings, outlook.now, outlook.zone)
     pauses = [
         *map(for_a_while, PAUSES),
-        MenuItem(until_morning, timers.Pause(["tomorrow"])),
-        MenuItem(_("Until resumed"), timers.Pause()),
+        MenuItem(until_morning, answering.Pause(["tomorrow"])),
+        MenuItem(_("Until resumed"), answering.Pause()),
     ]
     return [*outside, MenuItem(_("Pause"), children=tuple(_separated([pauses, inside])))]
 
@@ -240,5 +246,5 @@ def _more(outlook: Outlook, fixed: SettingsRows, autostart: AutostartState) -> R
         MenuItem(_("Start at login"), running.StartAtLogin(not at_login), checked=at_login),
         MenuItem(_("Settings"), running.OpenWindow("settings")),
     ]
-    reset = [MenuItem(_("Reset timer"), timers.Reset(long_too=False))] if has_intervals else []
+    reset = [MenuItem(_("Reset timer"), answering.Reset(long_too=False))] if has_intervals else []
     return _separated([reset, settings])

@@ -5,12 +5,12 @@ from collections import Counter
 from typing import Any
 
 from traynotify.app.commands import Command
+from traynotify.app.commands.answering import Press, WhileOpen
 from traynotify.app.commands.config import IgnoreApp, SetConfig
 from traynotify.app.commands.diary import CheckIn, Goodnight, Morning
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.commands.shift import MoveShift
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
-from traynotify.app.commands.timers import Press, WhileOpen
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import names, nights

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from traynotify.app.commands.timers import Done, Snooze
+from traynotify.app.commands.answering import Done, Snooze
 from traynotify.app.view.rows import LINE_WIDTH
 from traynotify.core.events import Subject
 from traynotify.core.text import plain

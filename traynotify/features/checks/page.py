@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from traynotify.app.client import call
 from traynotify.app.commands import Command, Reply
-from traynotify.app.commands.timers import Done, Snooze
+from traynotify.app.commands.answering import Done, Snooze
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
 from traynotify.features.checks import CHECK

@@ -3,8 +3,8 @@
 import click
 
 from traynotify.app.client import NotRunningError, call, end_by_signal, wait_until_gone
+from traynotify.app.commands.answering import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.app.commands.running import Quit
-from traynotify.app.commands.timers import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.cli import terminal
 from traynotify.cli.common import show
 from traynotify.core import wording
