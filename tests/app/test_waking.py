@@ -24,7 +24,7 @@ def start(monkeypatch, home):
     return bench
 
 
-def test_it_wakes_every_five_minutes_and_when_the_icon_rises(start):
+def test_it_wakes_on_the_quarter_hour_and_when_the_icon_rises(start):
     bench, levels, wakes = start(), {}, 0
     while bench.view.icon.shape is Shape.WAITING:
         levels.setdefault(bench.view.icon.level, f"{bench.now:%M}")
@@ -32,7 +32,19 @@ def test_it_wakes_every_five_minutes_and_when_the_icon_rises(start):
         bench.settle()
         wakes += 1
     assert list(levels.values()) == ["00", "02", "08", "14", "19", "25", "30", "36", "42"]
-    assert (f"{bench.now:%H:%M:%S}", wakes) == ("14:45:00", 17)
+    assert (f"{bench.now:%H:%M:%S}", wakes) == ("14:45:00", 11)
+
+
+@pytest.mark.parametrize("at", ["08:50", "16:55", "23:50"])
+def test_while_it_sleeps_the_icon_and_its_tooltip_stay_true(start, at):
+    bench = start(at, hours="09:02-17:07", water={"day_starts": "00:04"})
+    for _wake in range(5):
+        shown = bench.view.icon, bench.view.tooltip
+        bench.move(max(bench.wait - 2, 0))
+        bench.settle()
+        assert (bench.view.icon, bench.view.tooltip) == shown, bench.now
+        bench.move(bench.wait)
+        bench.settle()
 
 
 def test_the_pauses_end_times_are_those_of_the_menus_opening(start):

@@ -80,7 +80,7 @@ class Watcher:
         """Act on what it knows, before anything is shown."""
 
     def wake_at(self) -> datetime:
-        """When it next needs a turn; NEVER if it can wait five minutes for one."""
+        """When it next needs a turn; NEVER if it can wait a quarter of an hour for one."""
         return NEVER
 
     def follows(self) -> Iterable[Path]:

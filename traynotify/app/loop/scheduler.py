@@ -40,8 +40,8 @@ T = TypeVar("T")
 
 POLL = 29.5
 """Seconds between looks for what nothing announces, so that a hand edit has applied within 30."""
-LONGEST_WAIT = 300.0
-"""In case a signal is lost. It ends on the clock's marks, as days and hours do."""
+LONGEST_WAIT = 900.0
+"""In case a signal is lost. It ends on the quarter hour, as the day does in every zone."""
 LOGIN_LOOK = MINUTE
 FAULT_STANDS_FOR = 10 * MINUTE
 SETTLING_TIME = SECOND

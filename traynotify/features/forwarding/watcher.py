@@ -58,7 +58,11 @@ class Forwarder(Watcher):
         self._saved.save()
 
     def wake_at(self) -> datetime:
-        return min(self._escalates_at, self._outbox.wake_at()) if self._routes else NEVER
+        if not self._routes:
+            return NEVER
+        host, hours = self._host, self._host.settings.hours
+        reports_at = hours.morning(hours.next_morning(host.now, host.zone), host.zone)
+        return min(self._escalates_at, self._outbox.wake_at(), reports_at)
 
     def observe(self, record: Record) -> None:
         item = self._ledger.unanswered.get(record.reminder)
