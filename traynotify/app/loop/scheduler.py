@@ -143,11 +143,14 @@ class Scheduler:
         look = not messages or any(each is not News.JOB_FINISHED for each in messages)
         self._guarded(partial(self.service.watchers.turn, self._guarded, look=look))
         self._guarded(self._act)
-        self._respond()
-        self._guarded(partial(self.feed.publish, self.service))
         if self._server:
             self._guarded(self._server.keep_alive)
-        return self._guarded(self._next_wait) or POLL
+        wait = self._guarded(self._next_wait) or POLL
+        # Last, since each wakes a thread that would have to take turns with this one.
+        self._guarded(self._draw)
+        self._respond()
+        self._guarded(partial(self.feed.publish, self.service))
+        return min(wait, POLL) if self.service.fault else wait
 
     def begin(self) -> None:
         service = self.service
@@ -217,7 +220,6 @@ class Scheduler:
         self._announcer.report(service)
         if self._may_announce():
             self._announcer.send(service.now)
-        self._draw()
         self._chores.run_pending()
 
     def _may_announce(self) -> bool:

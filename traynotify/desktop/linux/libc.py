@@ -3,7 +3,7 @@
 import ctypes
 import os
 
-_library = ctypes.CDLL(None, use_errno=True)
+_library = ctypes.PyDLL(None, use_errno=True)  # the calls are quick, so they keep the GIL
 
 _CLOCK_REALTIME = 0
 _ABSOLUTE, _CANCEL_ON_SET = 1, 2
