@@ -219,3 +219,9 @@ def test_what_is_surely_meant_and_not_read_is_named_among_good_lines_too(rig, fi
     rig.write(file, f"- [ ] 2026-01-04 | Sow\n  - a note\n{line}\n")
     (warning,) = rig.call("tasks.list").warnings
     assert "line 3" in warning
+
+
+@pytest.mark.parametrize("title", ["Drop rows >2025-01-01", "Chase the bill due 2025-01-01"])
+def test_a_date_in_a_title_gives_way_to_a_clear_mark(rig, title):
+    rig.write("todo.md", f"- [ ] {title} @due:2026-01-05")
+    assert listed(rig) == {title: "01-05"}

@@ -15,10 +15,14 @@ _DUE = re.compile(
             r"(?<!\w)@due\(([^()]{0,40})\)",
             rf"[\[(](?:due(?:::?|：)?\s?|@)({_DAY})[\])]",
             rf"{_LABEL}\s?(?:\[\[({_DAY})\]\]|({_DAY}|{CLOCK}(?!\w)))",
-            rf"(?<!\S)(?:@\{{({_DAY})\}}|[@>]({ISO_DAY}(?: {CLOCK})?)(?!\S))",
-            rf"(?<![\w@])due ({ISO_DAY}(?: {CLOCK})?)",
         ]
     ),
+    re.IGNORECASE,
+)
+# These could be part of a title, so they count only where no clear mark does.
+_LOOSELY_DUE = re.compile(
+    rf"(?<!\S)(?:@\{{({_DAY})\}}|[@>]({ISO_DAY}(?: {CLOCK})?)(?!\S))"
+    rf"|(?<![\w@])due ({ISO_DAY}(?: {CLOCK})?)",
     re.IGNORECASE,
 )
 PLANNING = re.compile(
@@ -39,7 +43,7 @@ def take_due(words: str) -> tuple[str | None, str]:
     """The due time as it is written, and the words without its mark."""
     if found := PLANNING.search(words):
         return planned(found), _without(found)
-    if found := _DUE.search(words) or _SCHEDULED.search(words):
+    if found := _DUE.search(words) or _LOOSELY_DUE.search(words) or _SCHEDULED.search(words):
         return found[found.lastindex or 0].rstrip(".,;)]*`\x1a"), _without(found)
     return None, words
 
