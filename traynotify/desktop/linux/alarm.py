@@ -10,8 +10,8 @@ from pathlib import Path
 from traynotify.desktop.linux import kernel, libc
 from traynotify.desktop.linux.file_watch import MOUNTS, FileWatch
 
-SETTLING_TIME = 1.0
-"""Seconds of quiet after an edit, since a save can take several steps."""
+SETTLING_TIME = 3.0
+"""Seconds of quiet after an edit. A save can take several steps, and some editors save as you type."""
 LONGEST_SETTLING = 20.0
 
 
