@@ -131,7 +131,7 @@ def tasks(data):
     if file == ONGOING:
         added, finish = (
             ongoing.add(text, "new", None, NOW),
-            lambda at: ongoing.finish(text, at, NOW),
+            lambda at: ongoing.with_status(text, at, "DONE", NOW),
         )
     elif file == UPCOMING:
         added, finish = (

@@ -3,7 +3,6 @@
 from tests.app.asking import call
 from tests.running import write_settings
 from tests.window.browsing import press, see
-from tests.window.visitor import choose
 
 CHECKS = """\
 health:
@@ -38,15 +37,16 @@ def test_an_alert_shows_its_condition_is_answered_and_is_run_again(tab, home, cl
     see(tab, "All clear")
 
 
-def test_a_task_is_added_and_ticked(tab, at, tmp_path):
+def test_a_list_is_started_and_a_task_added_ticked_and_unticked(tab, at, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     tab.goto("/checks")
-    see(tab, "No folder of tasks yet")
-    (todo := tmp_path / "todo.md").write_text("- [ ] Renew the passport @due:2026-03-01\n")
-    choose({"tasks.folder": str(tmp_path)})
-    tab.reload()
+    press(tab, f"Start a list in {tmp_path / 'tasks'}")
     tab.get_by_label("A new task").fill("Buy stamps")
     press(tab, "Add")
+    press(tab, "Done: Buy stamps")
+    tab.get_by_text("Done today (1)").click()
+    assert (todo := tmp_path / "tasks/todo.md").read_text() == "- [x] Buy stamps\n"
+    press(tab, "Not done: Buy stamps")
     see(tab, "To do (1)")
-    press(tab, "Done: Renew the passport")
-    see(tab, "No task is due")
-    assert [line[:9] for line in todo.read_text().splitlines()] == ["- [x] Ren", "- [ ] Buy"]
+    assert todo.read_text() == "- [ ] Buy stamps\n"

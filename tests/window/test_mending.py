@@ -1,6 +1,11 @@
 """Troubles that the window offers to mend, or has to name."""
 
+import sys
+
 import pytest
+
+from tests.running import without_desktop
+from tests.window.visitor import choose
 
 
 def test_settings_are_restored_and_copies_merged_by_a_click(tab, cli, home):
@@ -25,3 +30,20 @@ def test_what_an_export_would_leave_out_is_named_beforehand(visitor, home, name,
     (home / "history").mkdir(parents=True)
     (home / "history" / name).write_text("{")
     assert f"{name} is " in visitor.get(path).text
+
+
+def test_a_trouble_calls_a_setting_by_its_label(visitor, tmp_path):
+    choose({"tasks.folder": str(tmp_path / "gone")})
+    text = visitor.get("/checks").text
+    assert "or change “Folder of task files”" in text
+    assert "tasks.folder" not in text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a desktop")
+def test_the_app_is_started_from_the_window(visitor, monkeypatch, cli):
+    monkeypatch.setattr("os.environ", without_desktop())
+    assert "Start traynotify" in visitor.get("/sleep").text
+    try:
+        assert "is not running" not in visitor.post("/mend/start", page="sleep").text
+    finally:
+        cli("quit")

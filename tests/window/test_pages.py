@@ -191,6 +191,6 @@ def test_checks_shows_due_tasks_and_offers_no_way_to_trust(visitor, home):
     assert "traynotify check trust" in page.text
     assert "echo" not in page.text
     actions = {each["action"] for tag, each in page.tags if tag == "form"}
-    assert actions == {"/checks/tasks", "/checks/tasks/done"}
+    assert actions == {"/mend/start", "/checks/tasks", "/checks/tasks/done"}
     visitor.post("/checks/run")
     assert not (home / "trust.json").exists()

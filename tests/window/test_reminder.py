@@ -97,3 +97,9 @@ def test_the_preview_is_of_this_reminder_alone(visitor):
     form = visitor.get(NEW).values | {"name": "tea", "when": "at", "at": "16:05", "again": "5"}
     text = visitor.post(f"{NEW}/preview", form).text
     assert ("16:05 Tea" in text, "Water" in text, "16:10" in text) == (True, False, False)
+
+
+def test_a_time_that_has_passed_today_is_refused(visitor, at):
+    form = {"name": "call", "when": "at", "date": "2026-03-02"}
+    assert [*visitor.submit("/settings/reminder", form | {"at": "9am"}).errors] == ["at"]
+    assert not visitor.submit("/settings/reminder", form | {"at": "3pm"}).errors

@@ -187,3 +187,13 @@ def test_history_names_a_damaged_month_of_any_period_and_says_that_the_log_is_of
     tab.goto("/history")
     see(tab, "The water log is off.")
     assert "2025-01.json is damaged" in tab.locator(".card", has_text="Your data").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("hours", "typed", "meant"),
+    [("08:00-23:00", "3", "15:00"), ("08:00-23:00", "9", "09:00"), ("22:00-06:00", "3", "03:00")],
+)
+def test_a_drinks_bare_time_falls_in_the_users_hours(visitor, at, hours, typed, meant):
+    choose({"hours": hours})
+    visitor.post("/history/day/2026-02-27/drinks", {"at": typed, "amount": "0.5"})
+    assert drunk("2026-02-27") == [(meant, 500)]

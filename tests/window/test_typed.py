@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from traynotify.core import wording
-from traynotify.core.amounts import parse_amount, show_amount
+from traynotify.core.amounts import DRINK_LIMITS, parse_amount, show_amount
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
 from traynotify.core.parsing import parse_duration, parse_time
 from traynotify.core.schedule import LAST, Period, WeekdayOfMonth, parse_repeat
 from traynotify.core.settings.reading import read_value
-from traynotify.i18n import LANGUAGES, use_language
+from traynotify.i18n import LANGUAGES, _, use_language
 from traynotify.window import dates, hours_grid, typed
 from traynotify.window.fields import fields_of
 
@@ -34,6 +34,8 @@ def test_what_is_printed_is_accepted_back(language, clock, at, until, seconds, m
     length = timedelta(seconds=seconds)
     for show in (wording.duration, typed.shown_duration):
         assert parse_duration(typed.duration(show(length))) == length
+    every = _("every {duration}").format(duration=wording.duration(length))
+    assert parse_duration(typed.duration(every)) == length
     for shown_in in ("ml", "oz"):
         for chosen in ("ml", "oz"):
             read = parse_amount(typed.amount(show_amount(ml, shown_in), chosen))
@@ -88,6 +90,10 @@ def test_each_setting_accepts_its_own_text_and_its_placeholder(language, clock, 
         (typed.bedtime, "09:30", "09:30"),
         (typed.bedtime, "11am", "11:00"),
         (typed.clock, "8時半", "08:30"),
+        (typed.clocks, "8 and 8", "08:00, 20:00"),
+        (typed.clocks, "8, 1, 6", "08:00, 13:00, 18:00"),
+        (typed.clocks, "23, 1, 5", "23:00, 01:00, 05:00"),
+        (typed.duration, "every hour", "1h"),
     ],
 )
 def test_the_plain_meaning_is_taken(read, text, meant):
@@ -105,3 +111,32 @@ def test_an_errors_example_is_in_the_users_language_and_is_accepted(read):
         read("?")
     assert not any(letter.isascii() and letter.isalpha() for letter in str(refusal.value))
     assert read(str(refusal.value).split("「")[1].split("」")[0])
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "shown"),
+    [
+        ("screen.limit", "8", "8 hours"),
+        ("sleep.wind_down", "1.5", "1 hour 30 minutes"),
+        ("sleep.wind_down", "30", "30 minutes"),
+        ("tasks.stale_after", "5", "5 days"),
+        ("snooze", "2", "2 minutes"),
+        ("water.goal", "1,5", "1500 ml"),
+    ],
+)
+def test_a_bare_number_takes_its_fields_unit(visitor, key, text, shown):
+    assert visitor.submit("/settings", {key: text}).values[key] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "error"),
+    [
+        ("2", "ml", "Do you mean 2 l or 2 glasses?"),
+        ("99999", "ml", '"99999" is out of range. Choose from 10 ml to 5000 ml.'),
+        ("500", "oz", '"500" is out of range. Choose from 0.4 oz to 169 oz.'),
+    ],
+)
+def test_an_amount_is_refused_in_the_users_terms(text, unit, error):
+    with pytest.raises(UserError) as refusal:
+        typed.amount_within(text, unit, DRINK_LIMITS, 250)
+    assert str(refusal.value).startswith(error)

@@ -34,3 +34,9 @@ def test_a_mistake_stays_beside_its_field(visitor):
     assert ([*page.errors], page.values["hours.wed"]) == (["hours.wed"], ["late"])
     assert [*visitor.submit("/welcome/bedtime", {"bedtime": "late"}).errors] == ["bedtime"]
     assert [*visitor.submit("/welcome", {"pills": "on"}).errors] == ["pills.at"]
+
+
+def test_going_back_finds_bedtime_as_it_was_ticked(visitor):
+    for tick in (["on"], []):
+        assert 'href="/welcome"' in visitor.submit("/welcome", {"bedtime": tick}).markup
+        assert visitor.get("/welcome").values.get("bedtime", []) == tick

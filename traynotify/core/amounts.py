@@ -11,7 +11,7 @@ from traynotify.core.parsing import normalise, quoted
 from traynotify.i18n import _
 
 ML_PER_OUNCE = 29.5735  # the US fluid ounce
-SMALLEST_DRINK, LARGEST_DRINK = 10, 5000
+DRINK_LIMITS, GLASS_LIMITS, GOAL_LIMITS = (10, 5000), (30, 5000), (200, 20_000)
 
 Unit = Literal["ml", "oz"]
 
@@ -67,7 +67,8 @@ def _number(digits: str, text: str, *, whole: bool) -> float:
     return float(digits.replace(",", "."))
 
 
-def checked(ml: int, text: object, least: int = SMALLEST_DRINK, most: int = LARGEST_DRINK) -> int:
+def checked(ml: int, text: object, limits: tuple[int, int] = DRINK_LIMITS) -> int:
+    least, most = limits
     if not least <= ml <= most:
         message = _(
             "{value} is {ml} ml, and the range is {least} to {most} ml. Add a unit, such as l or oz."

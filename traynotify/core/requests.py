@@ -26,7 +26,7 @@ VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink
 
 _SNOOZE = duration("1s", "24h")
 _PAUSE = duration("1s", "365d")
-_TIMER = duration("1s", "7d")
+TIMER = duration("1s", "7d")
 
 
 def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event:
@@ -99,7 +99,7 @@ def timer(words: Sequence[str]) -> events.StartTimer:
     # In `2 eggs 5m`, the bare number belongs to the name.
     for length, name in sorted(splits, key=lambda split: "".join(split[0]).isdigit()):
         if _is_duration(" ".join(length)):
-            return events.StartTimer(_TIMER.read(" ".join(length)), " ".join(name))
+            return events.StartTimer(TIMER.read(" ".join(length)), " ".join(name))
     raise UserError(_("Say how long, as in `traynotify timer 20m tea`."))
 
 

@@ -58,6 +58,8 @@ def restore() -> ResponseReturnValue:
             reply = run(Import(path=str(path)), quietly=True)
         except UserError as error:
             reason = str(error).replace(str(path), upload.filename or path.name)
+            if path.suffix.lower() != ".json":
+                reason = _("That is not a backup. Choose a file that Export as JSON has made.")
             return page("import.html", {"backup": reason})
     lines, settings = reply.text.splitlines()[:1], open_files().settings
     for sentence, keys in (

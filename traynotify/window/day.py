@@ -11,9 +11,9 @@ from msgspec import Struct
 from traynotify.app import drinks
 from traynotify.app.client import call
 from traynotify.app.commands.day import ANSWER_LABELS, ANSWERS, Answer, Day, Mark, state_words
-from traynotify.app.commands.water import AddDrink, DeleteDrink, EditDrink, read_ml, read_moment
+from traynotify.app.commands.water import AddDrink, DeleteDrink, EditDrink, read_moment
 from traynotify.core import wording
-from traynotify.core.amounts import show_amount
+from traynotify.core.amounts import DRINK_LIMITS, show_amount
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
 from traynotify.core.localtime import DAY
@@ -78,7 +78,10 @@ def drink_name(drink: Drink) -> str:
 
 def amount_words(text: str) -> list[str]:
     """An empty field has none, and so stands for a glass."""
-    return typed.amount(text, files().settings.water.unit).split() if text.strip() else []
+    if not text.strip():
+        return []
+    water = files().settings.water
+    return typed.amount_within(text, water.unit, DRINK_LIMITS, water.glass).split()
 
 
 def _day(text: str) -> date:
@@ -125,16 +128,27 @@ def _row(drink: Drink, *, is_sent: bool) -> DrinkRow:
 
 
 def _moment(day: date, text: str) -> str:
-    """A bare time is within `day`. A date may come before it."""
-    clean = typed.with_clocks(text) if "-" in text else typed.clock(text)
-    return read_moment(files(), clean, day).isoformat()
+    """A bare time is within `day`. `3` is the afternoon's, unless that is the less likely."""
+    if "-" in text:  # it has a date
+        return read_moment(files(), typed.with_clocks(text), day).isoformat()
+    service, readings = files(), [typed.clock(text)]
+    later = typed.afternoon(text)
+    if later and (int(readings[0][:2]) < 10 or text.strip().isdigit()):  # 10:30 is as printed
+        readings.append(later)
+    past, refusals = [], []
+    for reading in readings:
+        try:
+            past.append(read_moment(service, reading, day))
+        except UserError as error:
+            refusals.append(error)
+    if not past:
+        raise refusals[0]
+    in_hours = (at for at in past if service.settings.hours.span_at(at, service.zone))
+    return next(in_hours, past[0]).isoformat()
 
 
 def _mistakes(day: date, values: dict[str, str]) -> Errors:
-    def read_amount(text: str) -> int:
-        return read_ml(files(), amount_words(text))
-
-    return field_errors(values, {"at": partial(_moment, day), "amount": read_amount})
+    return field_errors(values, {"at": partial(_moment, day), "amount": amount_words})
 
 
 @routes.post("/<day>/drinks")

@@ -1,6 +1,7 @@
 """The settings as form fields, made from the schema. Every field's value is one piece of text."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
@@ -9,9 +10,9 @@ from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
 from traynotify.core import wording
-from traynotify.core.amounts import Amount, Unit, show_amount
+from traynotify.core.amounts import GLASS_LIMITS, GOAL_LIMITS, Amount, Unit, show_amount
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import DAY_NAMES, normalise, parse_days, parse_duration, quoted
+from traynotify.core.parsing import DAY_NAMES, normalise, parse_days, quoted
 from traynotify.core.schedule import write_days_off
 from traynotify.core.settings.editing import effective
 from traynotify.core.settings.reading import Path, read_value
@@ -22,6 +23,14 @@ from traynotify.window.labels import CHOICES, EXAMPLES, ICONS, LABELS
 from traynotify.window.pages import files
 
 Form = MultiDict[str, str]
+
+# A bare number is minutes, except in these fields, where up to that size nobody would mean them.
+_BARE_NUMBERS = {
+    "tasks.stale_after": ("d", 365),
+    "screen.limit": ("h", 24),
+    **dict.fromkeys(("sleep.wind_down", "sleep.last_glass", "water.stop_before_bed"), ("h", 4)),
+    **dict.fromkeys(("hold.limit", "reminders.late"), ("h", 4)),
+}
 
 
 class Field(Struct, frozen=True):
@@ -130,13 +139,16 @@ class Field(Struct, frozen=True):
             return None
         match self.kind:
             case "duration":
-                return self._duration(text)
+                return typed.duration_within(self._with_its_unit(text), self.setting.kind.limits)
             case "time":
                 return typed.bedtime(text) if self._is_bedtime else typed.clock(text)
             case "times":
                 return typed.clocks(text)
             case "amount":
-                return typed.amount(text, unit)
+                limits, glass = (
+                    (GLASS_LIMITS, 0) if self.path[-1] == "glass" else (GOAL_LIMITS, 250)
+                )
+                return typed.amount_within(text, unit, limits, glass)
             case "hours":
                 return typed.hours(text)
             case "repeat":
@@ -147,16 +159,10 @@ class Field(Struct, frozen=True):
                     raise UserError(message.format(path=quoted(text)))
         return text
 
-    def _duration(self, text: str) -> str:
-        meant = typed.duration(text)
-        least, most = map(parse_duration, self.setting.kind.limits)
-        if not least <= parse_duration(meant) <= most:
-            raise UserError(
-                _("{value} is out of range. Choose from {least} to {most}.").format(
-                    value=quoted(text), least=wording.duration(least), most=wording.duration(most)
-                )
-            )
-        return meant
+    def _with_its_unit(self, text: str) -> str:
+        unit, largest = _BARE_NUMBERS.get(self._topic, ("", 0))
+        is_bare = re.fullmatch(r"[0-9]{1,3}(?:[.,]5)?", clean := normalise(text))
+        return clean + unit if is_bare and 0 < float(clean.replace(",", ".")) <= largest else text
 
     @property
     def _topic(self) -> str:

@@ -27,7 +27,7 @@ class Offer(Struct, frozen=True):
 
 
 class FirstReminders(Draft):
-    def __init__(self) -> None:
+    def __init__(self, *, wants_bedtime: bool) -> None:
         settings = files().settings
         self.offers = [_offer(key) for key in (WATER, *PRESET_BREAKS, PILLS)]
         stored = {"bedtime": _ticked(settings.sleep.bedtime), "pills.at": ""}
@@ -36,7 +36,7 @@ class FirstReminders(Draft):
             stored[offer.key] = _ticked(reminder and reminder.enabled)
             if offer.guided_break:
                 stored[f"{offer.key}.break"] = _ticked(reminder and reminder.break_)
-        super().__init__([], stored)
+        super().__init__([], stored, {"bedtime": "on"} if wants_bedtime else None)
         for offer in self.offers:
             self._take_offer(offer, exists=offer.name in settings.reminders)
         if self.edit.changes.get("bedtime") == "":  # a new one has a step of its own

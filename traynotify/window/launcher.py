@@ -1,4 +1,4 @@
-"""Finds the window's server, or starts one that outlives this command."""
+"""Finds the window's server, or starts one that outlives this command. Or starts the app."""
 
 import http.client
 import os
@@ -10,6 +10,7 @@ from contextlib import closing
 from traynotify.core.errors import UserError
 from traynotify.desktop.launch import own_command
 from traynotify.i18n import _
+from traynotify.store.channel import transport
 from traynotify.store.files import CannotWriteError, make_folder
 from traynotify.store.paths import Folders
 from traynotify.window.access import LOOPBACK, Access, published
@@ -21,7 +22,7 @@ def running_server(folders: Folders) -> Access:
     known = published(folders)
     if known and _answers(known):
         return known
-    server, deadline = _start(folders), time.monotonic() + TIMEOUT
+    server, deadline = _start(folders, "open", "--serve"), time.monotonic() + TIMEOUT
     while time.monotonic() < deadline:
         has_ended = server.poll() is not None
         if (access := published(folders)) and access != known and _answers(access):
@@ -31,6 +32,15 @@ def running_server(folders: Folders) -> Access:
         time.sleep(0.03)
     message = _("The window could not start. The log in {folder} says why.")
     raise UserError(message.format(folder=folders.log))
+
+
+def start_app(folders: Folders) -> None:
+    app, deadline = _start(folders), time.monotonic() + TIMEOUT
+    while not transport.is_listening(folders.state):
+        if app.poll() or time.monotonic() > deadline:  # with 0 it has left the field to another
+            message = _("traynotify could not start. The log in {folder} says why.")
+            raise UserError(message.format(folder=folders.log))
+        time.sleep(0.05)
 
 
 def _answers(access: Access) -> bool:
@@ -43,7 +53,7 @@ def _answers(access: Access) -> bool:
         return False
 
 
-def _start(folders: Folders) -> "subprocess.Popen[bytes]":
+def _start(folders: Folders, *arguments: str) -> "subprocess.Popen[bytes]":
     try:
         make_folder(folders.state)
     except OSError as error:
@@ -52,7 +62,7 @@ def _start(folders: Folders) -> "subprocess.Popen[bytes]":
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(
-        [*own_command(), "open", "--serve"],
+        [*own_command(), *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

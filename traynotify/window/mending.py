@@ -3,9 +3,12 @@
 from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
+from traynotify.app.client import is_running
 from traynotify.app.remedies import REMEDIES
+from traynotify.core.errors import UserError
 from traynotify.window import NAVIGATION
-from traynotify.window.pages import attempt
+from traynotify.window.launcher import start_app
+from traynotify.window.pages import attempt, files, tell
 
 routes = Blueprint("mending", __name__, url_prefix="/mend")
 
@@ -20,5 +23,19 @@ def mend(name: str) -> ResponseReturnValue:
     if name not in REMEDIES:
         abort(404)
     attempt(REMEDIES[name].command)
+    return _back()
+
+
+@routes.post("/start")
+def start() -> ResponseReturnValue:
+    try:
+        if not is_running():
+            start_app(files().folders)
+    except UserError as error:
+        tell(str(error), "bad")
+    return _back()
+
+
+def _back() -> ResponseReturnValue:
     page = request.form.get("page")
     return redirect(f"/{page}" if page in NAVIGATION else "/", 303)

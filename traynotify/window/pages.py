@@ -28,7 +28,7 @@ from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.window.once import with_token
-from traynotify.window.plain_words import plainly, without_terminal
+from traynotify.window.plain_words import plainly
 
 D = TypeVar("D")
 
@@ -84,18 +84,23 @@ def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
     try:
         reply = call(command)
     except UserError as error:
-        raise UserError(without_terminal(str(error))) from error
+        raise UserError(_plainly(str(error))) from error
     pass_on(reply, quietly=quietly)
     return reply
 
 
 def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
     if not quietly:
-        tell(without_terminal(reply.text))
+        tell(_plainly(reply.text))
     g.pop("status", None)  # the command may have changed it
     for warning in reply.warnings:
         if warning not in (*status()["problems"], *status()["warnings"]):  # these head every page
-            tell(without_terminal(warning), "warning")
+            tell(_plainly(warning), "warning")
+
+
+def _plainly(text: str) -> str:
+    # Not files(): a page that is drawn after a command must see what the command did.
+    return plainly(text, (g.get("files") or open_files()).settings)
 
 
 def attempt(command: Command[Any]) -> None:
@@ -115,8 +120,8 @@ def page(template: str, errors: Errors | None = None, **values: object) -> Respo
     notices = []
     if "X-Refresh" not in request.headers:  # a refresh in the background shows none
         notices, current_app.extensions["notices"] = current_app.extensions["notices"], []
-    banners = [Notice(without_terminal(text), "bad") for text in status()["problems"]]
-    banners += [Notice(plainly(text, files().settings), "warning") for text in status()["warnings"]]
+    banners = [Notice(_plainly(text), "bad") for text in status()["problems"]]
+    banners += [Notice(_plainly(text), "warning") for text in status()["warnings"]]
     text = render_template(
         template, status=status(), banners=banners, notices=notices, errors=errors or {}, **values
     )

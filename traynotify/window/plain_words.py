@@ -11,7 +11,11 @@ from traynotify.window.labels import LABELS
 
 def plainly(text: str, settings: Settings) -> str:
     """A fault in a file that the user edits by hand keeps its keys."""
-    return without_terminal(without_keys(text, settings) if text in doubts(settings) else text)
+    if text in doubts(settings):
+        text = without_keys(text, settings)
+    elif not re.search(r"\.(?:json|yaml)\b", text):
+        text = _with_labels(text, {key: f"“{label}”" for key, label in _dotted_labels().items()})
+    return without_terminal(text)
 
 
 def without_terminal(text: str) -> str:
@@ -32,9 +36,16 @@ def without_keys(text: str, settings: Settings) -> str:
     """Call each setting what the Settings page calls it."""
     labels = {key: _(words[0]) for key, words in LABELS.items()}
     own = {f"reminders.{name}": names.label(name, settings) for name in settings.reminders}
-    known = {key: label for key, label in labels.items() if "." in key} | own
-    dotted = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    text = re.sub(rf"(?<![\w./])({dotted})(?![a-z_])", lambda key: known[key[1]], text, flags=re.A)
+    text = _with_labels(text, _dotted_labels() | own)
     text = re.sub("^hours(?=:)", labels["hours"], text)
     quoted = r'(?:(?<=["„“«「])|(?<=«\s))([a-z]+)(?=\s?["“”»」])'
     return re.sub(quoted, lambda key: labels.get(f"reminders.{key[1]}", key[1]), text)
+
+
+def _dotted_labels() -> dict[str, str]:
+    return {key: _(words[0]) for key, words in LABELS.items() if "." in key}
+
+
+def _with_labels(text: str, labels: dict[str, str]) -> str:
+    keys = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w./])({keys})(?![a-z_])", lambda key: labels[key[1]], text, flags=re.A)

@@ -38,6 +38,7 @@ class ReminderDraft(Draft):
         self.take_fields(("reminders", stored_name or self.name))
         if not self.edit.shown[when := "at" if self.edit.shown["when"] == "at" else "every"]:
             self.errors[when] = _("Say when it should come.")
+        self._refuse_a_past_time()
         self.check(elsewhere="name")
 
     def _overrides(self) -> dict[str, str]:
@@ -78,6 +79,15 @@ class ReminderDraft(Draft):
         last = "until" if shown["repeat"] or not shown["date"] else "date"
         if "" < changes.get(last, "") < today:
             self.errors[last] = _("That day has passed. Choose a later one.")
+
+    def _refuse_a_past_time(self) -> None:
+        shown, now = self.edit.shown, files().now.astimezone(files().zone)
+        is_only_today = shown["date"] == str(now.date()) and not shown["repeat"]
+        is_new = self.edit.changes.keys() & {"date", "at"}
+        if not (is_only_today and is_new and shown["at"]) or self.errors:
+            return
+        if max(typed.clocks(shown["at"]).split(", ")) < f"{now:%H:%M}":
+            self.errors["at"] = _("That time has passed. Choose a later one.")
 
 
 def _needs_a_first_day(text: str) -> bool:

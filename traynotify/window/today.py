@@ -22,6 +22,7 @@ from traynotify.core.events import Hold
 from traynotify.core.holds import LONGEST_PAUSE
 from traynotify.core.localtime import DAY
 from traynotify.core.parsing import write_duration
+from traynotify.core.requests import TIMER
 from traynotify.core.settings.schema import WATER
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Shape
@@ -136,7 +137,7 @@ def ignore() -> ResponseReturnValue:
 @routes.post("/timer")
 def start_timer() -> ResponseReturnValue:
     try:
-        length = typed.duration(request.form["length"].strip() or USUAL_TIMER)
+        length = typed.duration_within(request.form["length"].strip() or USUAL_TIMER, TIMER.limits)
         run(countdowns.StartTimer([length], request.form["name"]))
     except UserError as error:
         return _draw({"length": str(error)})

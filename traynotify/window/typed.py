@@ -49,10 +49,21 @@ def clock(text: str) -> str:
 
 
 def clocks(text: str) -> str:
-    """Several times of day."""
+    """Several times of day. `8 and 8` is 08:00 and 20:00."""
     spaced = re.sub(r"(:[0-9]{2}|[ap]m) (?=[0-9])", r"\1,", with_clocks(text))
     parts = [part for part in re.split(r"[,;&]|\band\b", spaced) if part.strip()]
-    return ", ".join(clock(part) for part in parts or [text])
+    found: list[str] = []
+    for part in parts or [text]:
+        at = clock(part)
+        later = afternoon(part) if part.strip().isdigit() else None
+        found.append(later if later and found and at <= found[-1] < later else at)
+    return ", ".join(found)
+
+
+def afternoon(text: str) -> str | None:
+    """The other reading of a time such as `3` or `3:30`, which names no half of the day."""
+    bare = re.fullmatch(_DIGITS, with_clocks(text))
+    return clock(f"{int(bare[1]) + 12}{bare[2]}") if bare and _is_bare(bare[1]) else None
 
 
 def bedtime(text: str) -> str:
@@ -69,7 +80,7 @@ def shown_bedtime(at: time) -> str:
 
 
 def duration(text: str) -> str:
-    """`10 Minuten` is `10m`."""
+    """`10 Minuten` is `10m`, and so is `alle 10 Minuten`."""
     units = {
         form: unit
         for n in (1, 2)
@@ -82,7 +93,18 @@ def duration(text: str) -> str:
     }
     error = _("{value} is not a length of time. Write it like {example}.")
     example = wording.duration(HOUR + 30 * MINUTE)
-    return _checked(_in_english(text, units), parse_duration, error, text, example)
+    before, after = normalise(_("every {duration}")).split("{duration}")
+    clean = _in_english(normalise(text).removeprefix(before).removesuffix(after), units)
+    clean = f"1{clean}" if clean in units.values() and before else clean  # every hour
+    return _checked(clean, parse_duration, error, text, example)
+
+
+def duration_within(text: str, limits: Iterable[str]) -> str:
+    meant = duration(text)
+    least, most = map(parse_duration, limits)
+    if not least <= parse_duration(meant) <= most:
+        raise _out_of_range(text, shown_duration(least), shown_duration(most))
+    return meant
 
 
 def shown_duration(length: timedelta) -> str:
@@ -99,6 +121,26 @@ def amount(text: str, unit: Unit) -> str:
     error = _("{value} is not an amount. Write it like {example}.")
     example = show_amount(355 if unit == "oz" else 330, unit)
     return _checked(clean, parse_amount, error, text, example)
+
+
+def amount_within(text: str, unit: Unit, limits: tuple[int, int], glass: int) -> str:
+    """With millilitres chosen, `0.5` is half a litre. `2` could be litres or glasses."""
+    if unit == "ml" and re.fullmatch("[0-9]?[.,][0-9]{1,2}", clean := normalise(text)):
+        text = f"{clean} l"
+    elif unit == "ml" and glass and re.fullmatch("[1-9]", clean):
+        question = _("Do you mean {litres} or {glasses}? Write the unit too.")
+        raise UserError(question.format(litres=f"{clean} l", glasses=shown_glasses(int(clean))))
+    meant = amount(text, unit)
+    if not limits[0] <= parse_amount(meant).in_ml(glass) <= limits[1]:
+        inward = 2 if unit == "oz" else 0  # so that each end, once rounded, is accepted
+        least, most = show_amount(limits[0] + inward, unit), show_amount(limits[1] - inward, unit)
+        raise _out_of_range(text, least, most)
+    return meant
+
+
+def _out_of_range(text: str, least: str, most: str) -> UserError:
+    message = _("{value} is out of range. Choose from {least} to {most}.")
+    return UserError(message.format(value=quoted(text.strip()), least=least, most=most))
 
 
 def shown_glasses(count: float) -> str:
@@ -174,4 +216,6 @@ def _checked(clean: str, read: Callable[[str], object], error: str, text: str, e
     with suppress(UserError):
         read(clean)
         return " ".join(clean.split())
+    if not text.strip():
+        error = _("Fill this in. Write it like {example}.")
     raise UserError(error.format(value=quoted(text.strip()), example=example))

@@ -2,7 +2,7 @@
 
 from datetime import time
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.client import call
@@ -45,11 +45,17 @@ def _tell_saved() -> None:
 
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
-    draft = FirstReminders()
+    # A bedtime is saved only two steps on, so its tick is kept here for whoever goes back.
+    kept = current_app.extensions
+    draft = FirstReminders(wants_bedtime=request.method == "GET" and "wants_bedtime" in kept)
     if request.method == "POST" and draft.save():
         attempt(EndSetUp())
         _tell_saved()
-        return go_to(".hours", then="bedtime" if draft.edit.shown["bedtime"] else None)
+        kept.pop("wants_bedtime", None)
+        if not draft.edit.shown["bedtime"]:
+            return go_to(".hours")
+        kept["wants_bedtime"] = True
+        return go_to(".hours", then="bedtime")
     example = ", ".join(dates.typed_time(time(hour)) for hour in (8, 20))
     return page("welcome_reminders.html", draft.objections, step=1, draft=draft, example=example)
 
@@ -143,6 +149,7 @@ def start() -> ResponseReturnValue:
     if request.method == "GET":
         return page("welcome_start.html", step=4, switches=switches, edit=Edit(stored))
     edit = Edit(stored, {name: request.form.get(name, "") for name in stored})
+    current_app.extensions.pop("wants_bedtime", None)
     attempt(EndSetUp())
     tell("\n".join([_("You are all set."), *starting.apply(switches, edit.changes)]))
     return go_to("today.show")

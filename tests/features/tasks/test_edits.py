@@ -28,6 +28,17 @@ def test_done_keeps_every_other_byte(rig, save):
         assert (rig.folder / name).read_bytes() == save(TEXTS[name].replace(old, new))
 
 
+def test_undo_brings_each_file_back(rig):
+    texts = TEXTS | {"upcoming.md": "- 2026-03-03 | Dentist\n  a note\n\n## DONE\n"}
+    for name, text in texts.items():
+        rig.write(name, text.encode())
+    for title in ("café", "Señor", "1", "dentist"):
+        rig.call("tasks.done", task=title)
+        assert "Open again" in rig.call("tasks.undo", task=title).text
+    assert {name: (rig.folder / name).read_bytes().decode() for name in texts} == texts
+    assert rig.call("tasks.finished").data == []
+
+
 @pytest.mark.parametrize("form", ["crlf and a mark", "cr", "utf-16", "windows-1252"])
 def test_add_keeps_the_encoding_and_the_line_endings(rig, form):
     save = SAVED_AS[form]
@@ -166,7 +177,7 @@ def test_json_edits_hold_in_any_layout(entries, last_comma, gap):
     text = f"{gap}[{','.join(written)}{',' * last_comma}{gap}]"
     chosen = [n for n, (done, _, _) in enumerate(entries) if done]
     for n in chosen:
-        text = ongoing.finish(text, n, now)
+        text = ongoing.with_status(text, n, "DONE", now)
     for before, added in ((text, []), (ongoing.add(text, "new", None, now), ["new"])):
         kept, taken = (ongoing.parse(each).tasks for each in ongoing.take_out(before, chosen))
         assert [(task.title, task.done) for task in taken] == [(f"t{n}", True) for n in chosen]

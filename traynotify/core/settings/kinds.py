@@ -116,12 +116,13 @@ def _read_sound(value: object) -> bool | str:
 
 
 def _read_glass(value: object) -> int:
-    return amounts.checked(amounts.parse_amount(text_of(value)).in_ml(glass=0), value, least=30)
+    ml = amounts.parse_amount(text_of(value)).in_ml(glass=0)
+    return amounts.checked(ml, value, amounts.GLASS_LIMITS)
 
 
 def _read_goal(value: object) -> amounts.Amount:
     goal = amounts.parse_amount(text_of(value))
-    amounts.checked(goal.in_ml(glass=250), value, least=200, most=20_000)
+    amounts.checked(goal.in_ml(glass=250), value, amounts.GOAL_LIMITS)
     return goal
 
 

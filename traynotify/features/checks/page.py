@@ -1,7 +1,8 @@
 """Checks: the last result of each, and the open tasks. It edits and trusts no check."""
 
 from datetime import date
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
@@ -9,14 +10,22 @@ from flask.typing import ResponseReturnValue
 from traynotify.app.client import call
 from traynotify.app.commands import Command, Reply
 from traynotify.app.commands.answering import Done, Snooze
+from traynotify.app.commands.config import SetConfig
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
 from traynotify.features.checks import CHECK
 from traynotify.features.checks.commands import CheckData, CheckNow, CheckStatus
 from traynotify.features.tasks.agenda import NOTEWORTHY, State
-from traynotify.features.tasks.commands import AddTask, FinishTask, ListTasks
+from traynotify.features.tasks.commands import (
+    AddTask,
+    FinishedToday,
+    FinishTask,
+    ListTasks,
+    ReopenTask,
+)
 from traynotify.features.tasks.words import TaskData, and_more, heading
 from traynotify.i18n import N_, _
+from traynotify.store.files import CannotWriteError, make_folder
 from traynotify.window import dates
 from traynotify.window.pages import (
     Errors,
@@ -29,6 +38,7 @@ from traynotify.window.pages import (
     status,
     too_late,
 )
+from traynotify.window.plain_words import plainly
 
 D = TypeVar("D")
 
@@ -44,6 +54,7 @@ _LEVELS = {
 _UNDER_WAY = (N_("Running…"), "")
 _ANSWERS = {"done": Done, "snooze": Snooze}
 MAX_TASKS = 100
+NEW_FOLDER = Path("~/tasks")
 _NO_RESULT = (N_("Not run yet"), "")
 _TASK_TONES = {State.OVERDUE: "bad", State.DUE: "warning", State.STALLED: "warning"}
 
@@ -58,6 +69,9 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         checks=checks,
         listed=[_check(each) for each in checks.data["checks"]] if checks.data else [],
         tasks=tasks,
+        troubles=_troubles,
+        finished=(_ask(FinishedToday()).data or [])[:MAX_TASKS],
+        new_folder=NEW_FOLDER.expanduser(),
         due=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] in NOTEWORTHY],
         others=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] not in NOTEWORTHY],
         more=and_more(len(open_tasks) - MAX_TASKS) if len(open_tasks) > MAX_TASKS else "",
@@ -95,12 +109,37 @@ def finish_task() -> ResponseReturnValue:
     return go_to(".show")
 
 
+@routes.post("/tasks/undo")
+def reopen_task() -> ResponseReturnValue:
+    attempt(ReopenTask(request.form["id"]))
+    return go_to(".show")
+
+
+@routes.post("/tasks/folder")
+def start_a_list() -> ResponseReturnValue:
+    if files().settings.tasks.folder:
+        return too_late(".show")
+    try:
+        make_folder(NEW_FOLDER.expanduser())
+    except OSError as error:
+        raise CannotWriteError(NEW_FOLDER.expanduser(), error) from error
+    run(SetConfig(changes={"tasks.folder": NEW_FOLDER.as_posix()}), quietly=True)
+    return go_to(".show")
+
+
 def _ask(command: Command[D]) -> Reply[D]:
     """A fault in the checks' file must not hide the tasks, nor the other way round."""
     try:
         return call(command)
     except UserError as error:
         return Reply(error=str(error))
+
+
+def _troubles(reply: Reply[Any]) -> list[str]:
+    """Without those that head every page."""
+    known = (*status()["problems"], *status()["warnings"])
+    texts = (each for each in (reply.error, *reply.warnings) if each and each not in known)
+    return [plainly(each, files().settings) for each in texts]
 
 
 def _check(check: CheckData) -> dict[str, object]:

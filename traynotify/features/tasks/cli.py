@@ -1,10 +1,17 @@
-"""tasks, and its add, done and archive."""
+"""tasks, and its add, done, undo and archive."""
 
 import click
 
 from traynotify.app.client import call
 from traynotify.cli.common import json_option, show
-from traynotify.features.tasks.commands import AddTask, ArchiveTasks, FinishTask, List, ListTasks
+from traynotify.features.tasks.commands import (
+    AddTask,
+    ArchiveTasks,
+    FinishTask,
+    List,
+    ListTasks,
+    ReopenTask,
+)
 from traynotify.i18n import _
 
 
@@ -38,6 +45,12 @@ def add(words: tuple[str, ...], due: str | None, to: List, as_json: bool) -> Non
 @json_option
 def done(words: tuple[str, ...], as_json: bool) -> None:
     show(call(FinishTask(" ".join(words))), as_json)
+
+
+@tasks.command(help=_("Open a finished task again."))
+@click.argument("words", nargs=-1, required=True, metavar="TASK")
+def undo(words: tuple[str, ...]) -> None:
+    show(call(ReopenTask(" ".join(words))), as_json=False)
 
 
 @tasks.command(help=_("Move finished tasks to a dated archive."))

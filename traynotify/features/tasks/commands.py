@@ -111,6 +111,26 @@ class FinishTask(FileChange[NamedTask], frozen=True, tag="tasks.done"):
         return Reply(_("Done: {title}").format(title=found.title), _described(found))
 
 
+class ReopenTask(FileChange[NamedTask], frozen=True, tag="tasks.undo"):
+    task: str
+
+    async def run(self, host: Host) -> Reply[NamedTask]:
+        board = await _ready_to_edit(host)
+        found = _find(board, self.task, done=True)
+        if not found.done:
+            return Reply(_("Open already: {title}").format(title=found.title), _described(found))
+        await board.edit(partial(edits.reopen, board.folder, found, board.local_now))
+        return Reply(_("Open again: {title}").format(title=found.title), _described(found))
+
+
+class FinishedToday(Query[list[NamedTask]], frozen=True, tag="tasks.finished"):
+    async def run(self, host: Host) -> Reply[list[NamedTask]]:
+        board = await open_board(host)
+        finished = (task for task in board.contents.tasks if task.done)
+        days = board.memory.ticked
+        return Reply("", [_described(task) for task in finished if days.get(task.id) == host.today])
+
+
 async def tick_off(host: Host, subject: Subject) -> None:
     """Finish the task that a pop-up is about."""
     if subject == SUMMARY:
@@ -123,15 +143,15 @@ async def tick_off(host: Host, subject: Subject) -> None:
     await board.edit(partial(edits.finish, board.folder, task, board.local_now))
 
 
-def _find(board: Board, wanted: str) -> Task:
-    """By id, else by the whole title, else by a part of one open task's title."""
+def _find(board: Board, wanted: str, *, done: bool = False) -> Task:
+    """By id, else by the whole title, else by a part of it. Those that are so `done` come first."""
     tasks, phrase = board.contents.tasks, tidy(wanted).casefold()
     if by_id := next((task for task in tasks if task.id == wanted), None):
         return by_id
     similar = [task for task in tasks if phrase and phrase in task.title.casefold()]
-    still_open = [task for task in similar if not task.done]
+    fitting = [task for task in similar if task.done == done]
     exact = [task for task in similar if task.title.casefold() == phrase]
-    matches = [task for task in exact if not task.done] or exact[:1] or still_open or similar[:1]
+    matches = [task for task in exact if task.done == done] or exact[:1] or fitting or similar[:1]
     if len(matches) == 1:
         return matches[0]
     if not matches:

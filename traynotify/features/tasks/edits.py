@@ -65,11 +65,26 @@ def finish(folder: TaskFolder, task: Task, now: datetime) -> None:
             )
             raise UserError(message.format(title=quoted(task.title), path=task.file))
         if task.file == ONGOING:
-            return Change(ongoing.finish(decoded.text, current.position, now))
+            return Change(ongoing.with_status(decoded.text, current.position, "DONE", now))
         if task.file == UPCOMING:
             return Change(upcoming.finish(decoded.text, current.position))
         stamp = now.time() if task.file == DAILY else None
         return Change(checklist.tick(decoded.text, current.position, stamp))
+
+    folder.change(task.file, edit, now.date())
+
+
+def reopen(folder: TaskFolder, task: Task, now: datetime) -> None:
+    def edit(decoded: Decoded, parsed: Parsed) -> Change:
+        if not (current := next((each for each in parsed.tasks if each.id == task.id), None)):
+            raise UserError(_("That has changed meanwhile, so nothing was done."))
+        if not current.done:
+            return Change(decoded.text)
+        if task.file == ONGOING:
+            return Change(ongoing.with_status(decoded.text, current.position, "WIP", now))
+        if task.file == UPCOMING:
+            return Change(upcoming.reopen(decoded.text, current.position))
+        return Change(checklist.with_ticks(decoded.text, [current.position], done=False))
 
     folder.change(task.file, edit, now.date())
 

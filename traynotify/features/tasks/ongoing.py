@@ -142,18 +142,18 @@ def _items(text: str) -> list[layout.Value]:
     return [] if start is None else layout.children(text, start)
 
 
-def finish(text: str, position: int, now: datetime) -> str:
-    """Set the entry's `status`, and its `updated` if it has one."""
+def with_status(text: str, position: int, status: str, now: datetime) -> str:
+    """Its `updated` is set too, if it has one."""
     item = _items(text)[position]
     members = layout.children(text, item.start)
     for member in reversed(members):
         old = text[member.start : member.end]
-        new = {"status": '"DONE"', "updated": json.dumps(_written_like(old.strip('"'), now))}
+        new = {"status": f'"{status}"', "updated": json.dumps(_written_like(old.strip('"'), now))}
         text = text[: member.start] + new.get(member.key, old) + text[member.end :]
     if any(member.key == "status" for member in members):
         return text
-    status = '"status": "DONE", ' if members else '"status": "DONE"'
-    return text[: item.start + 1] + status + text[item.start + 1 :]
+    added = f'"status": "{status}"' + (", " if members else "")
+    return text[: item.start + 1] + added + text[item.start + 1 :]
 
 
 def _written_like(old: str, now: datetime) -> str:

@@ -94,12 +94,7 @@ def _sections(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
 def finish(text: str, position: int) -> str:
     """Move it and its notes under the DONE heading, which is the format's only way to say so."""
     lines, newline = markdown.split(text), markdown.ending(text)
-    block = slice(position, markdown.block_ends(lines)[position])
-    # Other events are not finished with it, and a stray fence could hide some in its new place.
-    if any(_EVENT.match(line) or re.search("```|~~~|<!--|-->", line) for line in lines[block][1:]):
-        block = slice(position, position + 1)
-    moved = [line.rstrip("\r\n") for line in lines[block]]
-    del lines[block]
+    moved = _cut(lines, position)
     first = next((number for number, _line, done in _sections(lines) if done), None)
     if first is None:
         gap = [""] if lines and lines[-1].strip() else []
@@ -109,12 +104,40 @@ def finish(text: str, position: int) -> str:
     return markdown.inserted(lines, first + 1 + is_list_next, moved, newline)
 
 
-def add(text: str, title: str, day: date, at: time | None = None) -> str:
-    """After the last event that is still to come, and never under DONE."""
+def reopen(text: str, position: int) -> str:
+    """Clear its tick, and bring it back from under the DONE heading."""
     lines = markdown.split(text)
+    if (event := _EVENT.match(line := lines[position])) and event["tick"]:
+        lines[position] = f"{line[: event.start('tick')]} {line[event.end('tick') :]}"
+    if not any(done for number, _line, done in _sections(lines) if number == position):
+        return "".join(lines)
+    moved = _cut(lines, position)
+    return markdown.inserted(lines, _end_of_the_coming(lines), moved, markdown.ending(text))
+
+
+def _cut(lines: list[str], position: int) -> list[str]:
+    """Takes an event and its notes out of `lines`."""
+    block = slice(position, markdown.block_ends(lines)[position])
+    # Other events do not move with it, and a stray fence could hide some in its new place.
+    if any(_EVENT.match(line) or re.search("```|~~~|<!--|-->", line) for line in lines[block][1:]):
+        block = slice(position, position + 1)
+    moved = [line.rstrip("\r\n") for line in lines[block]]
+    del lines[block]
+    return moved
+
+
+def _end_of_the_coming(lines: list[str]) -> int:
+    """After the last event that is still to come, and never under DONE."""
     sections = list(_sections(lines))
     ends = markdown.block_ends(lines)
     coming = [ends[number] for number, line, done in sections if not done and _EVENT.match(line)]
     end = next((number for number, _line, done in sections if done), len(lines))
+    while end and not lines[end - 1].strip():
+        end -= 1
+    return max(coming, default=end)
+
+
+def add(text: str, title: str, day: date, at: time | None = None) -> str:
+    lines = markdown.split(text)
     line = f"- {day.isoformat()} | {title}" + (f" | @time:{write_time(at)}" if at else "")
-    return markdown.inserted(lines, max(coming, default=end), [line], markdown.ending(text))
+    return markdown.inserted(lines, _end_of_the_coming(lines), [line], markdown.ending(text))

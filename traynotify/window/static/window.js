@@ -114,8 +114,8 @@ function show(page, response, sent) {
 }
 
 // The reply may have turned the button into its opposite before the second press.
-function isSecondPress(key, button) {
-  const press = { on: `${key} ${button?.id || button?.value}`, at: performance.now() };
+function isSecondPress({ key, url }, button) {
+  const press = { on: `${key} ${url} ${button?.id || button?.value}`, at: performance.now() };
   const isSecond = press.on === lastPress.on && press.at - lastPress.at < DOUBLE_PRESS_MS;
   lastPress = press;
   return isSecond;
@@ -147,7 +147,7 @@ async function submit(event) {
     body: bodyOf(form, button),
     focusId: button?.dataset.then,
   };
-  if (button?.dataset.ask ? !(await isAgreed(button)) : isSecondPress(sent.key, button)) return;
+  if (button?.dataset.ask ? !(await isAgreed(button)) : isSecondPress(sent, button)) return;
   submissions += 1;
   unanswered += 1;
   const touched = typing.release(sent.key);
