@@ -129,6 +129,23 @@ def test_a_clock_reminder_can_have_one():
     assert told("09:45 end", reminders, **AUTO)[-1] == "09:40:10 done walk"
 
 
+def test_a_break_never_ticks_off_a_time_that_has_none():
+    with pytest.raises(UserError, match="pills has no guided break"):
+        told("09:31 break pills", {"pills": {"at": "09:30"}})
+
+
+@pytest.mark.parametrize("words", ["eyes 1 m", "1 m eyes", "60s EYES"])
+def test_the_name_and_the_length_come_in_either_order(words):
+    assert told(f"09:01 break {words}; 09:03 end")[1] == "09:02 break_ended eyes finished"
+
+
+def test_many_lengths_of_break_give_way_to_the_longest():
+    """If each asked all the longer ones when they come, this would take days."""
+    many = {f"r{n}": {"every": f"{1200 + 10 * n}s", "break": f"{10 + n}s"} for n in range(40)}
+    found = told("09:28 end", NO_WATER | many, **AUTO)
+    assert [e for e in found if "break_started" in e] == ["09:26:40 break_started r39"]
+
+
 @pytest.mark.parametrize(("words", "error"), [("eyez", "Did you mean eyes"), ("2h", "5s to 1h")])
 def test_a_wrong_name_or_length_is_refused(words, error):
     with pytest.raises(UserError, match=error):

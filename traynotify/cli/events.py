@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -13,6 +13,7 @@ from traynotify.app.commands import Reply, Request
 from traynotify.app.commands.feed import EVENTS, Batch, Cursor, status_line
 from traynotify.cli.common import print_json
 from traynotify.core.errors import UserError
+from traynotify.core.events import Hold
 from traynotify.i18n import _
 from traynotify.store.channel import transport
 from traynotify.store.channel.limits import NotListeningError
@@ -26,13 +27,28 @@ LOOKS_FOR_THE_APP_EVERY = 1.0
 @click.command(help=_("Print a line of JSON as each thing happens, until you end it."))
 def events() -> None:
     status = None
-    for line in _lines():
+    for line in _with_every_break_ended(_lines()):
         if line["event"] == "status":
             status, before = {**line, "at": None}, status
             if status == before:  # told again for the sake of a new reader
                 continue
         print_json(line)
         sys.stdout.flush()
+
+
+def _with_every_break_ended(lines: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """An app that is killed cannot say so, and whoever dimmed a lamp would wait for good."""
+    under_way = None
+    for line in lines:
+        if line["event"] in ("break_started", "break_ended"):
+            under_way = line if line["event"] == "break_started" else None
+        elif line["event"] == "status":
+            if under_way and not line["break"]:
+                ended = {"event": "break_ended", "reminder": under_way["reminder"]}
+                yield {"at": line["at"], **ended, "reason": Hold.NOT_RUNNING}
+            if not line["break"] or line["break"]["phase"] != "warning":
+                under_way = line["break"]  # also one that began before this reader did
+        yield line
 
 
 def _lines() -> Iterator[dict[str, Any]]:

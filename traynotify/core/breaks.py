@@ -21,12 +21,13 @@ from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.editing import no_such_reminder
 from traynotify.core.sitting import Sitting
+from traynotify.i18n import _
 
 USUAL_LENGTH = 5 * MINUTE
 WARNING = 10 * SECOND
 TO_LET_GO = 3 * SECOND
 """The click that starts a break is input too."""
-LEAST_PATIENCE = 30 * SECOND
+MIN_WAIT_FOR_HANDS = 30 * SECOND
 
 
 class GuidedBreak(Struct):
@@ -41,9 +42,9 @@ class GuidedBreak(Struct):
     waited: timedelta = ZERO
 
     @property
-    def patience(self) -> timedelta:
+    def longest_wait(self) -> timedelta:
         """How long it waits, in all, for the hands to rest."""
-        return max(LEAST_PATIENCE, self.length / 5)
+        return max(MIN_WAIT_FOR_HANDS, self.length / 5)
 
 
 class Breaks:
@@ -77,6 +78,10 @@ class Breaks:
         name = event.name and targets.named(event.name, reminders, self._context).name
         if name and name not in self._context.settings.reminders:
             raise UserError(no_such_reminder(name))
+        if name and not (self.length_of(name) or isinstance(reminders[name], Interval)):
+            # Its end would tick off a time, such as a dose, that has nothing to do with a break.
+            message = _("{name} has no guided break. Leave the name out, or give it one.")
+            raise UserError(message.format(name=name))
         if current and current.phase != "warning":
             return  # a second click
         if not (name or event.length):
@@ -88,6 +93,11 @@ class Breaks:
             if each.is_open() or each.is_due()  # not one that is merely next
         )
         self._begin(self._open(GuidedBreak(name, length, length, "running", called_by)))
+
+    def rename(self, old: str, new: str) -> None:
+        if guided := self.current:
+            guided.name = new if guided.name == old else guided.name
+            guided.called_by = tuple(new if name == old else name for name in guided.called_by)
 
     def _most_wanted(self) -> str:
         waiting = (name for name, each in self._reminders.items() if each.wants_answer())
@@ -126,7 +136,7 @@ class Breaks:
             guided.waited += passed
         else:
             guided.left -= passed
-        if guided.waited >= guided.patience:
+        if guided.waited >= guided.longest_wait:
             self._end(guided, "kept_working")
         elif guided.left <= ZERO:
             (self._begin if guided.phase == "warning" else self._finish)(guided)
@@ -154,7 +164,7 @@ class Breaks:
         if not (guided := self.current):
             return NEVER
         if guided.phase == "waiting":
-            return self._context.now + guided.patience - guided.waited
+            return self._context.now + guided.longest_wait - guided.waited
         to_let_go = TO_LET_GO - (guided.length - guided.left)
         is_letting_go = guided.phase == "running" and to_let_go > ZERO
         return self._context.now + (to_let_go if is_letting_go else guided.left)

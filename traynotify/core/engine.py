@@ -172,6 +172,7 @@ class Engine:
                 self.holds.meetings.leave()
             case events.Rename(old, new, settings):
                 rename(old, new, context)
+                self.breaks.rename(old, new)
                 self._change_settings(settings)
             case events.Done(names):
                 self._answers.done(self.targets(names))

@@ -81,6 +81,8 @@ def _name_and_length(words: Sequence[str], context: Context) -> tuple[str, str]:
         for size in range(1, min(len(words), LONGEST_NAME) + 1)
     ]
     named = [(name, rest) for name, rest in splits if matching_name(name, known)]
+    if not _is_duration(" ".join(words)):  # the name may come last, as a timer's may
+        named += [(rest, head) for head, rest in splits if rest and matching_name(rest, known)]
     whole = [(name, rest) for name, rest in named if not rest or _is_duration(rest)]
     misspelt = [(name, rest) for name, rest in splits[:1] if name[:1].isalpha()]
     return next(iter(whole + named + misspelt), ("", " ".join(words)))

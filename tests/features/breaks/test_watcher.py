@@ -116,6 +116,16 @@ def test_the_command_says_what_it_did(start, cli):
     assert cli("break 3h").refused("5s to 1h")
 
 
+def test_a_break_follows_its_reminder_to_a_new_name(start, cli):
+    bench = start()
+    bench.until("14:20")
+    cli("break")
+    cli("reminder rename eyes sight")
+    assert cli("status --json").json["break"]["reminder"] == "sight"
+    cli("break later")
+    assert bench.lines[0] == "Sight at 14:30"
+
+
 def test_without_the_app_there_is_no_break(cli):
     assert cli("break").code == 3
 
@@ -212,3 +222,12 @@ def test_the_limit_comes_once_a_day(start, cli, log):
     relaunched = start("14:51", **settings)
     relaunched.until("15:15")
     assert told(relaunched) == []
+
+
+def test_a_limit_that_is_raised_before_it_was_told_still_comes(start, cli):
+    bench = start(reminders={"water": {"enabled": False}}, screen={"limit": "10m"})
+    cli("pause 15m")
+    bench.until("14:12")
+    cli("config set screen.limit 20m")
+    bench.until("14:22")
+    assert [each.title for each in bench.reminders] == ["20 minutes at the computer today"]

@@ -37,6 +37,7 @@ class Interval(Reminder):
         self.every = wanted.every
         self.break_length = wanted.break_ or ZERO
         self.longer_breaks: list[Interval] = []
+        """The longest first."""
         self._again = wanted.again
         self._holds = holds
         self._hours = hours
@@ -99,11 +100,12 @@ class Interval(Reminder):
 
     def _turn_at(self, span: Span) -> datetime:
         """When it comes for its own sake, and so starts afresh."""
-        due = self._giving_way(self.runs_out_at(), span)
-        return self._before_meeting(due, span) if self._holds.meetings.spans else due
+        return self._before_meeting(self._giving_way(self.runs_out_at(), span), span)
 
     def _before_meeting(self, due: datetime, span: Span) -> datetime:
         """Rule 24: `due`, or the earlier time at which it comes so as not to wait out a meeting."""
+        if not self._holds.meetings.spans:
+            return due
         timer = self.timer
         if timer.snoozed_until or timer.added or due == timer.not_before or due >= span.end:
             return due
@@ -117,8 +119,15 @@ class Interval(Reminder):
         if not self.longer_breaks:
             return due
         latest = min(due + min(GIVES_WAY_FOR, self.every / 2), span.end)
-        times = (each.due_at() for each in self.longer_breaks)
-        return min((at for at in times if due <= at < latest), default=due)
+        # Only one is asked when it really comes: each would ask all the others in turn.
+        near = (each for each in self.longer_breaks if due <= each.due_alone_at() < latest)
+        at = longest.due_at() if (longest := next(near, None)) else due
+        return at if due <= at < latest else due
+
+    def due_alone_at(self) -> datetime:
+        """When its turn would be if it gave way to no other."""
+        span = self.span()
+        return self._before_meeting(self.runs_out_at(), span) if span else NEVER
 
     def _wanted_at(self, span: Span) -> datetime:
         due = self._turn_at(span)

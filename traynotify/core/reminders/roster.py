@@ -35,6 +35,7 @@ def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
     ]
     reminders = {reminder.name: reminder for reminder in everyone}
     with_breaks = [each for each in everyone if isinstance(each, Interval) and each.break_length]
+    with_breaks.sort(key=lambda each: each.break_length, reverse=True)
     for short in with_breaks:
         short.longer_breaks = [e for e in with_breaks if e.break_length > short.break_length]
     # An interval's timer goes with it, so that switching on again starts afresh. A clock

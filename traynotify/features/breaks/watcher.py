@@ -47,11 +47,11 @@ class BreakWatcher(KeepsScreenLog):
         if not limit or self.log.total_today() < limit:
             if is_posted:  # it is another day, or another limit
                 host.send(Retract(LIMIT))
+                self._limit_told_on = None  # it may have been held, and the history knows
         elif self._limit_told_on != (today := host.today):
             self._limit_told_on = today
-            if not is_posted and LIMIT.name not in host.history.answers(today, today).get(
-                today, ()
-            ):
+            shown = host.history.answers(today, today).get(today, ())
+            if not is_posted and LIMIT.name not in shown:
                 title = _("{duration} at the computer today")
                 body = _("That is the limit you chose. This may be a good moment to stop.")
                 host.send(Post(LIMIT, title.format(duration=wording.duration(limit)), body))

@@ -25,6 +25,8 @@ from traynotify.features.breaks.card.displays import (
 from traynotify.i18n import _
 
 _POINTER = X.ButtonPressMask | X.ButtonReleaseMask | X.PointerMotionMask | X.LeaveWindowMask
+_POINTER_AND_KEYS = _POINTER | X.KeyPressMask
+"""With no window manager to hand over the keyboard, keys go to what is under the pointer."""
 _MOUSE: dict[int, Literal["move", "press", "release"]] = {
     X.MotionNotify: "move",
     X.ButtonPress: "press",
@@ -70,7 +72,8 @@ class X11Display:
 
     def show(self, picture: Image.Image, box: Box) -> None:
         self._remove_card()
-        self._card = card = _Pane(self._window(box, "traynotify-break"), box)
+        wanted = _POINTER_AND_KEYS if self._veils else _POINTER
+        self._card = card = _Pane(self._window(box, "traynotify-break", event_mask=wanted), box)
         body = picture.getchannel("A").point(lambda alpha: 255 * (alpha > _SHADOW_AT_MOST), "1")
         card.confine(shape.SK.Input, body)
         if not self._is_composited:
@@ -133,7 +136,7 @@ class X11Display:
             *(box.left, box.top, box.width, box.height, 0, 32, X.InputOutput, self._visual),
             colormap=self._colours,
             border_pixel=0,
-            **({"override_redirect": True, "event_mask": _POINTER} | attributes),
+            **({"override_redirect": True} | attributes),
         )
         window.set_wm_class(name, "traynotify")
         window.set_wm_name("traynotify")
@@ -144,7 +147,10 @@ class X11Display:
         opacity = round(255 * VEIL_OPACITY)
         red, green, blue = (round(part * VEIL_OPACITY) for part in VEIL)
         colour = int.from_bytes(bytes((opacity, red, green, blue)))
-        veil = _Pane(self._window(box, "traynotify-veil", background_pixel=colour), box)
+        window = self._window(
+            box, "traynotify-veil", background_pixel=colour, event_mask=_POINTER_AND_KEYS
+        )
+        veil = _Pane(window, box)
         if photo:
             levels = [
                 round(level * (1 - VEIL_OPACITY)) + part
