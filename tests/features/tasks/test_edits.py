@@ -36,7 +36,7 @@ def test_undo_brings_each_file_back(rig):
         rig.call("tasks.done", task=title)
         assert "Open again" in rig.call("tasks.undo", task=title).text
     assert {name: (rig.folder / name).read_bytes().decode() for name in texts} == texts
-    assert rig.call("tasks.finished").data == []
+    assert [each["title"] for each in rig.call("tasks.finished").data] == ["Paid"]
 
 
 @pytest.mark.parametrize("form", ["crlf and a mark", "cr", "utf-16", "windows-1252"])
