@@ -15,7 +15,7 @@ from tests.real_desktop.waiting import until
 FIND_THE_CARD = "xdotool", "search", "--onlyvisible", "--classname", "traynotify-break"
 BREAKS = 11
 SLOWEST = 1.0
-MOST_GROWTH = 256
+MAX_GROWTH = 256
 """KiB. Threads that have ended leave some pages with the allocator."""
 
 
@@ -50,7 +50,7 @@ def main():
     took, size = map(statistics.median, zip(*taken, strict=True))
     print(f"Click to card: {took * 1000:.0f} ms. The card's process: {size:.0f} MiB (PSS).")
     print(f"The tray's own memory in KiB, before and after each break: {sizes}")
-    return took > SLOWEST or sizes[-1] - sizes[0] > MOST_GROWTH
+    return took > SLOWEST or sizes[-1] - sizes[0] > MAX_GROWTH
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from tests.real_desktop.waiting import until
 from traynotify.app.commands import Request
 from traynotify.store.channel import transport
 
-MOST_MIB, LONGEST_DELAY = 1.0, 0.25
+MAX_MIB, LONGEST_DELAY = 1.0, 0.25
 ROUNDS = 5
 SETTINGS = {"hours": "00:00-24:00", "hold": {"meeting": False, "delay": "1s"}}
 # One in ten repeats, and half of those without end.
@@ -123,7 +123,7 @@ def main():
     for label, (size, late, slow) in rows.items():
         print(f"| {label} | {size:.1f} MiB | {late * 1000:.0f} ms | {slow * 1000:.0f} ms |")
     size, late, slow = (new - old for old, new in zip(*rows.values(), strict=True))
-    if size > MOST_MIB or max(late, slow) > LONGEST_DELAY:
+    if size > MAX_MIB or max(late, slow) > LONGEST_DELAY:
         sys.exit("The calendar is over its budget")
 
 

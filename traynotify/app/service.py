@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 from msgspec.structs import replace
 
 from traynotify.app import drinks
-from traynotify.app.feature import Desk, poster_of
+from traynotify.app.feature import SchedulerAccess, poster_of
 from traynotify.app.jobs import Jobs, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
 from traynotify.app.redating import Redating
@@ -48,7 +48,7 @@ class NotLoggedError(UserError):
     """The event took effect, but its drink could not be written down."""
 
 
-class RunningApp(Desk, Protocol):
+class RunningApp(SchedulerAccess, Protocol):
     """What commands can do only while the app runs."""
 
     @property
@@ -163,7 +163,7 @@ class Service:
         return self.app is not None
 
     @property
-    def desk(self) -> Desk:
+    def scheduler(self) -> SchedulerAccess:
         assert self.app, "only a watcher has one"
         return self.app
 

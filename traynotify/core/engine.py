@@ -59,7 +59,7 @@ class Engine:
         self._last_alive = as_of
         """If the app crashed, it was then or later."""
         self._has_caught_up = False
-        self._call_roll()
+        self._rebuild_roster()
 
     def handle(self, event: Event, now: datetime) -> list[Effect]:
         """Raises UserError if the event asks for the impossible; no effect is lost by that."""
@@ -105,7 +105,7 @@ class Engine:
         elif not self.holds.running and (jump := wrong_clock.jump_while_off(context, now)):
             self._move_clock(jump, context.system_zone)
         elif not self.holds.running and wrong_clock.restore_after_a_run(context, now):
-            self._call_roll()
+            self._rebuild_roster()
         since, context.now, self._has_caught_up = context.now, now, True
         for reminder in self.reminders.values():
             reminder.advance(since)
@@ -237,7 +237,7 @@ class Engine:
             case _:
                 assert_never(event)
 
-    def _call_roll(self) -> None:
+    def _rebuild_roster(self) -> None:
         everyone = roster(self.context, self.holds, self.coach)
         self.reminders.clear()
         self.reminders.update(everyone)
@@ -246,7 +246,7 @@ class Engine:
 
     def _change_roster(self, keeping: Collection[str] = ()) -> None:
         """For `keeping`, a jump from one range into another is no start: rule 1 wins over 2."""
-        self._call_roll()
+        self._rebuild_roster()
         for interval in self.intervals:
             if interval.name in keeping:
                 interval.timer.ranges_seen_at = self.context.now

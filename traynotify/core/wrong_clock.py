@@ -17,7 +17,7 @@ LEAST = 12 * HOUR
 """A smaller step back is no reason to ask for a dose again."""
 SET_BY_HAND = HOUR
 """How far off a clock may be when it returns."""
-KEPT_FOR, MOST_KEPT = 30 * DAY, 3
+KEPT_FOR, MAX_KEPT = 30 * DAY, 3
 
 
 def follow(context: Context, by: timedelta, *, while_off: bool) -> None:
@@ -87,7 +87,7 @@ def _forget_what_is_ahead(context: Context, back: SetBack) -> None:
             memory.settled = [day for day in memory.settled if day not in ahead]
         if memory.day and memory.day > today:
             state.clocks[name] = SleepClock(memory.settled)
-    state.set_backs = [*state.set_backs, back][-MOST_KEPT:]
+    state.set_backs = [*state.set_backs, back][-MAX_KEPT:]
 
 
 def _restore(context: Context, back: SetBack) -> None:

@@ -9,15 +9,15 @@ from traynotify.i18n import _, ngettext
 from traynotify.window.fields import fields_of
 from traynotify.window.pages import files
 
-MOST_LINES = 6
+MAX_LINES = 6
 
 
 def differences() -> list[str]:
     """Since this request first looked at the files. The language may be a new one after this."""
     before = files().settings_file.document
     lines = list(_lines(before, open_files().settings_file.document))
-    if (rest := len(lines) - MOST_LINES) > 1:
-        lines[MOST_LINES:] = [ngettext("and {n} more", "and {n} more", rest).format(n=rest)]
+    if (rest := len(lines) - MAX_LINES) > 1:
+        lines[MAX_LINES:] = [ngettext("and {n} more", "and {n} more", rest).format(n=rest)]
     return lines
 
 

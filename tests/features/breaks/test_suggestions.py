@@ -1,6 +1,6 @@
 import pytest
 
-from traynotify.features.breaks.suggestions import MOST, for_break
+from traynotify.features.breaks.suggestions import MAX_SUGGESTIONS, for_break
 
 
 def openers(seconds):
@@ -29,4 +29,4 @@ def test_five_minutes_repeat_nothing_and_end_with_nothing_long():
 
 def test_there_are_twenty_and_a_very_long_break_gets_no_more():
     assert len(openers(20) | openers(30) | openers(60) | openers(300)) == 20
-    assert len(for_break(86_400, 0)) == MOST
+    assert len(for_break(86_400, 0)) == MAX_SUGGESTIONS

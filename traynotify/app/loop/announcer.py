@@ -17,7 +17,7 @@ from traynotify.i18n import _
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 30 * SECOND
-PATIENCE = 15 * SECOND
+WAIT_FOR_RETURN = 15 * SECOND
 """For what is missing to come back, before that is worth a pop-up."""
 MAX_BUTTONS = 3
 
@@ -60,7 +60,7 @@ class Announcer:
             service.now,
         )
         self._absent_since = min(self._absent_since or now, now) if absences else None
-        if self._absent_since and now - self._absent_since < PATIENCE:
+        if self._absent_since and now - self._absent_since < WAIT_FOR_RETURN:
             troubles = [each for each in troubles if each not in absences or each in self._told]
         offered = remedies(service) if troubles else []
         self._buttons = tuple(Button(each.label, each.command) for each in offered[:MAX_BUTTONS])

@@ -7,12 +7,12 @@ from traynotify.core.events import MISSED, Missed, Outcome
 from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.base import Appearance, Reminder
 
-MOST_TOLD = 200
+MAX_TOLD = 200
 
 
 def tell(context: Context, missed: Missed) -> None:
     news = context.state.missed
-    news.untold = sorted([*news.untold, missed], key=lambda each: each.due)[-MOST_TOLD:]
+    news.untold = sorted([*news.untold, missed], key=lambda each: each.due)[-MAX_TOLD:]
     news.due_at = news.due_at or context.now
 
 

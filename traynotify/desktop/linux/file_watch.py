@@ -30,7 +30,7 @@ _GONE = _ITSELF_DELETED | _ITSELF_MOVED
 _ARRIVALS = _CREATED | _MOVED_IN
 _FILE = _GONE | _WRITTEN | _ATTRIBUTES  # a file that is replaced loses a link
 _FOLDER = _GONE | _ARRIVALS | _DELETED | _MOVED_OUT
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 _ANY_NAME = "/"
 
 
@@ -75,7 +75,7 @@ class FileWatch:
         here, ahead, links = "/", list(path.absolute().parts), 0
         while ahead:
             folder, here = here, os.path.normpath(os.path.join(here, name := ahead.pop(0)))
-            if here in silent or links > _MOST_LINKS:
+            if here in silent or links > _MAX_LINKS:
                 return False
             if not os.path.lexists(here):
                 self._add(folder, _ARRIVALS, name)

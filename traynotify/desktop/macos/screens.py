@@ -7,7 +7,7 @@ from typing import Any
 
 import Quartz
 
-_MOST_DISPLAYS = 16
+_MAX_DISPLAYS = 16
 _ORDINARY_LAYER = 0
 _TALLEST_NOTCH = 44  # points
 
@@ -18,7 +18,7 @@ def filling_a_display(keeping_it_awake: Collection[int]) -> list[int]:
     Overlays do that too, on higher layers, and below a notch a fullscreen window looks like a
     zoomed one. Those count only for an app that keeps the display awake, as a slide show does.
     """
-    status, displays, _count = Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)
+    status, displays, _count = Quartz.CGGetActiveDisplayList(_MAX_DISPLAYS, None, None)
     windows = Quartz.CGWindowListCopyWindowInfo(
         Quartz.kCGWindowListOptionOnScreenOnly | Quartz.kCGWindowListExcludeDesktopElements,
         Quartz.kCGNullWindowID,

@@ -66,16 +66,16 @@ class Guide:
         if self._card:
             self._card.close()
         if self._popup:
-            self._host.desk.withdraw(POPUP)
+            self._host.scheduler.withdraw(POPUP)
         self._guided, self._card, self._popup, self.clears_at = None, None, None, NEVER
 
     def _notify(self, popup: Notification) -> None:
         if popup != self._popup:
             self._popup = popup
-            self._host.desk.notify(popup)
+            self._host.scheduler.notify(popup)
 
     def _post_answer(self, guided: GuidedBreak, answer: Answer) -> None:
-        self._host.desk.post(partial(self._take_answer, guided, answer))
+        self._host.scheduler.post(partial(self._take_answer, guided, answer))
 
     def _take_answer(self, guided: GuidedBreak, answer: Answer) -> None:
         if guided is not self._host.engine.breaks.current:

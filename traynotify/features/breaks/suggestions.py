@@ -3,7 +3,7 @@
 from traynotify.i18n import N_, _
 
 SECONDS_EACH = 30
-MOST = 20
+MAX_SUGGESTIONS = 20
 
 _BY_SECONDS_NEEDED = {
     # The shortest breaks are for the eyes, so all of these lead them away from the screen.
@@ -43,7 +43,7 @@ def for_break(seconds: float, turn: int) -> tuple[str, ...]:
 
     It opens with the biggest thing that fits, since whoever leaves the desk reads no further.
     """
-    count = min(max(1, int(seconds // SECONDS_EACH)), MOST)
+    count = min(max(1, int(seconds // SECONDS_EACH)), MAX_SUGGESTIONS)
     biggest = _BY_SECONDS_NEEDED[max(need for need in _BY_SECONDS_NEEDED if need <= seconds)]
     first = biggest[turn % len(biggest)]
     pairs = zip(_BY_SECONDS_NEEDED[SECONDS_EACH], _BY_SECONDS_NEEDED[0], strict=True)

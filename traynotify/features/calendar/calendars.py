@@ -31,7 +31,7 @@ DAYS_AHEAD = 60
 MEETING_DAYS = 7
 """Meetings are many, so the tray holds them for fewer days than it holds days off."""
 TOLD_AFTER = DAY
-PATIENCE = 3 * MINUTE
+WAIT_FOR_NETWORK = 3 * MINUTE
 """After a weekend asleep, a first try may fail only as the network is not back yet."""
 
 
@@ -96,7 +96,10 @@ class Known(Struct, frozen=True, omit_defaults=True):
         return self.tried.at - (self.failing_since or self.tried.at)
 
     def is_stale(self) -> bool:
-        return self.failing_for() >= PATIENCE and self.tried.at - self.succeeded.at >= TOLD_AFTER
+        return (
+            self.failing_for() >= WAIT_FOR_NETWORK
+            and self.tried.at - self.succeeded.at >= TOLD_AFTER
+        )
 
 
 class _Sources(Struct):

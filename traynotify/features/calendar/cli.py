@@ -31,13 +31,13 @@ def calendar() -> None:
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("--days-off", is_flag=True, help=_("Every all-day event is a day off"))
 def add(name: str, file: Path | None, days_off: bool) -> None:
-    from traynotify.features.calendar import errands
+    from traynotify.features.calendar import add_and_refresh
 
     name = checked_name(name)
     if file and file != Path("-"):
-        source = errands.in_file(file, days_off)
+        source = add_and_refresh.in_file(file, days_off)
     elif address := read_address():
-        source, warning = errands.at_address(address, days_off)
+        source, warning = add_and_refresh.at_address(address, days_off)
         if warning:
             terminal.warn(warning)
             if has_terminal() and not confirm(_("Use it anyway?")):
@@ -45,7 +45,7 @@ def add(name: str, file: Path | None, days_off: bool) -> None:
                 return
     else:
         raise UserError(_("No address was given. Pipe it in, or name an .ics file."))
-    show(errands.add(name, source))
+    show(add_and_refresh.add(name, source))
 
 
 @calendar.command("list", help=_("List the calendars, without their addresses."))
@@ -63,9 +63,9 @@ def remove(name: str) -> None:
 @calendar.command(help=_("Update the calendars now, or only the one that you name."))
 @click.argument("name", required=False)
 def refresh(name: str | None) -> None:
-    from traynotify.features.calendar import errands
+    from traynotify.features.calendar import add_and_refresh
 
-    show(reply := errands.refresh(name))
+    show(reply := add_and_refresh.refresh(name))
     if reply.error:
         raise UserError(reply.error)
 

@@ -1,4 +1,4 @@
-"""The calendars' commands. No reply holds an address. What is slow is in `errands`."""
+"""The calendars' commands. No reply holds an address. What is slow is in `add_and_refresh`."""
 
 from datetime import date
 from typing import TypedDict

@@ -29,7 +29,7 @@ from traynotify.i18n import _
 
 TIMEOUT = 60.0
 LONGEST_ADDRESS = 4000
-MOST_REDIRECTS = 5
+MAX_REDIRECTS = 5
 
 _SCHEMES = {"https": "https", "webcal": "https", "webcals": "https", "http": "http"}
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -96,7 +96,7 @@ def _follow(given: SplitResult, known: Validators, deadline: float) -> Download 
     opener, url = _opener(), given
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     conditions = {name: value for name, value in conditions.items() if value}
-    for _hop in range(MOST_REDIRECTS + 1):
+    for _hop in range(MAX_REDIRECTS + 1):
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         headers = {"User-Agent": "traynotify", "Accept": "text/calendar, */*;q=0.5"}

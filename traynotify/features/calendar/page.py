@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from traynotify.app.commands import Reply
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of
-from traynotify.features.calendar import errands, summaries
+from traynotify.features.calendar import add_and_refresh, summaries
 from traynotify.features.calendar.calendars import (
     MEETING_DAYS,
     Calendars,
@@ -79,12 +79,12 @@ def add() -> ResponseReturnValue:
         if upload:
             source, content = Source(new_id(), days_off=days_off), unpacked(upload, MAX_BYTES)
         elif re.match(r"/(?!/)|~|[A-Za-z]:[/\\]|\\\\", typed):
-            source = errands.in_file(Path(os.path.expanduser(typed)), days_off)
+            source = add_and_refresh.in_file(Path(os.path.expanduser(typed)), days_off)
         else:
-            source, warning = errands.at_address(typed, days_off)
+            source, warning = add_and_refresh.at_address(typed, days_off)
             if warning and "unencrypted" not in form:
                 return show({"unencrypted": warning})
-        reply = errands.add(name, source, content, stepping_aside)
+        reply = add_and_refresh.add(name, source, content, stepping_aside)
     except UserError as error:
         return show({field: without_terminal(str(error))})
     pass_on(reply)
@@ -94,7 +94,7 @@ def add() -> ResponseReturnValue:
 @routes.post("/refresh")
 def refresh() -> ResponseReturnValue:
     try:
-        reply = errands.refresh(waiting=stepping_aside)
+        reply = add_and_refresh.refresh(waiting=stepping_aside)
     except UserError as error:
         reply = Reply(error=without_terminal(str(error)))
     tell(reply.text)  # each calendar's row has its warnings

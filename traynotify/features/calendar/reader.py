@@ -24,7 +24,7 @@ from traynotify.features.calendar.zones import Zones
 from traynotify.i18n import _, ngettext
 
 LONGEST_MEETING = timedelta(hours=4)
-MOST_WARNINGS = 20
+MAX_WARNINGS = 20
 
 _MARGIN = timedelta(days=2)  # more than any two zones are apart
 _BUSY_STATUS = "X-MICROSOFT-CDO-BUSYSTATUS"
@@ -74,7 +74,7 @@ class _Findings:
         self._warnings.add((entry.line_number, message.format(where=where)))
 
     def result(self) -> Reading:
-        told = [text for _line, text in sorted(self._warnings)[:MOST_WARNINGS]]
+        told = [text for _line, text in sorted(self._warnings)[:MAX_WARNINGS]]
         if more := len(self._warnings) - len(told):
             text = ngettext("There is {count} more fault.", "There are {count} more faults.", more)
             told.append(text.format(count=more))

@@ -12,8 +12,8 @@ from traynotify.features.calendar.scanning import Entry, Line
 # What the libraries raise on nonsense. Their words may quote the file, so none is passed on.
 UNREADABLE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError)
 
-_MOST_VALUES = 20_000
-_MOST_RULES = 20
+_MAX_VALUES = 20_000
+_MAX_RULES = 20
 _DAY = timedelta(days=1)
 
 
@@ -76,7 +76,7 @@ class Clock(Struct, frozen=True):
         return moment.astimezone(self.zone).replace(tzinfo=None)
 
     def pattern(self, entry: Entry, start: datetime | None = None) -> Pattern:
-        if len(entry.all("RRULE")) > _MOST_RULES:
+        if len(entry.all("RRULE")) > _MAX_RULES:
             raise ValueError("too many rules")
         left_out = [self.moment(*each) for each in values(entry, "EXDATE")]
         added = [self.moment(text.split("/")[0], line) for text, line in values(entry, "RDATE")]
@@ -120,6 +120,6 @@ class Clock(Struct, frozen=True):
 def values(entry: Entry, name: str) -> list[tuple[str, Line]]:
     """Those of a property that may come several times, each time with a list."""
     lines = entry.all(name)
-    if sum(line.value.count(",") + 1 for line in lines) > _MOST_VALUES:
+    if sum(line.value.count(",") + 1 for line in lines) > _MAX_VALUES:
         raise ValueError("too many values")
     return [(text, line) for line in lines for text in line.value.split(",") if text.strip()]

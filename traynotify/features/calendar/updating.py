@@ -26,7 +26,7 @@ from traynotify.store.files import CannotWriteError, read_file, stamp_of
 from traynotify.store.paths import Folders
 from traynotify.store.versioned import VersionedFile
 
-MOST_MEETINGS = 1000
+MAX_MEETINGS = 1000
 """That the tray holds of one calendar. The next day's update moves on from there."""
 
 
@@ -139,7 +139,7 @@ def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
     reading = read_calendar(copy, Query(yesterday, DAYS_AHEAD + 2, attempt.zone, source.days_off))
     end = attempt.at + (MEETING_DAYS + 1) * DAY  # it has to last until the next day's
-    soon = tuple(each for each in reading.meetings[:MOST_MEETINGS] if each.start < end)
+    soon = tuple(each for each in reading.meetings[:MAX_MEETINGS] if each.start < end)
     return replace(reading, meetings=soon)
 
 

@@ -17,7 +17,7 @@ from traynotify.features.calendar.scanning import Entry
 from traynotify.features.calendar.times import UNREADABLE, Clock
 
 _YEARS_BACK = 30
-_MOST_CHANGES = 2000
+_MAX_CHANGES = 2000
 _OFFSET = re.compile(r"(?:gmt|utc) ?([+-])([01]?[0-9]):?([0-5][0-9])?")
 
 
@@ -59,7 +59,7 @@ class Zones:
                 repeats = [start for start, _original in found]
                 for reading in (pattern.start, *pattern.added, *repeats):
                     changes.add((max(reading, datetime(2, 1, 1)) - before, before, after))
-                if len(changes) > _MOST_CHANGES:
+                if len(changes) > _MAX_CHANGES:
                     return None
             return _DefinedZone(sorted(changes))
         return None
