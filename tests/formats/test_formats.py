@@ -17,8 +17,10 @@ from tests.running import in_a_process
 from traynotify.app.inventory import own_files
 from traynotify.cli.main import traynotify
 from traynotify.features.checks.monitor import Monitor
+from traynotify.features.checks.nodes import Tree
 from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.tasks.memory import Memory
+from traynotify.store.encoding import Encodings
 from traynotify.store.journal import Entries
 from traynotify.store.paths import find_folders
 from traynotify.store.versioned import VersionedFile
@@ -127,6 +129,15 @@ def test_a_file_that_would_be_started_afresh_in_silence_opens_whole(restored, na
     before = json.loads(file.path.read_bytes())
     del before["version"]
     assert_holds(json.loads(msgspec.json.encode(file.load())), before)
+
+
+def test_the_caches_still_open():
+    """Or else the launch after an upgrade would start the detector and the parser again."""
+    caches = V1.with_name("caches_v1")
+    tree = VersionedFile(caches / "checks-parsed.json", Tree).load()
+    assert (tree.root.is_null, bool(tree.digest)) == (False, True)
+    encodings = Encodings(caches, detector=lambda _content: pytest.fail("it was forgotten"))
+    assert encodings.decode(Path("settings.json"), b"{}\n").text == "{}\n"
 
 
 def test_the_export_still_imports(cli, at):

@@ -1,14 +1,16 @@
 """A whole break in the real app: from its pop-up, under a hand that types."""
 
 import json
+import queue
 
 import psutil
 import pytest
 
-from tests.features.breaks.scenes import scene
+from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.bench import stays
 from tests.real_desktop.break_card import Seat, ShownCard
 from tests.real_desktop.waiting import until
+from traynotify.features.breaks.card.handle import Card
 
 pytestmark = pytest.mark.desktop
 
@@ -59,3 +61,15 @@ def test_a_break_from_start_to_end(desktop):
     until(lambda: ends() == ["finished", "skipped"], "Skip")
     until(lambda: not app.children() and not seat.windows("traynotify-break"), "the card to go")
     seat.assert_typing_arrives("after")
+
+
+def test_escape_works_with_no_window_manager(desktop, monkeypatch):
+    options = ("-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24")
+    desktop.spawn("Xvfb", *options, name="bare")
+    (number,) = until(lambda: [n for n in desktop.log("bare").split("\n") if n.isdigit()])
+    monkeypatch.setenv("DISPLAY", f":{number}")
+    answers = queue.SimpleQueue()
+    Card(COMMAND, scene(style="screen"), answers.put)
+    assert answers.get(timeout=30).kind == "ready"
+    desktop.run("env", f"DISPLAY=:{number}", "xdotool", "key", "Escape")
+    assert answers.get(timeout=30).kind == "skip"

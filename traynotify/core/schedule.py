@@ -28,7 +28,7 @@ _TRIES = 100
 """If `days` rules out this many dates in a row, it rules out all."""
 
 Unit = Literal["day", "week", "month", "year"]
-_MOST: dict[Unit, int] = {"day": 3660, "week": 520, "month": 120, "year": 10}  # ten years
+_MAX_COUNT: dict[Unit, int] = {"day": 3660, "week": 520, "month": 120, "year": 10}  # ten years
 _ADVERBS = {
     "daily": "day",
     "weekly": "week",
@@ -136,7 +136,7 @@ def parse_repeat(text: str) -> Repeat:
         number = int(digits) if digits else _NUMBERS.get(word, 0) if word else 1
         # "mon" is a day, and "m" is minutes everywhere else.
         short = {"d": "day", "w": "week", "wk": "week", "y": "year", "yr": "year"}
-        for unit, most in _MOST.items():
+        for unit, most in _MAX_COUNT.items():
             if unit in (name.removesuffix("s"), short.get(name.removesuffix("s"))) and not of_month:
                 if not digits and number < 1:  # "last day", "few days"
                     break

@@ -205,6 +205,15 @@ def test_it_is_written_four_times_an_hour_and_the_night_is_no_break(start, cli, 
     assert cli("report --json").json["screen"] == {"minutes": 2, "longest_minutes": 2, "breaks": 0}
 
 
+def test_time_before_the_day_turns_over_stays_with_that_day(start, cli):
+    bench = start("03:45", reminders={"water": {"enabled": False}})
+    bench.wait = 15 * 60 - 1  # as on Linux, where nothing wakes it meanwhile
+    bench.move(bench.wait)
+    bench.sense(Sensor.IDLE, 0.0)
+    assert cli("report --json").json["screen"]["minutes"] == 0
+    assert cli("report --week --json").json["screen"]["minutes"] == 15
+
+
 @pytest.mark.parametrize("log", [True, False])
 def test_the_limit_comes_once_a_day(start, cli, log):
     def told(bench):

@@ -19,18 +19,22 @@ class ScreenLog:
         self._unsaved: dict[date, Sat] = {}
         self._unlogged: dict[date, timedelta] = {}
         """Today's time with `screen.log` off, which only the limit needs."""
-        self._written_at = host.now
+        self._written_at, self._looked_on = host.now, host.today
         self.problem = ""
 
     def gather(self) -> None:
         host, today, sat = self._host, self._host.today, self._host.engine.sitting.take()
+        # What was counted follows on from the last look, which may have been before the night.
+        began, self._looked_on = self._looked_on, today
         if not host.settings.screen.log:
-            self._unlogged = {today: self._unlogged.get(today, ZERO) + sat.total}
-        elif sat.total or sat.breaks:
-            day = self._unsaved.setdefault(today, Sat())
-            day.total, day.longest = day.total + sat.total, max(day.longest, sat.longest)
-            # The night is no break.
-            day.breaks += (e for e in sat.breaks if lived_day(e, host.settings, host.zone) == today)
+            self._unlogged = {began: self._unlogged.get(began, ZERO) + sat.total}
+        else:
+            if sat.total:
+                day = self._unsaved.setdefault(began, Sat())
+                day.total, day.longest = day.total + sat.total, max(day.longest, sat.longest)
+            for start in sat.breaks:
+                if lived_day(start, host.settings, host.zone) == today:  # the night is no break
+                    self._unsaved.setdefault(today, Sat()).breaks.append(start)
         if self.problem or abs(host.now - self._written_at) >= WRITES_EVERY:
             self.write()
 
