@@ -129,6 +129,17 @@ def test_a_clock_reminder_can_have_one():
     assert told("09:45 end", reminders, **AUTO)[-1] == "09:40:10 done walk"
 
 
+def test_skip_answers_a_time_so_that_it_neither_returns_nor_is_missed():
+    reminders = {**NO_WATER, "walk": {"at": "09:30", "break": "10m", "again": "5m"}}
+    found = told("09:31 break skip; 14:00 end", reminders, **AUTO)
+    assert found[2:] == ["09:31 break_ended walk skipped"]
+
+
+def test_skip_leaves_a_snooze_that_was_given_meanwhile():
+    found = told("09:21 break eyes 5m; 09:22 snooze eyes 5m; 09:23 break skip; 09:30 end")
+    assert found[-1] == "09:27 shown eyes"
+
+
 def test_a_break_never_ticks_off_a_time_that_has_none():
     with pytest.raises(UserError, match="pills has no guided break"):
         told("09:31 break pills", {"pills": {"at": "09:30"}})

@@ -19,6 +19,7 @@ from traynotify.core.localtime import MINUTE, NEVER, SECOND, ZERO
 from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.settings.editing import no_such_reminder
 from traynotify.core.sitting import Sitting
 from traynotify.i18n import _
@@ -175,10 +176,14 @@ class Breaks:
         self._end(guided, "later" if event.later else "skipped")
         self._popups.clear(guided.called_by)
         for reminder in filter(None, map(self._reminders.get, guided.called_by)):
-            if event.later and (reminder.is_open() or reminder.is_due()):
+            if not (reminder.is_open() or reminder.is_due()):
+                continue  # it was answered during the break
+            if event.later:
                 reminder.snooze(self._context.settings.snooze)
                 reminder.record(Outcome.SNOOZED)
-            elif not event.later and isinstance(reminder, Interval):
+            elif isinstance(reminder, OwnClockReminder):
+                reminder.skip()
+            else:
                 reminder.done()  # unrecorded: it only starts afresh
             self._popups.forget([reminder.name])
 

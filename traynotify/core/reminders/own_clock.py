@@ -138,6 +138,13 @@ class OwnClockReminder(Reminder):
         self._memory.asked_for = None
         self._plan()
 
+    def skip(self) -> None:
+        """The open occurrence, if there is one."""
+        if isinstance(meant := self._meant(), Entry):
+            self._occurrences.answer(meant, skipped=True)
+        self._memory.asked_for = None
+        self._plan()
+
     def _nearest(self) -> Entry | None:
         now, zone = self._context.now, self._context.zone
         first, last = now - DONE_REACHES_BACK, now + DONE_REACHES_AHEAD
