@@ -39,6 +39,12 @@ def test_an_older_app_that_cannot_answer_as_promised_is_to_be_restarted(cli, mon
     assert cli("status").refused("another version", "start it again")
 
 
+def test_the_advice_to_restart_is_given_once(cli, monkeypatch):
+    answer = {"error": 'The running app has no command "break". Quit it and start it again.'}
+    monkeypatch.setattr(transport, "ask", lambda *_request: json.dumps(answer).encode())
+    assert cli("break").err.count("start it again") == 1
+
+
 def test_an_older_app_that_can_answer_is_believed(cli, monkeypatch):
     monkeypatch.setattr(transport, "ask", lambda *_request: b'{"text": "Snoozed."}')
     assert cli("snooze").out == "Snoozed.\n"

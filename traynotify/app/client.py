@@ -87,6 +87,8 @@ def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
         raise UserError(no_answer()) from error  # it may have begun, so it is not sent again
     if reply.closed:
         return None
+    if reply.error and reply.error == commands.no_such_command(Request.of(command).command):
+        return reply  # it has the advice already
     if reply.protocol != PROTOCOL and (reply.error or not _is_as_promised(command, reply)):
         advice = _("The running app is another version. Quit it and start it again.")
         reply.error = f"{reply.error} {advice}".strip()

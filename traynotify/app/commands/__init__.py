@@ -85,8 +85,12 @@ class Request(Struct, frozen=True):
                     return cast(Command[Any], msgspec.convert(self.args, kind))
                 except (msgspec.ValidationError, ValueError) as error:
                     raise not_a_request(error) from None
-        message = _("The running app has no command {name}. Quit it and start it again.")
-        raise UserError(message.format(name=quoted(self.command)))
+        raise UserError(no_such_command(self.command))
+
+
+def no_such_command(tag: str) -> str:
+    message = _("The running app has no command {name}. Quit it and start it again.")
+    return message.format(name=quoted(tag))
 
 
 def _kinds(group: str) -> Iterator[type[Command[Any]]]:
