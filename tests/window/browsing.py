@@ -51,8 +51,8 @@ def serving():
 
 
 @contextlib.contextmanager
-def watched(browser, access):
-    """A new page. Any error in its scripts or its console fails the test."""
+def watched(page):
+    """Any error in its scripts or its console fails the test."""
     errors = []
 
     def note(line):
@@ -61,10 +61,10 @@ def watched(browser, access):
         if line.type == "error" and not expected:
             errors.append(line.text)
 
-    with browser.new_context(base_url=access.origin) as context:
-        context.on("console", note)
-        context.on("weberror", lambda failure: errors.append(str(failure.error)))
-        yield context.new_page()
+    page.on("console", note)
+    page.on("pageerror", lambda failure: errors.append(str(failure)))
+    with page:
+        yield page
     assert errors == []
 
 

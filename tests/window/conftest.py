@@ -45,12 +45,19 @@ def served():
         yield access
 
 
-@pytest.fixture
-def tab(browser, served):
-    """A page of real Chromium on the test's home, as in `tab.goto("/today")`."""
-    with watched(browser, served) as page:
-        page.context.add_cookies(
+@pytest.fixture(scope="package")
+def context(browser, served):
+    """One for all tests, so that the scripts are fetched and compiled once."""
+    with browser.new_context(base_url=served.origin) as context:
+        context.add_cookies(
             [{"name": served.cookie_name, "value": served.cookie, "url": served.origin}]
         )
+        yield context
+
+
+@pytest.fixture
+def tab(context):
+    """A page of real Chromium on the test's home, as in `tab.goto("/today")`."""
+    with watched(context.new_page()) as page:
         yield page
         page.request.get("/settings")  # takes the notices that the next test would see

@@ -26,7 +26,7 @@ BY_LOOKS = ["color-contrast", "link-in-text-block", "target-size"]
 def visit(browser, window, start):
     """Arrives as a user does, through the redirect file."""
     redirect = write_redirect(Folders(*[window.home] * 5), window.link(start))
-    with watched(browser, window.access) as page:
+    with watched(browser.new_page(base_url=window.access.origin)) as page:
         page.goto(redirect.as_uri(), wait_until="commit")
         page.wait_for_url(f"{window.access.origin}/{start}")
         yield page
@@ -162,5 +162,5 @@ def test_an_error_takes_the_focus_and_an_expired_page_says_how_to_get_a_new_one(
         page.locator("#field-snooze[aria-invalid]:focus").wait_for()
         assert page.get_by_label("Snooze for").input_value() == "soon"
         window.stop()
-        page.locator("#save").dispatch_event("click")  # a refresh may have covered it already
+        page.locator("#field-snooze").dispatch_event("input")  # a refresh may have covered it
         page.get_by_role("dialog").get_by_text("traynotify open").wait_for()

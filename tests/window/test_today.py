@@ -104,6 +104,16 @@ def test_done_answers_what_it_names_and_is_not_offered_under_another_headline(ta
     assert tab.get_by_role("button", name="Snooze").count() == 0
 
 
+def test_the_focus_never_passes_to_another_reminders_done(tab, launch):
+    launch({"hours": "00:00-24:00", "reminders": {"stretch": {"every": "20m"}}}).ready()
+    tab.goto("/today")
+    tab.get_by_role("button", name="Done: Stretch").focus()
+    choose({"reminders.stretch.every": "2h"})
+    refresh(tab)
+    assert tab.get_by_role("button", name="Done: Water").count() == 1
+    assert tab.locator("button:focus").count() == 0
+
+
 def test_a_pause_until_a_date(tab, at):
     tab.goto("/today")
     press(tab, "Pause")

@@ -84,4 +84,7 @@ def _refusal() -> Response:
 def _with_headers(response: Response) -> Response:
     style = f"'nonce-{g.style_nonce}'" if "style_nonce" in g else "'self'"
     response.headers.update({**_HEADERS, "Content-Security-Policy": _POLICY.format(style=style)})
+    if request.endpoint == "static" and response.status_code in (200, 304):
+        # Else the icons blink at each redraw. Each process has a port, and so a cache, of its own.
+        response.headers["Cache-Control"] = "private, max-age=3600"
     return response
