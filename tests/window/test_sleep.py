@@ -7,6 +7,7 @@ import pytest
 from tests.app.asking import call
 from tests.window.visitor import choose, setting
 from traynotify.core.localtime import DAY
+from traynotify.i18n import LANGUAGES
 
 NIGHT = datetime.now(UTC).date() - 3 * DAY
 
@@ -100,3 +101,18 @@ def test_a_plan_that_cannot_be_says_why(visitor):
         "the same"
         in visitor.post("/sleep/shift/preview", origin="23", target="23").errors["target"]
     )
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_second_good_morning_advises_no_flag(visitor, at, language):
+    choose({"sleep.diary": True, "language": language})
+    for reading, word in (
+        ("01 23:00", "goodnight"),
+        ("02 07:00", "morning"),
+        ("02 08:00", "morning"),
+    ):
+        at(f"2026-03-{reading}")
+        page = visitor.post("/sleep/answer", do=word)
+    notices = page.markup.partition('id="notices"')[2]
+    assert "6:00" in notices  # the diary is in UTC
+    assert "--at" not in notices

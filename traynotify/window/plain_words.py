@@ -19,8 +19,9 @@ def plainly(text: str, settings: Settings) -> str:
 
 
 def without_terminal(text: str) -> str:
-    """Leave out the sentences that advise a command, if any other remains."""
-    sentences = re.split(r"(?<=[.!?]\s)|(?<=。)", text)
+    """Leave out the sentences that advise a command or a flag, if any other remains."""
+    first, *rest = re.split(r"(?<=[.!?]\s)|(?<=。)", text)
+    sentences = [first, *(each for each in rest if not re.search(r"(?<![a-z-])--[a-z]", each))]
     return "".join(each for each in sentences if "`traynotify" not in each).strip() or text
 
 
