@@ -81,8 +81,8 @@ def main() -> None:
     with chromium() as browser:
         if options.folder is None:
             with opened(browser, options.language, filled=True) as page:
-                page.set_viewport_size({"width": WIDTHS["wide"], "height": 690})
-                page.screenshot(path=README_PICTURE)
+                page.set_viewport_size({"width": WIDTHS["wide"], "height": 700})
+                page.screenshot(path=README_PICTURE, full_page=True)
             return
         for data in ("empty", "year"):
             with opened(browser, options.language, filled=data == "year") as page:
