@@ -10,6 +10,7 @@ from PIL import ImageStat
 
 from tests import needs
 from tests.features.breaks.scenes import COMMAND, scene
+from tests.real_desktop import situations
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from traynotify.features.breaks.card.layout import Layout
@@ -25,9 +26,13 @@ class Seat:
         needs.programs(terminal[0], "fc-match")
         self.desktop, self.env = desktop, desktop.env | (env or {})
         self._typed = desktop.folder / "typed"
-        desktop.spawn(*terminal, "sh", "-c", f"stty -icanon; cat >{self._typed}")
+        self._typed.unlink(missing_ok=True)
+        self._terminal = desktop.spawn(*terminal, "sh", "-c", f"stty -icanon; cat >{self._typed}")
         until(self._typed.exists, "the terminal")
         self.await_keyboard()
+
+    def close(self):
+        situations.end(self._terminal)
 
     def type(self, text):
         self.desktop.run("xdotool", "type", text)

@@ -4,10 +4,7 @@ Debian packages: those of gnome.py, kde.py and sway.py, and xfwm4 xfce4-settings
 fonts-inter fonts-noto-cjk. Run sway as a user other than root. Pictures go to $SCREENSHOTS.
 """
 
-import os
-import re
 import time
-from pathlib import Path
 
 import pytest
 
@@ -18,8 +15,6 @@ from tests.real_desktop.break_card import CardContract, Seat
 from tests.real_desktop.sessions import gnome, kde, sway
 from tests.real_desktop.sessions.tour import PICTURES
 from tests.real_desktop.waiting import until
-
-FOOT = ("foot", "--window-size-pixels=500x300")
 
 
 class OnDesktop(CardContract):
@@ -75,52 +70,27 @@ class TestXfce(OnDesktop):
         self.photograph(seat, "dark-200-screen", scene("zh_CN", style="screen"))
 
 
-class TestPlasma(OnDesktop):
-    @staticmethod
-    def sit_down(desktop):
-        kde.Plasma(desktop)
-        return Seat(desktop)
+class InSession(OnDesktop):
+    @classmethod
+    def sit_down(cls, desktop):
+        return cls.session_class(desktop).seat()
 
 
-class TestGnomeX11(OnDesktop):
-    @staticmethod
-    def sit_down(desktop):
-        gnome.OnX11(desktop)
-        return Seat(desktop)
+class TestPlasmaX11(InSession):
+    session_class = kde.OnX11
 
 
-class GnomeWithXwayland(gnome.Gnome):
-    def start_shell(self):
-        self.desktop.stop("openbox")
-        self.desktop.spawn(
-            *("gnome-shell", "--nested", "--wayland", "--wayland-display=wayland-0"),
-            env={"MUTTER_DEBUG_DUMMY_MODE_SPECS": "1024x640"},
-        )
-        self.await_wayland("wayland-0")
+class TestPlasmaWayland(InSession):
+    session_class = kde.OnWayland
 
 
-class TestGnomeWayland(OnDesktop):
-    @staticmethod
-    def sit_down(desktop):
-        needs.programs("Xwayland")
-        GnomeWithXwayland(desktop)
-        display = re.search(r"public X11 display (:\d+)", desktop.log("gnome-shell"))[1]
-        (cookie,) = Path(desktop.env["XDG_RUNTIME_DIR"]).glob(".mutter-Xwaylandauth.*")
-        return Seat(desktop, FOOT, {"DISPLAY": display, "XAUTHORITY": str(cookie)})
+class TestGnomeX11(InSession):
+    session_class = gnome.OnX11
 
 
-class TestSway(OnDesktop):
-    @staticmethod
-    def sit_down(desktop):
-        if os.getuid() == 0:
-            pytest.skip("sway refuses to run as root")
-        needs.programs("sway", "Xwayland")
-        desktop.stop("openbox")
-        config, display = desktop.folder / "sway", desktop.folder / "xwayland"
-        settings = sway.CONFIG["sway/config"].replace("xwayland disable", "xwayland force")
-        config.write_text(f"{settings}exec echo $DISPLAY >{display}\n")
-        desktop.spawn("sway", "-c", config, env={"WLR_BACKENDS": "x11", "WLR_RENDERER": "pixman"})
-        name = until(lambda: display.exists() and display.read_text().strip(), "sway")
-        desktop.env |= {"WAYLAND_DISPLAY": "wayland-1", "XDG_SESSION_TYPE": "wayland"}
-        desktop.run("xdotool", "mousemove", "300", "300")
-        return Seat(desktop, FOOT, {"DISPLAY": name})
+class TestGnomeWayland(InSession):
+    session_class = gnome.OnWayland
+
+
+class TestSway(InSession):
+    session_class = sway.Sway

@@ -1,10 +1,12 @@
 """GNOME Shell, on X11 and on Wayland: `pytest tests/real_desktop/sessions/gnome.py`.
 
 Debian packages: gnome-shell gnome-shell-extension-appindicator gnome-session-bin gjs
-gir1.2-gtk-3.0 libgl1-mesa-dri dconf-service, and those of tests/real_desktop/test_holds.py.
+gir1.2-gtk-3.0 libgl1-mesa-dri dconf-service xwayland foot,
+and those of tests/real_desktop/test_holds.py.
 """
 
 import contextlib
+import re
 from pathlib import Path
 
 from tests import needs
@@ -32,6 +34,7 @@ app.run([]);
 SETTINGS = [
     ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
     ("org.gnome.desktop.interface", "enable-animations", "false"),
+    ("org.gnome.desktop.interface", "scaling-factor", str(tour.SCALE)),
     ("org.gnome.desktop.session", "idle-delay", "0"),
     ("org.gnome.desktop.screensaver", "lock-enabled", "false"),  # or a suspend would lock too
 ]
@@ -40,7 +43,7 @@ SETTINGS = [
 class Gnome(tour.Session):
     signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
     apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
-    icon = (900, 15)
+    row_height = 36
 
     def start(self):
         needs.programs("gnome-shell", "gjs", "gsettings")
@@ -49,16 +52,18 @@ class Gnome(tour.Session):
         desktop.stop("xfconfd")
         desktop.spawn("/usr/libexec/dconf-service")
         self.await_service("ca.desrt.dconf")
-        for setting in SETTINGS:
-            desktop.run("gsettings", "set", *setting)
+        self.gsettings(*SETTINGS)
+        self.version = int(re.search(r"\d+", desktop.run("gnome-shell", "--version").stdout)[0])
         self._pretend_gdm()
         self._start_session_manager()
         self.start_shell()
         until(lambda: "GNOME Shell started" in desktop.log("gnome-shell"), "GNOME", timeout=90)
         for service in ("org.gnome.Shell.Notifications", "org.gnome.ScreenSaver"):
-            desktop.spawn("gjs", f"/usr/share/gnome-shell/{service}")
+            as_module = ["-m"] * (self.version >= 45)
+            desktop.spawn("gjs", *as_module, f"/usr/share/gnome-shell/{service}")
             self.await_service(service)
         desktop.run("xdotool", "mousemove", "300", "400", "key", "Escape")  # leave the overview
+        desktop.spawn("/usr/libexec/gsd-xsettings", env=self.xwayland)  # tells X11 apps the scale
         self.tray(True)
         self.dismiss()  # GNOME greets root with a warning
 
@@ -74,7 +79,8 @@ class Gnome(tour.Session):
         sessions = Path(self.desktop.env["HOME"], ".config/gnome-session/sessions")
         sessions.mkdir(parents=True)
         (sessions / "bare.session").write_text("[GNOME Session]\nName=Bare\nRequiredComponents=\n")
-        options = ("--builtin", "--disable-acceleration-check", "--session=bare")
+        options = ["--disable-acceleration-check", "--session=bare"]
+        options += ["--builtin"] * (self.version < 45)
         self.desktop.spawn("/usr/libexec/gnome-session-binary", *options, f"--autostart={sessions}")
         self.await_service("org.gnome.SessionManager")
 
@@ -86,8 +92,7 @@ class Gnome(tour.Session):
 
     def dismiss(self, popup=None):
         """GNOME lets only its sender close a pop-up, so this clicks the cross."""
-        self.hover(738, 58)
-        self.desktop.mouse(738, 58)
+        self.click(738, 58)
         self.touch()
 
     def tray(self, on):
@@ -119,15 +124,24 @@ class OnX11(Gnome):
 
 class OnWayland(Gnome):
     name = "gnome-wayland"
-    player_launcher = ("gnome-session-inhibit",)  # GNOME 43 lacks the protocol by which mpv asks
 
     def start_shell(self):
-        self.desktop.stop("openbox")
-        self.desktop.spawn(
-            *("gnome-shell", "--nested", "--wayland", "--no-x11", "--wayland-display=wayland-0"),
-            env={"MUTTER_DEBUG_DUMMY_MODE_SPECS": "1024x640"},
+        needs.programs("Xwayland")
+        desktop = self.desktop
+        if self.version < 45:  # it lacks the protocol by which mpv asks
+            self.player_launcher = ("gnome-session-inhibit",)
+        desktop.stop("openbox")
+        desktop.spawn(
+            *("gnome-shell", "--nested", "--wayland", "--wayland-display=wayland-0"),
+            env={
+                "MUTTER_DEBUG_DUMMY_MODE_SPECS": tour.SIZE,
+                "MUTTER_DEBUG_DUMMY_MONITOR_SCALES": str(tour.SCALE),
+            },
         )
         self.await_wayland("wayland-0")
+        said = until(lambda: re.search(r"public X11 display (:\d+)", desktop.log("gnome-shell")))
+        (cookie,) = Path(desktop.env["XDG_RUNTIME_DIR"]).glob(".mutter-Xwaylandauth.*")
+        self.xwayland = {"DISPLAY": said[1], "XAUTHORITY": str(cookie)}
 
 
 class GnomeTour(tour.Tour):
@@ -176,5 +190,5 @@ class TestWayland(GnomeTour):
         assert "traynotify pause" in world.desktop.notifications.wait("Welcome").body
         world.photograph_popup("Welcome", "welcome-without-tray")
         report = world.desktop.command("doctor", check=False).stdout
-        (tour.PICTURES / f"{world.name}-doctor-without-tray.txt").write_text(report)
+        world.file("doctor-without-tray.txt").write_text(report)
         world.tray(True)

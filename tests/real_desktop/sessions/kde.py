@@ -1,17 +1,18 @@
-"""KDE Plasma on X11: `pytest tests/real_desktop/sessions/kde.py`.
+"""KDE Plasma, on X11 and on Wayland: `pytest tests/real_desktop/sessions/kde.py`.
 
-Debian packages: plasma-desktop kwin-x11 powerdevil breeze libgl1-mesa-dri,
-and those of tests/real_desktop/test_holds.py.
+Debian packages: plasma-desktop kwin-x11 kwin-wayland xwayland foot powerdevil breeze
+libgl1-mesa-dri, and those of tests/real_desktop/test_holds.py.
 """
 
 import glob
+import shutil
 import sys
 from pathlib import Path
 
 from tests import needs
 from tests.real_desktop.bench import WATCHER
 from tests.real_desktop.sessions import tour
-from tests.real_desktop.situations import MOCK, Window
+from tests.real_desktop.situations import MOCK
 from traynotify.desktop.protocols import Sensor
 
 # KDE keeps an inhibition for as long as the connection that asked for it.
@@ -32,19 +33,19 @@ def libexec(program):
 
 
 class Plasma(tour.Session):
-    name = "kde"
-    switches = (*tour.HOLDS, Sensor.PLAYING)
     signalled = (Sensor.LOCK, Sensor.SLEEP, Sensor.DND)
     apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
-    icon = (810, 620, 3)
+    tray_area = (620, tour.HEIGHT - 50, tour.WIDTH, tour.HEIGHT)
+    menu_button = 3
 
     def start(self):
-        needs.programs("plasmashell", "kwin_x11", libexec("org_kde_powerdevil"))
+        needs.programs("plasmashell", libexec("org_kde_powerdevil"))
         desktop = self.desktop
+        version = "6" if shutil.which("kded6") else "5"
         desktop.env |= {
             "XDG_CURRENT_DESKTOP": "KDE",
             "KDE_FULL_SESSION": "true",
-            "KDE_SESSION_VERSION": "5",
+            "KDE_SESSION_VERSION": version,
             "QT_QUICK_BACKEND": "software",
         }
         desktop.stop("xfconfd")
@@ -52,12 +53,11 @@ class Plasma(tour.Session):
         config = Path(desktop.env["HOME"], ".config")
         (config / "kscreenlockerrc").write_text("[Daemon]\nAutolock=false\nLockOnResume=false\n")
         self._tell_logind_our_session()
-        desktop.spawn("kwin_x11", env={"KWIN_COMPOSE": "N"})
-        desktop.spawn("ksmserver")
+        self.start_kwin()
         self.await_service("org.freedesktop.ScreenSaver")
         desktop.spawn(libexec("kactivitymanagerd"))
         self.await_service("org.kde.ActivityManager")
-        for program in ("kglobalaccel5", "kded5", libexec("org_kde_powerdevil"), "plasmashell"):
+        for program in (f"kded{version}", libexec("org_kde_powerdevil"), "plasmashell"):
             desktop.spawn(program)
         self.await_service(WATCHER)
         self.await_service("org.kde.Solid.PowerManagement.PolicyAgent")
@@ -77,14 +77,6 @@ class Plasma(tour.Session):
     def dnd(self, on):
         self.inhibit(on, "org.freedesktop.Notifications", "ssa{sv}", "org.kde.konsole", "Test", {})
 
-    def fullscreen(self, on):
-        def start():
-            window = Window(self.desktop)
-            window.fullscreen(True)
-            return window.process
-
-        self.keep_running("window", on, start)
-
     def playing(self, on):
         self.inhibit(on, "org.freedesktop.ScreenSaver", "ss", "Cinema", "Private-title")
 
@@ -96,5 +88,45 @@ class Plasma(tour.Session):
             self.logind.request("Unlock")
 
 
-class TestPlasma(tour.Tour):
-    session_class = Plasma
+class OnX11(Plasma):
+    name = "kde-x11"
+    switches = (*tour.HOLDS, Sensor.PLAYING)
+
+    def start_kwin(self):
+        needs.programs("kwin_x11")
+        self.desktop.env["QT_SCREEN_SCALE_FACTORS"] = str(tour.SCALE)
+        self.desktop.spawn("kwin_x11", env={"KWIN_COMPOSE": "N"})
+        self.desktop.spawn("ksmserver")
+        self.desktop.spawn(shutil.which("kglobalaccel5") or libexec("kglobalacceld"))
+
+    def fullscreen(self, on):
+        self.fullscreen_window(on)
+
+
+class OnWayland(Plasma):
+    name = "kde-wayland"
+
+    def start_kwin(self):
+        needs.programs("kwin_wayland", "Xwayland")
+        desktop = self.desktop
+        Path(desktop.env["HOME"], ".config/kwinrc").write_text(f"[Xwayland]\nScale={tour.SCALE}\n")
+        desktop.spawn(
+            *("kwin_wayland", f"--x11-display={desktop.env['DISPLAY']}", "--socket=wayland-0"),
+            *(f"--width={tour.WIDTH}", f"--height={tour.HEIGHT}", f"--scale={tour.SCALE}"),
+            *("--xwayland", "sh -c 'echo $DISPLAY >$XDG_RUNTIME_DIR/xwayland'"),
+        )
+        self.await_wayland("wayland-0")
+        self.await_xwayland()
+        desktop.env["QT_QPA_PLATFORM"] = "wayland"
+
+    def fullscreen(self, on):
+        """Keeping the screen awake is the only sign of it here."""
+        self.playing(on)
+
+
+class TestX11(tour.Tour):
+    session_class = OnX11
+
+
+class TestWayland(tour.Tour):
+    session_class = OnWayland

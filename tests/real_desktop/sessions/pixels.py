@@ -5,6 +5,16 @@ from PIL import Image, ImageChops, ImageFilter
 from tests.desktop.test_icon import luminance
 
 _LINE_HEIGHT = 30
+_BLUE = "#1a8ae8"
+
+
+def find_icon(screen, area):
+    """The middle of the waiting drop, if it shows within this box."""
+    part = screen.crop(area)
+    distance = ImageChops.difference(part, Image.new("RGB", part.size, _BLUE)).convert("L")
+    if box := distance.point(lambda value: 255 * (value < 8)).getbbox():
+        return area[0] + (box[0] + box[2]) // 2, area[1] + (box[1] + box[3]) // 2
+    return None
 
 
 def clear_around(screen, x, y):
@@ -15,15 +25,24 @@ def clear_around(screen, x, y):
     return sum(count for count, ratio in ratios if not 1 / 3 < ratio < 3)
 
 
+def menu_box(closed, opened):
+    """The menu is what differs between the two, less its shadow."""
+    changed = _differing(closed, opened)
+    blank = ImageChops.subtract(changed, _ink(closed, opened)).filter(ImageFilter.MinFilter(7))
+    return blank.getbbox()
+
+
 def ink_in_first_line(closed, opened):
-    """How many pixels of text the menu's first line has. The menu is what differs between them."""
+    """How many pixels of text the menu's first line has."""
+    left, top, right, _ = menu_box(closed, opened)
+    return _ink(closed, opened).crop((left + 4, top, right, top + _LINE_HEIGHT)).histogram()[255]
+
+
+def _ink(closed, opened):
     changed = _differing(closed, opened)
     only_changes = Image.composite(opened.convert("RGBA"), Image.new("RGBA", opened.size), changed)
     _, paper = max(each for each in only_changes.getcolors(1 << 24) if each[1][3])
-    ink = _differing(opened, Image.new("RGB", opened.size, paper[:3]))
-    blank = ImageChops.subtract(changed, ink).filter(ImageFilter.MinFilter(7))
-    left, top, right, _ = blank.getbbox()
-    return ink.crop((left + 4, top, right, top + _LINE_HEIGHT)).histogram()[255]
+    return _differing(opened, Image.new("RGB", opened.size, paper[:3]))
 
 
 def _differing(one, other):

@@ -1,6 +1,7 @@
 """sway, waybar and mako: `pytest tests/real_desktop/sessions/sway.py`, as a user other than root.
 
-Debian packages: sway waybar mako-notifier foot, and those of tests/real_desktop/test_holds.py.
+Debian packages: sway waybar mako-notifier foot xwayland,
+and those of tests/real_desktop/test_holds.py.
 """
 
 import json
@@ -16,7 +17,11 @@ from tests.real_desktop.waiting import until
 from traynotify.desktop.protocols import Sensor
 
 CONFIG = {
-    "sway/config": "output * resolution 1024x640 bg #335577 solid_color\nxwayland disable\n",
+    "sway/config": f"""
+        output * resolution {tour.SIZE} scale {tour.SCALE} bg #335577 solid_color
+        xwayland force
+        exec echo $DISPLAY >$XDG_RUNTIME_DIR/xwayland
+    """,
     "mako/config": "[mode=do-not-disturb]\ninvisible=1\n",
     "waybar/config": json.dumps({"height": 30, "modules-right": ["tray"]}),
 }
@@ -26,12 +31,12 @@ class Sway(tour.Session):
     name = "sway"
     signalled = (Sensor.SLEEP,)
     apps = {Sensor.FULLSCREEN: "Cinema", Sensor.CALL: "Firefox"}  # noqa: RUF012
-    icon = (1002, 15, 3)
+    menu_button = 3
 
     def start(self):
         if os.getuid() == 0:
             pytest.skip("sway refuses to run as root")
-        needs.programs("sway", "waybar", "mako", "foot")
+        needs.programs("sway", "waybar", "mako", "foot", "Xwayland")
         desktop = self.desktop
         desktop.env["XDG_CURRENT_DESKTOP"] = "sway"
         desktop.stop("xfconfd")
@@ -42,10 +47,12 @@ class Sway(tour.Session):
             path.write_text(text)
         desktop.spawn("sway", env={"WLR_BACKENDS": "x11", "WLR_RENDERER": "pixman"})
         self.await_wayland("wayland-1")
+        self.await_xwayland()
         desktop.spawn("waybar")
         desktop.spawn("mako")
         self.await_service(WATCHER)
         self.await_service("org.freedesktop.Notifications")
+        self.touch()
 
     def dnd(self, on):
         self.desktop.run("makoctl", "set-mode", "do-not-disturb" if on else "default")

@@ -1,10 +1,12 @@
 """What is tried on each whole desktop: the Presence contract, then the app itself.
 
 Each desktop runs inside the throw-away X server, so one mouse and one camera serve them all.
+With SCALE=2 the desktop is at 200%. Places are given as at 100%.
 """
 
 import contextlib
 import os
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -14,6 +16,7 @@ import pytest
 from tests.desktop import test_presence_contract as contract
 from tests.real_desktop import situations
 from tests.real_desktop.bench import Desktop, stays
+from tests.real_desktop.break_card import Seat
 from tests.real_desktop.sessions import pixels
 from tests.real_desktop.waiting import until
 from tests.running import QUICK
@@ -23,6 +26,15 @@ from traynotify.desktop.linux.presence import LinuxPresence
 from traynotify.desktop.protocols import Sensor
 
 PICTURES = Path(os.environ.get("SCREENSHOTS") or f"{tempfile.gettempdir()}/traynotify-screenshots")
+SCALE = int(os.environ.get("SCALE", "1"))
+WIDTH, HEIGHT = 1024, 640
+SIZE = f"{WIDTH * SCALE}x{HEIGHT * SCALE}"
+FOOT = ("foot", "--window-size-pixels=500x300")
+BUSY_DAY = {
+    "water": {"every": "1h"},
+    "eyes": {"every": "20m", "break": "20s"},
+    "stretch": {"every": "1h", "break": "5m"},
+}
 HOLDS = {
     Sensor.DND: "dnd",
     Sensor.FULLSCREEN: "fullscreen",
@@ -38,18 +50,31 @@ class Session(contract.World):
     name = ""
     switches = tuple(HOLDS)
     player_launcher = ()
-    icon = None
-    """Where the tray shows the app during a call, and the mouse button that opens its menu."""
+    tray_area = (700, 0, WIDTH, 32)
+    menu_button = 1
+    row_height = 28
 
     def __init__(self, desktop):
         self.desktop = desktop
         self.logind = situations.Logind(desktop)
         self.sound = situations.PulseAudio(desktop)
+        self.xwayland = {}
+        """What an app needs in its environment to reach the desktop's own X server."""
         self._running = {}
+        self._icon = None
         self.start()
 
     def start(self):
         raise NotImplementedError
+
+    def seat(self):
+        if "WAYLAND_DISPLAY" in self.desktop.env:
+            return Seat(self.desktop, FOOT, self.xwayland)
+        return Seat(self.desktop)
+
+    def gsettings(self, *settings):
+        for setting in settings:
+            self.desktop.run("gsettings", "set", *setting)
 
     def await_service(self, name):
         until(lambda: situations.is_running(self.desktop, name), name, timeout=90)
@@ -57,6 +82,12 @@ class Session(contract.World):
     def await_wayland(self, name):
         until(Path(self.desktop.env["XDG_RUNTIME_DIR"], name).exists, "the compositor", timeout=90)
         self.desktop.env |= {"WAYLAND_DISPLAY": name, "XDG_SESSION_TYPE": "wayland"}
+
+    def await_xwayland(self):
+        """The compositor is to run a command that writes its $DISPLAY to this file."""
+        file = Path(self.desktop.env["XDG_RUNTIME_DIR"], "xwayland")
+        name = until(lambda: file.exists() and file.read_text().strip(), "Xwayland")
+        self.xwayland = {"DISPLAY": name}
 
     def turn(self, sensor, on):
         getattr(self, sensor.value)(on)
@@ -74,21 +105,50 @@ class Session(contract.World):
     def call(self, on):
         self.keep_running("call", on, self.sound.record)
 
+    def fullscreen_window(self, on):
+        def start():
+            window = situations.Window(self.desktop)
+            window.fullscreen(True)
+            return window.process
+
+        self.keep_running("window", on, start)
+
     def sleep(self, on):
         self.logind.sleep(on)
 
+    def look(self):
+        """The screen as at 100%, to measure by."""
+        return self.desktop.screenshot().reduce(SCALE)
+
     def photograph(self, subject):
         time.sleep(1.5)  # nothing tells when an animation has ended
+        self.desktop.screenshot(self.file(f"{subject}.png"))
+        return self.look()
+
+    @classmethod
+    def file(cls, subject):
         PICTURES.mkdir(parents=True, exist_ok=True)
-        return self.desktop.screenshot(PICTURES / f"{self.name}-{subject}.png")
+        return PICTURES / f"{cls.name}-{100 * SCALE}-{subject}"
+
+    def icon(self):
+        """Where the drop is, or was when it last was blue."""
+        self._icon = until(
+            lambda: pixels.find_icon(self.look(), self.tray_area) or self._icon, "the icon", 10
+        )
+        return self._icon
+
+    @contextlib.contextmanager
+    def menu(self):
+        self.click(*self.icon(), self.menu_button)
+        try:
+            yield
+        finally:
+            self.desktop.run("xdotool", "key", "Escape")
+            self.click(150, 400)  # waybar's menu does not hear Escape
 
     def photograph_menu(self, subject):
-        self.hover(*self.icon[:2])
-        self.desktop.mouse(*self.icon)
-        picture = self.photograph(subject)
-        self.desktop.run("xdotool", "key", "Escape")
-        self.desktop.mouse(300, 400)  # waybar's menu does not hear Escape
-        return picture
+        with self.menu():
+            return self.photograph(subject)
 
     def photograph_popup(self, text, subject):
         """Then close it: GNOME shows one at a time."""
@@ -103,7 +163,12 @@ class Session(contract.World):
 
     def hover(self, x, y):
         for step in (4, 0):
-            self.desktop.run("xdotool", "mousemove", str(x - step), str(y), "sleep", "0.5")
+            place = str((x - step) * SCALE), str(y * SCALE)
+            self.desktop.run("xdotool", "mousemove", *place, "sleep", "0.3")
+
+    def click(self, x, y, button=1):
+        self.hover(x, y)
+        self.desktop.mouse(x * SCALE, y * SCALE, button)
 
 
 class Tour(contract.PresenceContract):
@@ -112,8 +177,16 @@ class Tour(contract.PresenceContract):
     @pytest.fixture(scope="class")
     @classmethod
     def session(cls):
-        with Desktop(panel="none", notifier="none") as desktop:
-            yield cls.session_class(desktop)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DESKTOP_SIZE", SIZE)
+            desktop = Desktop(panel="none", notifier="none")
+        with desktop:
+            try:
+                yield cls.session_class(desktop)
+            finally:
+                desktop.screenshot(cls.session_class.file("last.png"))
+                for log in desktop.folder.glob("*.log"):
+                    shutil.copy(log, cls.session_class.file(log.name))
 
     @pytest.fixture
     def world(self, session, monkeypatch):
@@ -135,7 +208,8 @@ class Tour(contract.PresenceContract):
         desktop.home = tmp_path / "app"
         desktop.env["TRAYNOTIFY_HOME"] = str(desktop.home)
         desktop.notifications.shown.clear()
-        yield lambda **settings: desktop.launch(QUICK | {"away_after": "1h"} | settings)
+        usual = QUICK | {"away_after": "1h"}
+        yield lambda **settings: desktop.launch(usual | settings, env=world.xwayland)
         desktop.command("quit", check=False)
 
     def test_the_idle_alarm_rings_on_leaving_and_on_returning(self, world):
@@ -163,25 +237,54 @@ class Tour(contract.PresenceContract):
 
     def test_how_the_app_looks(self, world, launch):
         desktop = world.desktop
-        launch(reminders={})
-        world.photograph_popup("Welcome", "welcome")
-        desktop.notifications.shown.clear()
-        desktop.command("remind")
-        world.photograph_popup("", "reminder")
-        desktop.command("done")
-        world.set(Sensor.CALL, True)
-        world.photograph_menu("menu")
+        launch(reminders=BUSY_DAY, sleep={"bedtime": "23:00", "wake_time": "07:00"})
         report = desktop.command("doctor", check=False).stdout
-        (PICTURES / f"{world.name}-doctor.txt").write_text(report)
+        world.file("doctor.txt").write_text(report)
         assert "PulseAudio" in report
+        world.photograph_popup("Welcome", "welcome")
+        for reminder in ("water", "eyes"):
+            desktop.notifications.shown.clear()
+            desktop.command("remind", reminder)
+            world.photograph_popup("", f"reminder-{reminder}")
+            desktop.command("done", reminder)
+        closed = world.photograph("icon")
+        with world.menu():
+            left, _top, right, bottom = pixels.menu_box(closed, world.photograph("menu"))
+            world.click((left + right) // 2, bottom - world.row_height * 3 // 2)
+            world.photograph("menu-more")
+
+    def test_a_break_looks_right_and_only_the_screen_takes_the_keyboard(self, world, launch):
+        desktop = world.desktop
+        launch(reminders=BUSY_DAY)
+        world.dismiss(desktop.notifications.wait("Welcome"))
+        with contextlib.closing(world.seat()) as seat:
+            desktop.command("break", "stretch")
+            until(lambda: seat.windows("traynotify-break"), "the card")
+            world.photograph("break-card")
+            seat.assert_typing_arrives("card")
+            until(lambda: seat.type(".") or desktop.status()["break"]["phase"] == "waiting")
+            desktop.command("break", "skip")
+            until(lambda: not seat.windows("traynotify-break"), "the card to go")
+
+            desktop.command("config", "set", "break.style", "screen")
+            desktop.command("break", "stretch")
+            until(lambda: seat.windows("traynotify-veil"), "the veil")
+            world.photograph("break-screen")
+            seat.await_listener()
+            assert desktop.status()["holds"] == []
+            seat.type("unseen")
+            desktop.run("xdotool", "key", "Escape")
+            until(lambda: not desktop.status()["break"], "Escape to end the break", timeout=10)
+            seat.await_keyboard()
+            assert "unseen" not in seat.typed()
 
     def test_the_icon_is_clear_and_the_menu_shows_all_of_a_new_reason(self, world, launch):
         launch(reminders={})
         world.photograph_popup("Welcome", "welcome")
         world.touch()
         world.set(Sensor.CALL, True)  # the app learns of it only as the menu opens
-        closed = world.photograph("icon")
-        assert pixels.clear_around(closed, *world.icon[:2]) >= 20
+        closed = world.photograph("call")
+        assert pixels.clear_around(closed, *world.icon()) >= 20
         first = pixels.ink_in_first_line(closed, world.photograph_menu("menu-first"))
         world.touch()
         again = pixels.ink_in_first_line(closed, world.photograph_menu("menu-again"))

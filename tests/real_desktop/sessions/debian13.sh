@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Debian 13 in a folder, with the desktops that the tours need. Run it as root.
+#
+#   debian13.sh build FOLDER               fetch and unpack it; again to add what is missing
+#   debian13.sh run FOLDER COMMAND [ARG...]
+#
+# COMMAND runs in this checkout, which it cannot change, as an ordinary user and without a network.
+# All that it starts ends with it. Screenshots go to FOLDER/screenshots.
+#
+# Needs debootstrap. MIRROR names another Debian mirror than debootstrap's own.
+set -euo pipefail
+
+PACKAGES=(
+    # the bench
+    python3-venv python3-tk python3-dbusmock xvfb dbus-daemon dbus-bin openbox xfconf x11-utils
+    xdotool wmctrl xterm foot xwayland mpv procps iproute2 libgl1-mesa-dri libglib2.0-bin dconf-service
+    pulseaudio pulseaudio-utils pipewire pipewire-pulse wireplumber gstreamer1.0-tools
+    gstreamer1.0-pipewire gstreamer1.0-plugins-base fontconfig fonts-dejavu-core fonts-inter
+    fonts-cantarell fonts-noto-core adwaita-icon-theme librsvg2-common x11-xserver-utils
+    # the desktops
+    gnome-shell gnome-shell-extension-appindicator gnome-session-bin gjs gir1.2-gtk-3.0
+    plasma-desktop kwin-x11 kwin-wayland powerdevil breeze qt6-wayland
+    cinnamon xapp-sn-watcher
+    sway waybar mako-notifier
+)
+
+usage() { sed -n '4,5s/^# *//p' "$0" >&2; exit 2; }
+(($# >= 2)) || usage
+((EUID == 0)) || { echo "debian13.sh: run it as root, for debootstrap and chroot" >&2; exit 2; }
+action=$1 root=$(realpath -m "$2") project=$(realpath "$(dirname "$0")/../../..")
+shift 2
+
+# Mounts and processes are in namespaces of their own, so none outlasts the command.
+inside() {
+    unshare --mount --pid --ipc --fork --kill-child "${isolation[@]}" bash -ec '
+        root=$1 project=$2; shift 2
+        mount --rbind "$root" "$root"
+        mount -t proc proc "$root/proc"
+        mount --rbind /dev "$root/dev"
+        for folder in tmp run dev/shm; do mount -t tmpfs -o mode=1777 tmpfs "$root/$folder"; done
+        mkdir -m 1777 "$root/tmp/.X11-unix" "$root/tmp/.ICE-unix"
+        mount --bind -o ro "$project" "$root/project"
+        chroot "$root" env -C /project "$@"' - "$root" "$project" "$@"
+}
+
+case $action in
+    build)
+        isolation=()
+        [[ -e $root/project ]] || debootstrap --variant=minbase trixie "$root" ${MIRROR:+"$MIRROR"}
+        mkdir -p "$root/project"
+        install -d -m 1777 "$root/screenshots"
+        cp /etc/hosts /etc/resolv.conf "$root/etc/"
+        printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
+        inside apt-get update
+        inside DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y --no-install-recommends "${PACKAGES[@]}"
+        inside sh -c 'id tourist || useradd --create-home tourist'
+        inside python3 -m venv --without-pip /venv
+        # The wheels are fetched from outside, where pip is set up. The checkout is used in place.
+        python3 -m pip install --upgrade --target "$root/venv/lib/python3.13/site-packages" \
+            --python-version 3.13 --only-binary :all: "$project[test]"
+        rm -r "$root/venv/lib/python3.13/site-packages/traynotify"
+        echo /project >"$root/venv/lib/python3.13/site-packages/project.pth"
+        ;;
+    run)
+        (($#)) || usage
+        isolation=(--net)
+        inside sh -ec 'ip link set lo up; exec "$@"' - \
+            setpriv --reuid tourist --regid tourist --init-groups \
+            env -i HOME=/home/tourist USER=tourist LANG=C.UTF-8 PATH=/venv/bin:/usr/bin \
+            SCREENSHOTS=/screenshots PYTHONPYCACHEPREFIX=/home/tourist/pycache \
+            PYTEST_ADDOPTS="-p no:cacheprovider" "$@"
+        ;;
+    *) usage ;;
+esac
