@@ -81,7 +81,8 @@ class Seat:
 
     def _xdotool(self, *arguments):
         command = ("xdotool", *arguments)
-        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=20)
+        return done.stdout
 
 
 class ShownCard:

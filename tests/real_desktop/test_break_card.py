@@ -61,6 +61,14 @@ def test_the_card_is_in_the_work_area_of_the_pointers_monitor(seat, pointer, cor
         assert card.box[2:] == corner
 
 
+def test_on_wayland_the_card_leaves_room_for_a_panel_that_it_cannot_see(seat, monkeypatch):
+    monkeypatch.setitem(seat.env, "WAYLAND_DISPLAY", "wayland-0")
+    area = ("_NET_WORKAREA", "32c", "-set", "_NET_WORKAREA", "0,0,1924,640")
+    seat.desktop.run("xprop", "-root", "-f", *area)
+    with seat.card(scene()) as card:
+        assert card.box[2:] == (1024, 588)
+
+
 def test_the_countdown_moves_by_itself_but_not_while_it_waits(seat):
     with seat.card(scene(total=60, remaining=60)) as card:
         box = card.box

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tests.desktop.linux.fake_daemon import FakeDaemon
 from tests.desktop.test_notifier_contract import DONE, EYES, SNOOZE, WATER
 from tests.real_desktop.waiting import until
+from traynotify.desktop.linux import ICON_FILE
 from traynotify.desktop.linux import notifier as module
 from traynotify.desktop.linux.bus import DAEMON
 from traynotify.desktop.linux.bus_object import BusObject
@@ -65,6 +66,15 @@ def test_a_click_on_the_text_only_dismisses(daemon, bus, notifier, listener, nam
     fake.bus.emit(SERVICE.path, "ActionInvoked", popup.id, "default")
     until(lambda: not fake.open)
     assert listener.actions == []
+
+
+@pytest.mark.parametrize(("name", "apps_icon"), [("gnome-shell", ICON_FILE), ("cinnamon", "")])
+def test_only_gnome_gets_the_apps_icon_beside_the_reminders(daemon, notifier, name, apps_icon):
+    fake = FakeDaemon(daemon, "actions", name=name)
+    notifier.show(replace(WATER, icon="pill"))
+    (popup,) = fake.received
+    assert popup.icon == apps_icon
+    assert "pill" in popup.hints["image-path"][1]
 
 
 def test_an_id_from_before_a_restart_is_never_used(daemon, bus, notifier):

@@ -54,7 +54,7 @@ class Cinnamon(tour.Session):
         bare = "[Cinnamon Session]\nName=Bare\nRequiredComponents=\n"
         (sessions / "bare.session").write_text(bare)
         options = ("--session=bare", f"--autostart={sessions}")
-        self.desktop.spawn("/usr/libexec/cinnamon-session-binary", *options)
+        self.desktop.spawn("cinnamon-session", *options)
         self.await_service("org.gnome.SessionManager")
 
     def dnd(self, on):

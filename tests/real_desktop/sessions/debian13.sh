@@ -37,8 +37,10 @@ inside() {
         mount --rbind "$root" "$root"
         mount -t proc proc "$root/proc"
         mount --rbind /dev "$root/dev"
+        mount --rbind /sys "$root/sys" # without its cgroups, GNOME never opens Xwayland
         for folder in tmp run dev/shm; do mount -t tmpfs -o mode=1777 tmpfs "$root/$folder"; done
         mkdir -m 1777 "$root/tmp/.X11-unix" "$root/tmp/.ICE-unix"
+        mkdir -p "$root/run/systemd/seats" # without it, GNOME has no lock screen
         mount --bind -o ro "$project" "$root/project"
         chroot "$root" env -C /project "$@"' - "$root" "$project" "$@"
 }
@@ -69,7 +71,7 @@ case $action in
             setpriv --reuid tourist --regid tourist --init-groups \
             env -i HOME=/home/tourist USER=tourist LANG=C.UTF-8 PATH=/venv/bin:/usr/bin \
             SCREENSHOTS=/screenshots PYTHONPYCACHEPREFIX=/home/tourist/pycache \
-            PYTEST_ADDOPTS="-p no:cacheprovider" "$@"
+            HYPOTHESIS_STORAGE_DIRECTORY=/tmp/hypothesis PYTEST_ADDOPTS="-p no:cacheprovider" "$@"
         ;;
     *) usage ;;
 esac

@@ -5,14 +5,15 @@ from PIL import Image, ImageChops, ImageFilter
 from tests.desktop.test_icon import luminance
 
 _LINE_HEIGHT = 30
-_BLUE = "#1a8ae8"
+_BLUE_HUES = range(145, 151)
 
 
 def find_icon(screen, area):
     """The middle of the waiting drop, if it shows within this box."""
-    part = screen.crop(area)
-    distance = ImageChops.difference(part, Image.new("RGB", part.size, _BLUE)).convert("L")
-    if box := distance.point(lambda value: 255 * (value < 8)).getbbox():
+    hue, saturation, value = screen.crop(area).convert("HSV").split()
+    is_vivid = ImageChops.darker(saturation, value).point(lambda level: 255 * (level > 130))
+    is_blue = hue.point(lambda level: 255 * (level in _BLUE_HUES))
+    if box := ImageChops.darker(is_vivid, is_blue).getbbox():
         return area[0] + (box[0] + box[2]) // 2, area[1] + (box[1] + box[3]) // 2
     return None
 

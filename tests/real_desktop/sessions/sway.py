@@ -55,7 +55,7 @@ class Sway(tour.Session):
         self.touch()
 
     def dnd(self, on):
-        self.desktop.run("makoctl", "set-mode", "do-not-disturb" if on else "default")
+        self.desktop.run("makoctl", "mode", "-s", "do-not-disturb" if on else "default")
 
     def fullscreen(self, on):
         command = ("foot", "--fullscreen", "--app-id=Cinema", "--title=Private-title", "cat")

@@ -77,10 +77,10 @@ class Session(contract.World):
             self.desktop.run("gsettings", "set", *setting)
 
     def await_service(self, name):
-        until(lambda: situations.is_running(self.desktop, name), name, timeout=90)
+        until(lambda: situations.is_running(self.desktop, name), name, timeout=45)
 
     def await_wayland(self, name):
-        until(Path(self.desktop.env["XDG_RUNTIME_DIR"], name).exists, "the compositor", timeout=90)
+        until(Path(self.desktop.env["XDG_RUNTIME_DIR"], name).exists, "the compositor", timeout=45)
         self.desktop.env |= {"WAYLAND_DISPLAY": name, "XDG_SESSION_TYPE": "wayland"}
 
     def await_xwayland(self):
@@ -184,9 +184,9 @@ class Tour(contract.PresenceContract):
             try:
                 yield cls.session_class(desktop)
             finally:
-                desktop.screenshot(cls.session_class.file("last.png"))
                 for log in desktop.folder.glob("*.log"):
                     shutil.copy(log, cls.session_class.file(log.name))
+                desktop.screenshot(cls.session_class.file("last.png"))
 
     @pytest.fixture
     def world(self, session, monkeypatch):
@@ -238,9 +238,6 @@ class Tour(contract.PresenceContract):
     def test_how_the_app_looks(self, world, launch):
         desktop = world.desktop
         launch(reminders=BUSY_DAY, sleep={"bedtime": "23:00", "wake_time": "07:00"})
-        report = desktop.command("doctor", check=False).stdout
-        world.file("doctor.txt").write_text(report)
-        assert "PulseAudio" in report
         world.photograph_popup("Welcome", "welcome")
         for reminder in ("water", "eyes"):
             desktop.notifications.shown.clear()
@@ -252,6 +249,9 @@ class Tour(contract.PresenceContract):
             left, _top, right, bottom = pixels.menu_box(closed, world.photograph("menu"))
             world.click((left + right) // 2, bottom - world.row_height * 3 // 2)
             world.photograph("menu-more")
+        report = desktop.command("doctor", check=False).stdout
+        world.file("doctor.txt").write_text(report)
+        assert "PulseAudio" in report
 
     def test_a_break_looks_right_and_only_the_screen_takes_the_keyboard(self, world, launch):
         desktop = world.desktop

@@ -46,6 +46,11 @@ class _Daemon(Struct, frozen=True):
         return "sound" in self.capabilities and self.name != _COSMIC
 
     @property
+    def heads_with_the_apps_icon(self) -> bool:
+        """Given none, GNOME draws a placeholder. Given two, Cinnamon would show both large."""
+        return self.name == "gnome-shell"
+
+    @property
     def keeps_history(self) -> bool:
         return "persistence" in self.capabilities
 
@@ -198,7 +203,7 @@ class DBusNotifier:
             "desktop-entry": ("s", _APP),
         }
         hints |= self._player.hints(notification.sound, daemon.plays_sounds)
-        if notification.icon:  # GNOME shows only this one, and Cinnamon would show both
+        if notification.icon:
             hints["image-path"] = ("s", icon_path(notification.icon))
         if buttons and daemon.keeps_history:
             hints["resident"] = ("b", True)  # keeps the buttons alive in the notification centre
@@ -207,7 +212,7 @@ class DBusNotifier:
         arguments = (
             _APP,
             old.id if old and in_place else 0,
-            "" if notification.icon else ICON_FILE,
+            ICON_FILE if daemon.heads_with_the_apps_icon or not notification.icon else "",
             plain(notification.title, 120),
             markup.escape(body) if "body-markup" in daemon.capabilities else body,
             actions,

@@ -138,7 +138,7 @@ class DoNotDisturb(BusSource):
 
 
 class CinnamonDoNotDisturb(DoNotDisturb):
-    """With this switch off, Cinnamon takes a notification and throws it away."""
+    """With this switch off, Cinnamon takes a notification and shows no pop-up."""
 
     name = "Cinnamon settings"
     _SHELL, _SCHEMA = "org.Cinnamon", "org.cinnamon.desktop.notifications"

@@ -35,6 +35,7 @@ _MOUSE: dict[int, Literal["move", "press", "release"]] = {
 _LONGEST_REQUEST = 250_000
 _BY_THE_USER = 2  # a request for the focus that window managers do not second-guess
 _SHADOW_AT_MOST = 64
+_ROOM_FOR_A_PANEL = 52
 _SECONDS_TO_REDRAW = 0.15
 
 
@@ -65,7 +66,10 @@ class X11Display:
         # Xwayland loses sight of the pointer over any other app.
         bounds = monitors[0] if self._is_wayland else next(under, monitors[0])
         area = x11_settings.work_area(self._server, bounds)
-        return Monitor(bounds, area, x11_settings.scale(self._server))
+        scale = x11_settings.scale(self._server)
+        if self._is_wayland and area == bounds:  # only GNOME tells Xwayland where its panels are
+            area = area._replace(bottom=area.bottom - round(_ROOM_FOR_A_PANEL * scale))
+        return Monitor(bounds, area, scale)
 
     def is_dark(self) -> bool:
         return x11_settings.is_dark(self._server)
