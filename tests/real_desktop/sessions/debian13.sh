@@ -1,27 +1,28 @@
 #!/usr/bin/env bash
 # Debian 13 in a folder, with the desktops that the tours need. Run it as root.
 #
-#   debian13.sh build FOLDER               fetch and unpack it; again to add what is missing
+#   debian13.sh build FOLDER [DESKTOP...]  gnome, kde, cinnamon, sway; by default all
 #   debian13.sh run FOLDER COMMAND [ARG...]
 #
 # COMMAND runs in this checkout, which it cannot change, as an ordinary user and without a network.
 # All that it starts ends with it. Screenshots go to FOLDER/screenshots.
 #
-# Needs debootstrap. MIRROR names another Debian mirror than debootstrap's own.
+# Needs debootstrap. MIRROR names another mirror than debootstrap's own, and SUITE another
+# release than trixie.
 set -euo pipefail
 
 PACKAGES=(
-    # the bench
     python3-venv python3-tk python3-dbusmock xvfb dbus-daemon dbus-bin openbox xfconf x11-utils
     xdotool wmctrl xterm foot xwayland mpv procps iproute2 libgl1-mesa-dri libglib2.0-bin dconf-service
     pulseaudio pulseaudio-utils pipewire pipewire-pulse wireplumber gstreamer1.0-tools
     gstreamer1.0-pipewire gstreamer1.0-plugins-base fontconfig fonts-dejavu-core fonts-inter
     fonts-cantarell fonts-noto-core adwaita-icon-theme librsvg2-common x11-xserver-utils
-    # the desktops
-    gnome-shell gnome-shell-extension-appindicator gnome-session-bin gjs gir1.2-gtk-3.0
-    plasma-desktop kwin-x11 kwin-wayland powerdevil breeze qt6-wayland
-    cinnamon xapp-sn-watcher
-    sway waybar mako-notifier
+)
+declare -A DESKTOPS=(
+    [gnome]="gnome-shell gnome-shell-extension-appindicator gnome-session-bin gjs gir1.2-gtk-3.0"
+    [kde]="plasma-desktop kwin-x11 kwin-wayland powerdevil breeze qt6-wayland"
+    [cinnamon]="cinnamon xapp-sn-watcher"
+    [sway]="sway waybar mako-notifier"
 )
 
 usage() { sed -n '4,5s/^# *//p' "$0" >&2; exit 2; }
@@ -48,7 +49,13 @@ inside() {
 case $action in
     build)
         isolation=()
-        [[ -e $root/project ]] || debootstrap --variant=minbase trixie "$root" ${MIRROR:+"$MIRROR"}
+        (($#)) || set -- "${!DESKTOPS[@]}"
+        for desktop; do
+            read -ra more <<<"${DESKTOPS[$desktop]:?is not gnome, kde, cinnamon or sway}"
+            PACKAGES+=("${more[@]}")
+        done
+        [[ -e $root/project ]] ||
+            debootstrap --variant=minbase "${SUITE:-trixie}" "$root" ${MIRROR:+"$MIRROR"}
         mkdir -p "$root/project"
         install -d -m 1777 "$root/screenshots"
         cp /etc/hosts /etc/resolv.conf "$root/etc/"
@@ -59,10 +66,12 @@ case $action in
         inside sh -c 'id tourist || useradd --create-home tourist'
         inside python3 -m venv --without-pip /venv
         # The wheels are fetched from outside, where pip is set up. The checkout is used in place.
-        python3 -m pip install --upgrade --target "$root/venv/lib/python3.13/site-packages" \
-            --python-version 3.13 --only-binary :all: "$project[test]"
-        rm -r "$root/venv/lib/python3.13/site-packages/traynotify"
-        echo /project >"$root/venv/lib/python3.13/site-packages/project.pth"
+        version=$(inside python3 -c 'import sysconfig; print(sysconfig.get_python_version())')
+        site=$root/venv/lib/python$version/site-packages
+        python3 -m pip install --upgrade --target "$site" --python-version "$version" \
+            --only-binary :all: "$project[test]"
+        rm -r "$site/traynotify"
+        echo /project >"$site/project.pth"
         ;;
     run)
         (($#)) || usage
