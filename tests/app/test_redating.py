@@ -5,6 +5,9 @@ from datetime import timedelta
 import pytest
 
 from tests.app.bench import Bench
+from traynotify.app.clock import SystemZone
+from traynotify.app.loop.scheduler import Scheduler
+from traynotify.store.paths import find_folders
 
 errors = pytest.mark.parametrize("days", [1, 400, -1, -2200])
 
@@ -43,7 +46,7 @@ def test_a_clock_that_is_set_and_set_back_leaves_no_trace(monkeypatch, cli, days
 def test_a_drink_just_after_a_boot_with_a_wrong_clock_is_todays(monkeypatch, cli, days):
     bench = Bench(monkeypatch, "14:00")
     bench.now += timedelta(days=days)
-    bench.app = type(bench.app)(bench.app.service.folders, bench.inbox, bench.app.desktop)
+    bench.app = Scheduler(find_folders(), bench.inbox, bench.app.desktop, SystemZone())
     bench.app.begin()
     bench.serve_commands(monkeypatch)
     cli("done water")

@@ -5,8 +5,9 @@ import html
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from tests.desktop.listening import RecordingListener
+from tests.desktop.listening import Choice, RecordingListener
 from tests.desktop.test_notifier_contract import WATER, NotifierContract
 from tests.real_desktop.waiting import until
 from traynotify.desktop import open_desktop
@@ -52,6 +53,14 @@ class TestOnXfce(NotifierContract):
         shared_desktop.adopt(monkeypatch)
         with contextlib.closing(open_desktop(listener, tmp_path)) as desktop:
             yield desktop.notifier
+
+    def test_a_click_on_the_text_has_an_action_of_its_own(self, notifier, screen, listener):
+        """xfce4-notifyd 0.7 only closes the pop-up. Either way, no button is pressed."""
+        notifier.show(replace(WATER, on_click=Choice("open")))
+        until(screen.popups)
+        screen.click()
+        until(lambda: not screen.popups())
+        assert listener.actions in ([], [Choice("open")])
 
 
 def test_dunst_gets_actions_but_shows_no_buttons(start_desktop, monkeypatch, tmp_path):

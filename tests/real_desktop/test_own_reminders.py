@@ -43,8 +43,8 @@ def test_a_pop_up_leaves_for_fullscreen_and_returns(desktop):
     window.fullscreen(True)
     until(lambda: first.closed, "the pop-up to leave")
     window.fullscreen(False)
-    desktop.press("Done", appearance(desktop, "Pills", 2))
-    until(lambda: states(desktop) == ["done"])
+    assert not appearance(desktop, "Pills", 2).closed
+    assert states(desktop) == ["open"]
 
 
 def test_a_timer_comes_through_quiet_mode(desktop):

@@ -40,7 +40,12 @@ def has_ended(call):
 
 def start_check():
     command = [sys.executable, "-m", "traynotify", "check", "--brief"]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    # A shell's background job ignores Ctrl-C, and would hand that down.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize(("parallel", "count", "at_once"), [(True, 33, 32), (False, 2, 1)])
@@ -118,7 +123,7 @@ def test_ctrl_c_ends_the_commands(user, line):
     with start_check() as process:
         call = line.accept()[0]
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate()[1]
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert has_ended(call)
 
 

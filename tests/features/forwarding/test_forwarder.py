@@ -290,7 +290,7 @@ def test_a_clock_that_is_a_day_behind_for_a_minute_repeats_no_report(rig, route,
     assert len(texts(web)) == 1
 
 
-@pytest.mark.parametrize("days", [1, -2200])
+@pytest.mark.parametrize("days", [1, -2])  # further back, the rig's check would run and clear it
 def test_a_wrong_clock_neither_hastens_nor_delays_an_escalation(rig, route, web, days):
     route(escalate_after="10m")
     rig.send(ALERT)
