@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from tests.window.visitor import ACCESS
+from tests.window.visitor import ACCESS, setting
+from traynotify.app.client import is_running
 from traynotify.store.files import MIB
 from traynotify.window.access import TOKEN_SECONDS, Access
 from traynotify.window.app import create_app
@@ -60,6 +61,8 @@ def test_the_same_requests_pass_for_the_user_under_a_strict_policy(app):
         assert "frame-ancestors 'none'" in policy
         assert "unsafe" not in policy
         response.close()
+    assert not is_running()  # an empty request starts nothing,
+    assert setting("tasks.folder") is None  # and makes no folder
 
 
 def test_only_the_user_keeps_the_server_alive():

@@ -23,19 +23,19 @@ def mend(name: str) -> ResponseReturnValue:
     if name not in REMEDIES:
         abort(404)
     attempt(REMEDIES[name].command)
-    return _back()
+    return _back(request.form.get("page"))
 
 
 @routes.post("/start")
 def start() -> ResponseReturnValue:
+    page = request.form["page"]
     try:
         if not is_running():
             start_app(files().folders)
     except UserError as error:
         tell(str(error), "bad")
-    return _back()
+    return _back(page)
 
 
-def _back() -> ResponseReturnValue:
-    page = request.form.get("page")
+def _back(page: str | None) -> ResponseReturnValue:
     return redirect(f"/{page}" if page in NAVIGATION else "/", 303)

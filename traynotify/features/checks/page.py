@@ -117,12 +117,13 @@ def reopen_task() -> ResponseReturnValue:
 
 @routes.post("/tasks/folder")
 def start_a_list() -> ResponseReturnValue:
-    if files().settings.tasks.folder:
+    folder = NEW_FOLDER.expanduser()
+    if request.form["folder"] != str(folder) or files().settings.tasks.folder:
         return too_late(".show")
     try:
-        make_folder(NEW_FOLDER.expanduser())
+        make_folder(folder)
     except OSError as error:
-        raise CannotWriteError(NEW_FOLDER.expanduser(), error) from error
+        raise CannotWriteError(folder, error) from error
     run(SetConfig(changes={"tasks.folder": NEW_FOLDER.as_posix()}), quietly=True)
     return go_to(".show")
 
