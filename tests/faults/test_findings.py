@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.features.calendar.writing import SAMPLE
 from tests.real_desktop.waiting import until
 from tests.running import write_settings
 
@@ -41,6 +42,13 @@ def test_archiving_names_a_file_that_it_could_not_read(cli, home, monkeypatch):
     fail_once(monkeypatch, Path, "open", "todo.md")
     result = cli("tasks archive")
     assert "todo.md" in result.err or "bread" not in (home / "todo.md").read_text()
+
+
+def test_an_export_names_meetings_that_it_could_not_read(cli, tmp_path, monkeypatch):
+    (tmp_path / "work.ics").write_text(SAMPLE, encoding="utf-8")
+    cli("calendar add work", tmp_path / "work.ics")
+    fail_once(monkeypatch, Path, "open", "meetings.json")
+    assert cli("export").refused("work: Its stored times", "incomplete")
 
 
 def test_the_app_ends_whichever_thread_takes_the_signal(launch, cli):

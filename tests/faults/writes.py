@@ -109,7 +109,7 @@ def furnish(home):
 def facts(home):
     """What the user has, file by file, as the app reads it. Fails if a file does not open whole."""
     for path in home.rglob("[!.]*.json"):
-        assert isinstance(json.loads(path.read_bytes()), dict), path
+        assert isinstance(json.loads(path.read_bytes()), dict | list), path
     service = open_files()
     history, state = service.history, service.engine.context.state
     found = {"settings": service.settings_file.document, "state": (state.pause, state.quiet)}

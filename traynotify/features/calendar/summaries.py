@@ -107,7 +107,12 @@ def export(host: Host) -> Section:
                 **times_data(calendars.known(source).reading, host.zone),
             }
             for name, source in calendars.by_name.items()
-        ]
+        ],
+        warnings=[
+            f"{plain(name)}: " + _("Its stored times are gone. Refresh it, or add it again.")
+            for name, source in calendars.by_name.items()
+            if calendars.known(source).succeeded.at == LONG_AGO
+        ],
     )
 
 
