@@ -43,6 +43,7 @@ class Bench:
             self.inbox.alarm = SimpleNamespace(
                 follow=self.follow, set=lambda _: None, wait=lambda: True, ring=lambda: None
             )
+            self.inbox.alarm.heard_a_change = False
         self.app = scheduler.Scheduler(find_folders(), self.inbox, desktop, clock.SystemZone())
         self.app.begin()
         self.settle()

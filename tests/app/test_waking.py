@@ -84,6 +84,16 @@ def test_a_task_is_told_when_the_hours_begin(start, tmp_path):
     assert f"{bench.now:%H:%M}" == "09:02"
 
 
+@pytest.mark.parametrize("is_heard", [False, True])
+def test_a_wake_for_the_icon_reads_the_files_only_if_one_has_changed(start, tmp_path, is_heard):
+    bench = start(tasks={"folder": str(tmp_path)})
+    (tmp_path / "upcoming.md").write_text("- 2026-03-02 Pay the rent")
+    bench.inbox.alarm.heard_a_change = is_heard
+    bench.move(bench.wait)
+    bench.settle()
+    assert (bench.view.icon.level, "Tasks: 1 due" in bench.lines) == (1, is_heard)
+
+
 def test_the_files_of_each_feature_are_followed(start, home, tmp_path, cli):
     (checks := tmp_path / "heartbeat.yaml").write_text("health: [{name: a, command: exit 0}]")
     (calendar := tmp_path / "work.ics").write_text("BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n")

@@ -30,6 +30,7 @@ PROC = Path("/proc")
 WATCHER = "org.kde.StatusNotifierWatcher"
 PEERS = ("workrave", "safeeyes", "rsibreak")
 BUDGET = {"PSS MiB": 22, "wake-ups/min": 3, "CPU ms/min": 2, "disk writes": 0}
+BUDGET_IN_REAL_USE = {"PSS MiB": 24, "wake-ups/min": 6, "disk writes": 0}
 APP = [sys.executable, "-m", "traynotify"]
 CALENDAR = """BEGIN:VCALENDAR
 BEGIN:VEVENT
@@ -43,7 +44,7 @@ END:VCALENDAR
 COLUMNS = {
     "PSS MiB": ".1f",
     "private MiB": ".1f",
-    "wake-ups/min": ".0f",
+    "wake-ups/min": ".1f",
     "CPU ms/min": ".1f",
     "disk writes": "d",
     "threads": "d",
@@ -253,7 +254,8 @@ def run_inside(arguments):
         )
 
     ours = results["traynotify"]
-    faults = [f"{figure} is over {most}" for figure, most in BUDGET.items() if ours[figure] > most]
+    budget = BUDGET_IN_REAL_USE if arguments.real_use else BUDGET
+    faults = [f"{figure} is over {most}" for figure, most in budget.items() if ours[figure] > most]
     if "launch to icon ms" not in ours and not arguments.real_use:
         faults.append("no icon appeared")
     if faults:

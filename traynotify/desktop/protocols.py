@@ -51,6 +51,9 @@ class Listener(Protocol):
 class Alarm(Protocol):
     """A sleep that also ends when the clock is set, the machine resumes, or a file changes."""
 
+    heard_a_change: bool
+    """Since it was last set."""
+
     def follow(self, paths: Collection[Path]) -> bool:
         """Watch these from now on. False if one of them could change unheard."""
 

@@ -60,6 +60,7 @@ class Scheduler:
         self.failure = ""
         """Set if it ended by a bug, and not because it was asked to."""
         self._after_turn: list[Step] = []
+        self._wakes_only_to_draw = False
         self._server: transport.Server | None = None
         self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
         self.service = Service(
@@ -140,7 +141,7 @@ class Scheduler:
         self._guarded(partial(self._catch_up, waited))
         for message in messages:
             self._guarded(self._step_for(message))
-        look = not messages or any(each is not News.JOB_FINISHED for each in messages)
+        look = self._calls_for_a_look(messages)
         self._guarded(partial(self.service.watchers.turn, self._guarded, look=look))
         self._guarded(self._act)
         if self._server:
@@ -151,6 +152,15 @@ class Scheduler:
         self._respond()
         self._guarded(partial(self.feed.publish, self.service))
         return min(wait, POLL) if self.service.fault else wait
+
+    def _calls_for_a_look(self, messages: list[Message]) -> bool:
+        """At the features' files, each of which takes a thread."""
+        alarm = self._inbox.alarm
+        if alarm and alarm.heard_a_change:
+            return True
+        if messages:
+            return any(each is not News.JOB_FINISHED for each in messages)
+        return not self._wakes_only_to_draw
 
     def begin(self) -> None:
         service = self.service
@@ -283,13 +293,15 @@ class Scheduler:
         wake_at = min(
             service.engine.wake_at(),
             service.engine.redraw_at(),
-            self._menu.icon_changes_at(),
             self._announcer.wake_at() if self._may_announce() else NEVER,
             service.watchers.wake_at(),
         )
         until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())
         shortest = 1.0 if service.fault else 0.001  # a bug must not spin the processor
-        return max(shortest, min(until_due, self._sensors.longest_wait(), self._longest_wait()))
+        wait = min(until_due, self._sensors.longest_wait(), self._longest_wait())
+        until_icon = (self._menu.icon_changes_at() - service.now) / SECOND
+        self._wakes_only_to_draw = wait > max(until_icon, POLL)
+        return max(shortest, min(wait, until_icon))
 
     def _longest_wait(self) -> float:
         """Nothing announces the end of a problem, such as a full disk, so that is polled for too."""

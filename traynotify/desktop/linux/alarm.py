@@ -30,6 +30,7 @@ class LinuxAlarm:
             self._poller.register(descriptor, kernel.POLLIN)
         self._paths: Collection[Path] | None = None
         """None once their watches may be out of date."""
+        self.heard_a_change = False
         self._rings_at = self._settles_at = self._settles_by = math.inf
 
     def ring(self) -> None:
@@ -43,7 +44,7 @@ class LinuxAlarm:
         return self._files.hears_all
 
     def set(self, seconds: float) -> None:
-        self._rings_at = time.monotonic() + seconds
+        self._rings_at, self.heard_a_change = time.monotonic() + seconds, False
 
     def wait(self) -> bool:
         left = min(self._rings_at, self._settles_at) - time.monotonic()
@@ -56,11 +57,11 @@ class LinuxAlarm:
         if self._clock in ready:
             with suppress(OSError):  # ECANCELED is its way to say that the clock has moved
                 os.read(self._clock, 8)
-            return True
+            self.heard_a_change = True
         if self._settles_at <= time.monotonic():
             self._settles_at = self._settles_by = math.inf
-            return True
-        return self._rings_at <= time.monotonic()
+            self.heard_a_change = True
+        return self.heard_a_change or self._rings_at <= time.monotonic()
 
     def _let_settle(self) -> None:
         now = time.monotonic()
