@@ -20,6 +20,14 @@ SETTINGS = [
     ("org.cinnamon.desktop.screensaver", "lock-enabled", "false"),
     ("org.cinnamon.settings-daemon.plugins.power", "lock-on-suspend", "false"),
 ]
+BARE_SESSION = {  # it must have one component
+    ".config/cinnamon-session/sessions/bare.session": (
+        "[Cinnamon Session]\nName=Bare\nRequiredComponents=nothing;\n"
+    ),
+    ".local/share/applications/nothing.desktop": (
+        "[Desktop Entry]\nType=Application\nName=Nothing\nExec=sleep infinity\n"
+    ),
+}
 SAVER = "org.cinnamon.ScreenSaver"
 
 
@@ -49,11 +57,11 @@ class Cinnamon(tour.Session):
         self.await_service(SAVER)
 
     def _start_session_manager(self):
-        sessions = Path(self.desktop.env["HOME"], ".config/cinnamon-session/sessions")
-        sessions.mkdir(parents=True)
-        bare = "[Cinnamon Session]\nName=Bare\nRequiredComponents=\n"
-        (sessions / "bare.session").write_text(bare)
-        options = ("--session=bare", f"--autostart={sessions}")
+        home = Path(self.desktop.env["HOME"])
+        for name, text in BARE_SESSION.items():
+            (home / name).parent.mkdir(parents=True)
+            (home / name).write_text(text)
+        options = ("--session=bare", f"--autostart={home}")
         self.desktop.spawn("cinnamon-session", *options)
         self.await_service("org.gnome.SessionManager")
 

@@ -7,8 +7,7 @@
 # COMMAND runs in this checkout, which it cannot change, as an ordinary user and without a network.
 # All that it starts ends with it. Screenshots go to FOLDER/screenshots.
 #
-# Needs debootstrap. MIRROR names another mirror than debootstrap's own, and SUITE another
-# release than trixie.
+# Needs debootstrap. MIRROR names another mirror than debootstrap's own.
 set -euo pipefail
 
 PACKAGES=(
@@ -55,7 +54,7 @@ case $action in
             PACKAGES+=("${more[@]}")
         done
         [[ -e $root/project ]] ||
-            debootstrap --variant=minbase "${SUITE:-trixie}" "$root" ${MIRROR:+"$MIRROR"}
+            debootstrap --variant=minbase trixie "$root" ${MIRROR:+"$MIRROR"}
         mkdir -p "$root/project"
         install -d -m 1777 "$root/screenshots"
         cp /etc/hosts /etc/resolv.conf "$root/etc/"

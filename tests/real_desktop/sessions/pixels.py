@@ -13,7 +13,9 @@ def find_icon(screen, area):
     hue, saturation, value = screen.crop(area).convert("HSV").split()
     is_vivid = ImageChops.darker(saturation, value).point(lambda level: 255 * (level > 130))
     is_blue = hue.point(lambda level: 255 * (level in _BLUE_HUES))
-    if box := ImageChops.darker(is_vivid, is_blue).getbbox():
+    found = ImageChops.darker(is_vivid, is_blue).filter(ImageFilter.BoxBlur(10))
+    most = found.getextrema()[1]  # letters have blue fringes, but few
+    if most > 5 and (box := found.point(lambda level: 255 * (level == most)).getbbox()):
         return area[0] + (box[0] + box[2]) // 2, area[1] + (box[1] + box[3]) // 2
     return None
 

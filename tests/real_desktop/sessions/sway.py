@@ -82,6 +82,9 @@ class TestSway(tour.Tour):
         tell("workspace 5; exec foot --app-id=Editor cat")
         until(lambda: '"Editor"' in tell("-t", "get_tree"), "the editor")
         world.wait_for(Sensor.FULLSCREEN, False)
+        if json.loads(tell("-t", "get_version"))["minor"] >= 10:
+            tell("[app_id=Editor] kill; [app_id=Cinema] kill")
+            pytest.xfail("this sway names no monitor for a fullscreen window")
         tell("create_output")
         tell("[app_id=Cinema] move to output X11-2; [app_id=Editor] focus")
         assert world.wait_for(Sensor.FULLSCREEN, True).app == "Cinema"

@@ -246,7 +246,8 @@ class Tour(contract.PresenceContract):
             desktop.command("done", reminder)
         closed = world.photograph("icon")
         with world.menu():
-            left, _top, right, bottom = pixels.menu_box(closed, world.photograph("menu"))
+            left, top, right, bottom = pixels.menu_box(closed, world.photograph("menu"))
+            assert bottom - top > 12 * 20, "the menu did not open"
             world.click((left + right) // 2, bottom - world.row_height * 3 // 2)
             world.photograph("menu-more")
         report = desktop.command("doctor", check=False).stdout
