@@ -118,6 +118,9 @@ class OnWayland(Plasma):
         self.await_wayland("wayland-0")
         self.await_xwayland()
         desktop.env["QT_QPA_PLATFORM"] = "wayland"
+        if tour.SCALE > 1:  # the option alone only enlarges the window
+            desktop.run("kscreen-doctor", f"output.1.scale.{tour.SCALE}")
+            desktop.spawn("kcminit", "kcm_fonts_init", env=self.xwayland)  # as at each login
 
     def fullscreen(self, on):
         """Keeping the screen awake is the only sign of it here."""
