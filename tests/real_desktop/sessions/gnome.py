@@ -130,6 +130,8 @@ class OnWayland(Gnome):
         desktop = self.desktop
         if self.version < 45:  # it lacks the protocol by which mpv asks
             self.player_launcher = ("gnome-session-inhibit",)
+        desktop.spawn("/usr/libexec/gsd-screensaver-proxy")  # passes Mutter's inhibitors on
+        self.gsettings(("org.gnome.mutter", "experimental-features", "[]"))  # or it hides the scale
         desktop.stop("openbox")
         desktop.spawn(
             *("gnome-shell", "--nested", "--wayland", "--wayland-display=wayland-0"),
