@@ -6,14 +6,14 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 touching_the_system=(
-    tests/app
+    tests/app/test_{jobs,lost_files}.py
     tests/desktop/test_{icon,terminal}.py
     tests/desktop/windows
-    tests/features/checks/test_{command,processes,watcher}.py
-    tests/cli/test_{commands,config,data}.py
+    tests/features/checks/test_{command,processes}.py
+    tests/cli/test_data.py
     tests/features/forwarding/test_sending.py
     tests/store
-    tests/features/tasks/test_{edits,watcher}.py
+    tests/features/tasks/test_edits.py
     tests/window/test_open.py
 )
 
