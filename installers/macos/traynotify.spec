@@ -11,8 +11,12 @@ from traynotify.desktop.macos import BUNDLE_ID
 version = metadata.version("traynotify")
 other_systems = ("traynotify.desktop.linux", "traynotify.desktop.windows")
 
-# chardet's compiled modules hide what they import, such as this one, whose name is a hash.
-chardet_core = [f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name]
+# chardet's compiled modules hide what they import. Some versions put these outside the package.
+chardet_core = [
+    ".".join(file.parts).partition("__mypyc")[0] + "__mypyc"
+    for file in metadata.files("chardet")
+    if "__mypyc" in file.name
+]
 
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],

@@ -25,8 +25,12 @@ modules = [
 data = [(str(root / path), str(path.parent)) for path in files if path.suffix != ".py"]
 data += [(str(folder), folder.name) for folder in work.glob("*.dist-info")]
 
-# chardet's compiled modules hide what they import, such as this one, whose name is a hash.
-chardet_core = [f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name]
+# chardet's compiled modules hide what they import. Some versions put these outside the package.
+chardet_core = [
+    ".".join(file.parts).partition("__mypyc")[0] + "__mypyc"
+    for file in metadata.files("chardet")
+    if "__mypyc" in file.name
+]
 
 analysis = Analysis(
     [str(here / "entry.py")],

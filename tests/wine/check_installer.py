@@ -1,6 +1,7 @@
 """The installer's whole life under Wine. installer.sh builds it and runs this."""
 
 import contextlib
+import json
 import os
 import queue
 import re
@@ -178,7 +179,7 @@ def test_the_bundle_has_apprise_and_the_translations(monkeypatch, data, web):  #
     uninstall()
 
 
-def test_the_bundle_reads_a_calendar_and_draws_the_card(monkeypatch, data):
+def test_the_bundle_reads_peoples_files_and_draws_the_card(monkeypatch, data, tmp_path):
     traynotify = user.Commands(usual_folder() / "traynotify.exe")
     monkeypatch.chdir("C:\\")
     subprocess.run(SETUP, check=True)
@@ -186,6 +187,12 @@ def test_the_bundle_reads_a_calendar_and_draws_the_card(monkeypatch, data):
     added = traynotify("calendar", "add", "work", ROOT / "tests/packaging/daily.ics")
     assert re.search(r"within a week: [678]", added.stdout)
     assert any((usual_folder() / "traynotify-runtime").glob("certifi/cacert.pem"))
+
+    traynotify("config", "set", "tasks.folder", tmp_path)
+    for encoding in ("cp1252", "utf-16"):
+        (tmp_path / "todo.md").write_text("- [ ] Café für Müller\n", encoding)
+        tasks = json.loads(traynotify("tasks", "--all", "--json").stdout)["tasks"]
+        assert [task["title"] for task in tasks] == ["Café für Müller"]
 
     answers = queue.SimpleQueue()
     card = Card([str(usual_folder() / "traynotify-tray.exe"), "--card"], scene(), answers.put)

@@ -9,6 +9,7 @@ touching_the_system=(
     tests/app/test_{jobs,lost_files}.py
     tests/desktop/test_{icon,terminal}.py
     tests/desktop/windows
+    tests/features/breaks/check_windows.py
     tests/features/checks/test_{command,processes}.py
     tests/cli/test_data.py
     tests/features/forwarding/test_sending.py
@@ -21,6 +22,6 @@ cd "$repo"
 export TRAYNOTIFY_TEST_EXAMPLES=${TRAYNOTIFY_TEST_EXAMPLES:-10}
 case ${1:-} in
     "") winpytest "${touching_the_system[@]}" tests/wine/check_app.py ;;
-    --all) winpytest && winpytest tests/wine/check_app.py ;;
+    --all) winpytest && winpytest tests/features/breaks/check_windows.py tests/wine/check_app.py ;;
     *) winpytest "$@" ;;
 esac

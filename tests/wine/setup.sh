@@ -1,7 +1,7 @@
 # Sourced by run.sh and installer.sh. It gives them a display of their own, a Wine prefix, and a
 # Windows Python with the project's dependencies. All but the display is kept between runs.
 #
-# Debian packages: wine wine64 xvfb openbox x11-utils. Also micromamba and uv.
+# Debian packages: wine wine64 xvfb openbox x11-utils fonts-dejavu-core. Also micromamba and uv.
 # TRAYNOTIFY_WINE_CACHE moves the cache.
 
 repo=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -66,6 +66,10 @@ if [[ ! -e $cache/prefix.done ]]; then
     wineserver -w
     touch "$cache/prefix.done"
 fi
+
+# Wine has none of Windows' fonts, so DejaVu stands in for the break card's last choice.
+ln -sf /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$WINEPREFIX/drive_c/windows/Fonts/arial.ttf"
+ln -sf /usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf "$WINEPREFIX/drive_c/windows/Fonts/arialbd.ttf"
 
 # Without this, every command would start the whole of Wine again.
 wineserver -p
