@@ -22,11 +22,12 @@ def test_there_is_no_import_circle():
 
 TRAY = """
 import json, os, sys
+of_the_installation = set(sys.modules)  # a .pth file may import anything
 from traynotify.__main__ import main
 from traynotify.app.loop import memory
 
 def report():
-    print(json.dumps(list(sys.modules)), flush=True)
+    print(json.dumps(list(sys.modules.keys() - of_the_installation)), flush=True)
     os._exit(0)
 
 memory.trim = report  # it follows each of the scheduler's turns
@@ -47,6 +48,5 @@ def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tm
         "traynotify.cli.terminal",
     }
     libraries = {each.partition(".")[0] for each in held} - sys.stdlib_module_names
-    of_the_installation = ("_", "sitecustomize")
-    libraries = {each for each in libraries if not each.startswith(of_the_installation)}
+    libraries = {each for each in libraries if not each.startswith("_sysconfigdata")}
     assert libraries == {"traynotify", "msgspec", "jeepney", "schedule"}
