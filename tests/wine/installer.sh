@@ -8,5 +8,6 @@ source "$(dirname "$0")/setup.sh"
 [[ -z ${1:-} ]] || export OLDER_SETUP=Z:$(realpath "$1")
 cd "$repo"
 winpython installers/windows/build.py freeze
-python3 installers/windows/build.py pack # NSIS for Windows is 32-bit, and this Wine is not
+# NSIS for Windows is 32-bit, and this Wine is not. To Linux, Z: would be a folder in the clone.
+env -u PYTHONPYCACHEPREFIX python3 installers/windows/build.py pack
 winpytest --tb=short tests/wine/check_installer.py
