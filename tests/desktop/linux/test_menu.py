@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.desktop.test_tray_contract import VIEW, serving
+from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from traynotify.desktop.linux import dbusmenu
 from traynotify.desktop.linux.bus import DAEMON, Remote
@@ -126,6 +127,17 @@ def test_the_icon_is_there_before_the_first_view_and_the_menu_waits_for_it(
         _revision, (_root, _properties, entries) = layout.wait(30)
     assert len(entries) == len(VIEW.menu)
     assert len(panel.items) == 1
+
+
+def test_a_panel_that_reads_one_level_is_told_of_each_submenu_once(tray, panel):
+    told = []
+    panel.bus.subscribe(panel.menu, "LayoutUpdated", told.append)
+    panel.bus.call(panel.menu, "GetLayout", "iias", (0, -1, []), timeout=30)
+    _, (_, _, rows) = panel.bus.call(panel.menu, "GetLayout", "iias", (0, 1, []), timeout=30)
+    (snooze,) = (number for _, (number, properties, _) in rows if "children-display" in properties)
+    assert until(lambda: [number for _revision, number in told if number]) == [snooze]
+    panel.bus.call(panel.menu, "GetLayout", "iias", (0, 1, []), timeout=30)
+    assert stays(lambda: [number for _revision, number in told if number] == [snooze])
 
 
 def test_a_watcher_with_no_host_is_no_tray(tray, panel):

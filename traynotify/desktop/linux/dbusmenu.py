@@ -46,6 +46,8 @@ class DBusMenu:
         self._ids: dict[_Identity, int] = {}
         self._unused_ids = itertools.count(_ROOT + 1)
         self._revision = 1
+        self._offered: set[int] = set()
+        """The menus whose submenus were announced in this revision."""
         self._openings: list[Callable[[bool], object]] = []
         """Each answers a panel that is about to show the menu, with whether to read it again."""
         self._limit: threading.Timer | None = None
@@ -86,7 +88,9 @@ class DBusMenu:
         reshaped = any(new[number].children != old[number].children for number in kept)
         with self._lock:
             self._nodes, self._ids = new, ids
-            self._revision += reshaped
+            if reshaped:
+                self._revision += 1
+                self._offered.clear()
             early_readers, self._early_readers = self._early_readers, None
         for answer in early_readers or ():
             answer()
@@ -135,7 +139,25 @@ class DBusMenu:
             return number, _only(names, node.properties), below
 
         with self._lock:
-            return self._revision, layout(parent, depth)
+            revision, answer = self._revision, layout(parent, depth)
+        if depth == 1:
+            self._offer_submenus(parent)
+        return revision, answer
+
+    def _offer_submenus(self, parent: int) -> None:
+        """Plasma reads one level at a time, and places a submenu while that is still empty.
+
+        On X11 it then grows off the screen. News of a change makes Plasma read it beforehand.
+        """
+        with self._lock:
+            nodes, revision = self._nodes, self._revision
+            # Once, or a panel that answers any news by starting from the top would never stop.
+            if parent in self._offered or parent not in nodes:
+                return
+            self._offered.add(parent)
+        for child in nodes[parent].children:
+            if nodes[child].children:
+                self._bus.emit(PATH, "LayoutUpdated", revision, child)
 
     def _get_group(self, numbers: list[int], names: list[str]) -> tuple[Any, ...]:
         nodes = self._nodes
