@@ -88,7 +88,12 @@ def test_a_submenu_opens_at_once(tray, panel, listener):
 
 @pytest.mark.parametrize(
     ("desktop", "wayland", "roomy"),
-    [("sway", "absent", True), ("KDE", "absent", False), ("XFCE", "", False)],
+    [
+        ("X-Cinnamon", "", True),
+        ("sway", "absent", True),
+        ("KDE", "absent", False),
+        ("XFCE", "", False),
+    ],
 )
 def test_a_menu_that_cannot_grow_has_room_for_a_reason(
     request, panel, monkeypatch, tmp_path, desktop, wayland, roomy

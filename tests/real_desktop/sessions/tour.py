@@ -148,6 +148,7 @@ class Session(contract.World):
 
     def photograph_menu(self, subject):
         with self.menu():
+            self.hover(150, 400)  # or the icon's tooltip may cover the menu
             return self.photograph(subject)
 
     def photograph_popup(self, text, subject):

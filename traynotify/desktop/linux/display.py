@@ -52,8 +52,10 @@ class Display:
         desktops = set(os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":"))
         self.is_gnome = "GNOME" in desktops
         self._wayland = os.environ.get("WAYLAND_DISPLAY", "")
-        self.menus_can_grow = not self._wayland or bool(desktops & {"GNOME", "KDE"})
-        """GTK's panels, such as waybar, open a menu at once, and on Wayland cannot widen it."""
+        self.menus_can_grow = (
+            bool(desktops & {"GNOME", "KDE"}) if self._wayland else "X-CINNAMON" not in desktops
+        )
+        """Cinnamon, and GTK's panels on Wayland, open a menu at once and cannot widen it."""
         self.exists = bool(self._wayland or os.environ.get("DISPLAY"))
         self._on_end = on_end
         self._xembed_watchers: list[Callable[[], object]] = []
