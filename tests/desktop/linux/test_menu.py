@@ -12,7 +12,7 @@ from traynotify.desktop.linux.bus_object import BusObject, Method
 from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.status_item import WATCHER
 from traynotify.desktop.linux.tray import LinuxTray
-from traynotify.desktop.protocols import MenuItem
+from traynotify.desktop.protocols import SEPARATOR, MenuItem
 
 HELD = MenuItem("Waiting: Firefox is using the microphone")
 
@@ -30,6 +30,10 @@ class Panel:
     @property
     def menu(self):
         return Remote(self.items[0], dbusmenu.PATH, "com.canonical.dbusmenu")
+
+    def ids(self):
+        _, (_, _, rows) = self.bus.call(self.menu, "GetLayout", "iias", (0, -1, []), timeout=30)
+        return [number for _, (number, _, _) in rows]
 
     def first_line(self):
         return self.bus.call(self.menu, "GetProperty", "is", (1, "label"), timeout=30)[0][1]
@@ -73,6 +77,26 @@ def test_the_menu_opens_once_the_app_has_redrawn(tray, panel, listener, question
     tray.show(replace(VIEW, menu=menu))
     assert reply.wait(30) == answer
     assert panel.first_line() == menu[0].label
+
+
+def test_gnome_hears_of_a_new_line_by_the_signal_alone(request, panel, listener, monkeypatch):
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
+    tray, told = request.getfixturevalue("tray"), []
+    panel.bus.subscribe(panel.menu, "LayoutUpdated", told.append)
+    reply = panel.bus.request(panel.menu, "AboutToShow", "i", (0,))
+    until(lambda: "menu_opening" in listener.events)
+    tray.show(replace(VIEW, menu=(HELD, *VIEW.menu)))
+    assert reply.wait(30) == (False,)
+    until(lambda: told, "the signal")
+
+
+def test_rows_that_keep_their_ids_keep_their_order(tray, panel):
+    first, *_, last = VIEW.menu
+    tray.show(replace(VIEW, menu=(first, SEPARATOR, last)))
+    before = until(lambda: len(ids := panel.ids()) == 3 and ids)
+    tray.show(replace(VIEW, menu=(first, last, SEPARATOR)))
+    after = until(lambda: (ids := panel.ids()) != before and ids)
+    assert [number for number in after if number in before] == [before[0], before[2]]
 
 
 def test_the_menu_opens_even_if_the_app_never_redraws(tray, panel, monkeypatch):

@@ -251,6 +251,7 @@ class Tour(contract.PresenceContract):
             assert bottom - top > 12 * 20, "the menu did not open"
             world.click((left + right) // 2, bottom - world.row_height * 3 // 2)
             world.photograph("menu-more")
+        assert desktop.status()["running"], "Quit was where More belongs"
         report = desktop.command("doctor", check=False).stdout
         world.file("doctor.txt").write_text(report)
         assert "PulseAudio" in report

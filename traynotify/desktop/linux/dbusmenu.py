@@ -36,9 +36,9 @@ class _Node(Struct, frozen=True):
 
 
 class DBusMenu:
-    def __init__(self, bus: Bus, listener: Listener, roomy: bool = False) -> None:
+    def __init__(self, bus: Bus, listener: Listener, *, roomy: bool, on_gnome: bool) -> None:
         """A roomy menu keeps its first line wide enough for the reason of a hold."""
-        self._roomy = roomy
+        self._roomy, self._on_gnome = roomy, on_gnome
         self._bus = bus
         self._listener = listener
         self._lock = threading.Lock()
@@ -99,8 +99,9 @@ class DBusMenu:
         changed = [(n, new[n].properties) for n in kept if new[n].properties != old[n].properties]
         if changed:
             self._bus.emit(PATH, "ItemsPropertiesUpdated", changed, [])
-        self._let_open(reshaped)  # Plasma skips the first LayoutUpdated after a yes
-        if reshaped:
+        # GNOME needs no yes, and one that comes while it still fills the menu jumbles the rows.
+        self._let_open(reshaped and not self._on_gnome)
+        if reshaped:  # last, as Plasma skips the first one after a yes
             self._bus.emit(PATH, "LayoutUpdated", self._revision, _ROOT)
 
     def _add(
@@ -112,11 +113,17 @@ class DBusMenu:
     ) -> tuple[int, ...]:
         numbers = []
         seen: Counter[str] = Counter()
+        still_below = self._nodes[parent].children if parent in self._nodes else ()
         for item in items:
             role = _role(item)
             identity = (parent, role, seen[role])
             seen[role] += 1
-            number = ids[identity] = self._ids.get(identity) or next(self._unused_ids)
+            # GNOME adds and removes rows but never moves one, so one that moves gets a new id.
+            if (number := self._ids.get(identity, _ROOT)) in still_below:
+                still_below = still_below[still_below.index(number) + 1 :]
+            else:
+                number = next(self._unused_ids)
+            ids[identity] = number
             children = self._add(number, item.children, nodes, ids)
             nodes[number] = _Node(_properties(item), children, None if children else item.action)
             numbers.append(number)

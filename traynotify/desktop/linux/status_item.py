@@ -9,6 +9,7 @@ from collections.abc import Callable
 from traynotify.desktop.linux import ICON_FILE, dbusmenu, markup
 from traynotify.desktop.linux.bus import DAEMON, Bus, Remote, Reply
 from traynotify.desktop.linux.bus_object import BusObject, Method, Variant
+from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.pixmaps import Pixmap, pixmaps
 from traynotify.desktop.protocols import Icon, Listener, Shape, TrayView
 
@@ -36,10 +37,12 @@ def _pixmaps_or_none(icon: Icon) -> list[Pixmap]:
 class StatusItem:
     """For one thread only."""
 
-    def __init__(self, bus: Bus, listener: Listener, roomy: bool) -> None:
+    def __init__(self, bus: Bus, listener: Listener, display: Display) -> None:
         self._bus = bus
         self._name = f"org.kde.StatusNotifierItem-{os.getpid()}-1"
-        self._menu = dbusmenu.DBusMenu(bus, listener, roomy)
+        self._menu = dbusmenu.DBusMenu(
+            bus, listener, roomy=not display.menus_can_grow, on_gnome=display.is_gnome
+        )
         self._icon = Icon(Shape.WAITING)
         self._pixmaps = _pixmaps_or_none(self._icon)
         self._tooltip = ""

@@ -139,9 +139,7 @@ class LinuxTray:
             self._serve_xembed(view)
 
     def _serve_panel(self, view: TrayView | None) -> None:
-        self._item = self._item or StatusItem(
-            self._bus, self._listener, roomy=not self._display.menus_can_grow
-        )
+        self._item = self._item or StatusItem(self._bus, self._listener, self._display)
         if view:
             self._item.show(view)
         retry_is_due = self._retry_at is not None and self._retry_at <= time.monotonic()
