@@ -11,7 +11,7 @@ from traynotify.store.files import stamp_of
 from traynotify.store.paths import find_folders
 
 SECONDS_FRESH = 180
-"""For what moves with the time alone, such as the dial."""
+"""For what moves with the time alone. It divides a quarter of an hour, so a day ends on time."""
 
 
 def unless_unchanged(draw: Callable[[], ResponseReturnValue]) -> Response:
