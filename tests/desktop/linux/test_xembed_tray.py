@@ -1,7 +1,9 @@
 """The icon in an old X11 tray, which XFCE's panel also offers."""
 
+import gc
 import re
 import sys
+import weakref
 
 import pytest
 from msgspec.structs import replace
@@ -66,6 +68,19 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
         desktop.restart("panel")
         until(lambda: a_click_gives(resume))
     assert not desktop.windows("traynotify")
+
+
+@pytest.mark.desktop
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_an_icon_that_outlives_its_x_server_goes_quietly(listener, monkeypatch):
+    with Desktop(panel="none", notifier="none") as desktop:
+        desktop.adopt(monkeypatch)
+        icon = XEmbedTray(listener)._create_icon()
+        icon._window.unmap()  # a request that is still unsent
+    left = weakref.ref(icon)
+    del icon
+    gc.collect()
+    assert left() is None
 
 
 def test_without_a_display_it_says_so_and_serves_until_stopped(tray, listener, monkeypatch):

@@ -3,6 +3,7 @@
 import threading
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -35,12 +36,19 @@ class XEmbedTray(PystrayTray):
 
     def _create_icon(self) -> Any:
         from pystray._xorg import Icon  # pystray would prefer GTK, where that is installed
+        from Xlib.error import ConnectionClosedError
 
-        icon = Icon("traynotify")
-        # pystray asks to dock at every change of icon, and a tray asked twice may drop it.
-        dock = icon._dock_window
-        icon._dock_window = lambda: icon._systray_manager or dock()
-        return icon
+        class TrayIcon(Icon):  # type: ignore[misc]  # pystray has no types
+            def _dock_window(self) -> None:
+                """pystray asks at every change of icon, and a tray asked twice may drop it."""
+                if not self._systray_manager:
+                    super()._dock_window()
+
+            def __del__(self) -> None:
+                with suppress(ConnectionClosedError):  # the X server has ended first
+                    super().__del__()
+
+        return TrayIcon("traynotify")
 
     def _serve(self) -> None:
         try:
