@@ -164,3 +164,18 @@ def test_an_error_takes_the_focus_and_an_expired_page_says_how_to_get_a_new_one(
         window.stop()
         page.locator("#field-snooze").dispatch_event("input")  # a refresh may have covered it
         page.get_by_role("dialog").get_by_text("traynotify open").wait_for()
+
+
+CUT_REPLIES = """() => {
+  const start = (body) => body.error(new TypeError("network error"));
+  window.fetch = async () => new Response(new ReadableStream({ start }));
+}"""
+
+
+def test_a_reply_that_is_cut_short_counts_as_none_and_the_edit_stays(browser, home):
+    with Window(os.environ) as window, visit(browser, window, "settings") as page:
+        page.get_by_label("Snooze for").fill("7m")
+        page.evaluate(CUT_REPLIES)
+        page.keyboard.press("Enter")
+        page.get_by_role("dialog").get_by_text("traynotify open").wait_for(timeout=10_000)
+        assert page.locator("#field-snooze").input_value() == "7m"

@@ -21,9 +21,15 @@ let queue = Promise.resolve(); // forms go one at a time, and none is dropped
 let lastPress = {};
 let version = null; // the server's name for what the page shows, if all of it is fresh
 
+async function fetchWhole(url, options) {
+  const response = await fetch(url, options);
+  await response.clone().arrayBuffer(); // fails if the server goes in the middle of its reply
+  return response;
+}
+
 // Null if the server has gone, or no longer knows us.
 async function ask(url, options) {
-  const response = await fetch(url, options).catch(() => null);
+  const response = await fetchWhole(url, options).catch(() => null);
   const isExpired = !response || response.status === 403;
   if (!isExpired) byId("expired").close();
   else if (!byId("expired").open) byId("expired").showModal();
