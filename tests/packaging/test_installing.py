@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import urllib.parse
 import urllib.request
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 
 from tests import needs
 from tests.running import QUICK, without_desktop
+from tests.window.browsing import Window
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,18 +40,12 @@ def test_it_reminds_in_german_and_opens_its_window(source, launch, tmp_path, mon
 
     assert "Wasser" in launch(QUICK | {"language": "de"}).line("[water]")
 
-    link = subprocess.run(
-        [program, "open", "--print-url"],
-        env=without_desktop(),
-        capture_output=True,
-        text=True,
-        check=True,
-    ).stdout
     browser = urllib.request.build_opener(
         urllib.request.HTTPCookieProcessor(), urllib.request.ProxyHandler({})
     )
-    with browser.open(link.strip(), timeout=30) as page:
-        assert 'lang="de"' in page.read().decode()
-    for file in (ROOT / "traynotify/window/static").iterdir():
-        with browser.open(urllib.parse.urljoin(link, f"/static/{file.name}"), timeout=30) as served:
-            assert served.read() == file.read_bytes()
+    with Window(without_desktop(), [program]) as window:
+        with browser.open(window.link(), timeout=30) as page:
+            assert 'lang="de"' in page.read().decode()
+        for file in (ROOT / "traynotify/window/static").iterdir():
+            with browser.open(f"{window.access.origin}/static/{file.name}", timeout=30) as served:
+                assert served.read() == file.read_bytes()

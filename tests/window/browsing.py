@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import socket
@@ -25,6 +26,10 @@ FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+)
+# Chromium also reports a refused form, and a server that went before or during a reply.
+EXPECTED_ERRORS = re.compile(
+    r"status of 422|net::ERR_(CONNECTION|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH)"
 )
 
 
@@ -56,16 +61,14 @@ def watched(page):
     errors = []
 
     def note(line):
-        # Chromium also reports a refused form, and a server that has gone.
-        expected = "status of 422" in line.text or "net::ERR_CONNECTION" in line.text
-        if line.type == "error" and not expected:
+        if line.type == "error" and not EXPECTED_ERRORS.search(line.text):
             errors.append(line.text)
 
     page.on("console", note)
     page.on("pageerror", lambda failure: errors.append(str(failure)))
     with page:
         yield page
-    assert errors == []
+    assert not errors, errors
 
 
 def drag(page, day, first_hour, last_hour):
@@ -100,8 +103,9 @@ def refresh(page):
 class Window:
     """Runs `traynotify open` in an environment, and ends the server that this leaves behind."""
 
-    def __init__(self, env):
+    def __init__(self, env, program=(sys.executable, "-m", "traynotify")):
         self.env = dict(env)
+        self.program = program
         self.home = Path(env["TRAYNOTIFY_HOME"])
         self._servers = set()
 
@@ -112,7 +116,7 @@ class Window:
         self.stop()
 
     def open(self, *arguments):
-        command = [sys.executable, "-m", "traynotify", "open", *arguments]
+        command = [*self.program, "open", *arguments]
         result = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60)
         if (self.home / "window.json").exists():
             self._servers.add(self.access.pid)
