@@ -11,9 +11,14 @@ for program in wine wineserver Xvfb openbox xprop micromamba uv; do
     command -v "$program" >/dev/null || { echo "$0 needs $program" >&2; exit 2; }
 done
 
+# Debian's Wine has no preloader, so a heap placed at random can cover an address that Windows needs.
+# The process then fails to start, with error 1359. Docker does not let setarch fix the addresses.
+fixed_addresses=(setarch --addr-no-randomize)
+"${fixed_addresses[@]}" true || fixed_addresses=()
+
 mkdir -p "$cache"
 # Two runs would click on each other's icons. Children must not inherit the lock, hence flock -o.
-[[ ${WINE_CACHE_LOCKED:-} ]] || WINE_CACHE_LOCKED=1 exec flock -o "$cache/lock" "$0" "$@"
+[[ ${WINE_CACHE_LOCKED:-} ]] || WINE_CACHE_LOCKED=1 exec flock -o "$cache/lock" "${fixed_addresses[@]}" "$0" "$@"
 
 export WINEPREFIX=$cache/prefix WINEDEBUG=-all WINEPATH="Z:$cache/python/Library/bin"
 # Wine's own vcruntime aborts on a C++ exception in a thread that is older than it, so prefer Python's.
