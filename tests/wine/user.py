@@ -3,7 +3,8 @@
 import ctypes
 import json
 import subprocess
-from ctypes.wintypes import BOOL, HWND, LPARAM, LPCWSTR, LPWSTR, POINT, UINT, WPARAM
+from ctypes import c_int
+from ctypes.wintypes import BOOL, HWND, LPARAM, LPWSTR, POINT, UINT, WPARAM
 
 from tests.real_desktop.waiting import until
 from tests.running import QUICK
@@ -11,18 +12,28 @@ from traynotify.desktop.windows.win32 import Function
 
 WM_GETTEXT = 0x0D
 ENTER = 0x0D
-MOVE, LEFT_DOWN, LEFT_UP, KEY_UP = 1, 2, 4, 2
+MOVE, LEFT_DOWN, LEFT_UP, ABSOLUTE, KEY_UP = 1, 2, 4, 0x8000, 2
+SCREEN_WIDTH, SCREEN_HEIGHT = 0, 1  # SM_...
 
+EachWindow = ctypes.WINFUNCTYPE(BOOL, HWND, LPARAM)
 ClientToScreen = Function("user32.ClientToScreen", BOOL, HWND, ctypes.POINTER(POINT))
-FindWindowEx = Function("user32.FindWindowExW", HWND, HWND, HWND, LPCWSTR, LPCWSTR)
+EnumWindows = Function("user32.EnumWindows", BOOL, EachWindow, LPARAM)
+GetClassName = Function("user32.GetClassNameW", c_int, HWND, LPWSTR, c_int)
 IsWindowVisible = Function("user32.IsWindowVisible", BOOL, HWND)
 SendMessage = Function("user32.SendMessageW", LPARAM, HWND, UINT, WPARAM, LPWSTR)
 
 
 def visible(window_class):
-    found, window = [], None
-    while window := FindWindowEx(None, window, window_class, None):
-        found += [window] * bool(IsWindowVisible(window))
+    """From one snapshot: a walk from window to window misses one that is raised meanwhile."""
+    found, name = [], ctypes.create_unicode_buffer(256)
+
+    def note(window, _data):
+        is_named = GetClassName(window, name, len(name)) and name.value == window_class
+        if is_named and IsWindowVisible(window):
+            found.append(window)
+        return True
+
+    EnumWindows(EachWindow(note), 0)
     return found
 
 
@@ -40,12 +51,17 @@ def balloons():
     return texts
 
 
+def click(window, x, y):
+    """Move and click in one event: between two, a late X event can put Wine's pointer back."""
+    user32 = ctypes.windll.user32
+    ClientToScreen(window, point := POINT(x, y))
+    across = round((point.x + 0.5) * 2**16 / user32.GetSystemMetrics(SCREEN_WIDTH))
+    down = round((point.y + 0.5) * 2**16 / user32.GetSystemMetrics(SCREEN_HEIGHT))
+    user32.mouse_event(MOVE | ABSOLUTE | LEFT_DOWN | LEFT_UP, across, down, 0, 0)
+
+
 def open_menu():
-    user32, point = ctypes.windll.user32, POINT(8, 8)
-    ClientToScreen(until(tray, "the icon"), point)
-    user32.SetCursorPos(point.x, point.y)
-    for event in (LEFT_DOWN, LEFT_UP):
-        user32.mouse_event(event, 0, 0, 0, 0)
+    click(until(tray, "the icon"), 8, 8)
     until(lambda: visible("#32768"), "the menu")
 
 

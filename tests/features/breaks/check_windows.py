@@ -6,18 +6,18 @@ It moves the real mouse, so its name keeps pytest from collecting it unasked.
 import ctypes
 import queue
 import subprocess
-from ctypes.wintypes import RECT
 
 import pytest
 
 from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
+from tests.wine import user
 from traynotify.features.breaks.card.handle import Card
 from traynotify.features.breaks.card.layout import Layout
 
 user32 = ctypes.WinDLL("user32")
-LEFT_DOWN, LEFT_UP, KEY_UP, ESCAPE = 2, 4, 2, 0x1B
+ESCAPE, OWNER = 0x1B, 4
 
 
 @pytest.fixture(scope="module")
@@ -41,19 +41,19 @@ def show(editor):
 
     yield start
     cards[0].close()
-    until(lambda: not top_window(), "the card to go")
+    until(lambda: not windows(), "the card to go")
     until(lambda: user32.GetForegroundWindow() == editor, "the keyboard to return")
 
 
-def top_window():
-    return user32.FindWindowW("traynotify-break", None)
+def windows():
+    return user.visible("traynotify-break")
 
 
 def click(box):
-    user32.GetWindowRect(top_window(), ctypes.byref(card := RECT()))
-    user32.SetCursorPos(card.left + box.left + box.width // 2, card.top + box.top + box.height // 2)
-    for flag in (LEFT_DOWN, LEFT_UP):
-        user32.mouse_event(flag, 0, 0, 0, 0)
+    # Wine may list the veil first. It is the one that owns the other.
+    shown = windows()
+    (card,) = set(shown) - {user32.GetWindow(window, OWNER) for window in shown}
+    user.click(card, box.left + box.width // 2, box.top + box.height // 2)
 
 
 def test_the_card_never_takes_the_keyboard(editor, show):
@@ -72,6 +72,5 @@ def test_later_works_on_the_screen(show):
 
 def test_escape_skips_the_screen(show):
     answer = show(scene(style="screen"))
-    for flags in (0, KEY_UP):
-        user32.keybd_event(ESCAPE, 0, flags, 0)
+    user.press(ESCAPE)
     assert answer() == "skip"
