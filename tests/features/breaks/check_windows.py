@@ -8,11 +8,14 @@ import queue
 import subprocess
 
 import pytest
+from PIL import Image
 
 from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from tests.wine import user
+from traynotify.features.breaks.card.displays import Box
+from traynotify.features.breaks.card.displays import windows as module
 from traynotify.features.breaks.card.handle import Card
 from traynotify.features.breaks.card.layout import Layout
 
@@ -42,7 +45,7 @@ def show(editor):
     yield start
     cards[0].close()
     until(lambda: not windows(), "the card to go")
-    until(lambda: user32.GetForegroundWindow() == editor, "the keyboard to return")
+    user32.SetForegroundWindow(editor)
 
 
 def windows():
@@ -74,3 +77,16 @@ def test_escape_skips_the_screen(show):
     answer = show(scene(style="screen"))
     user.press(ESCAPE)
     assert answer() == "skip"
+
+
+def test_the_screen_takes_the_keyboard_and_hands_it_back(editor, monkeypatch):
+    """With a made-up foreground, since under Wine the window manager hands it back unasked."""
+    holders = [editor]
+    monkeypatch.setattr(module.win32, "GetForegroundWindow", lambda: holders[-1])
+    monkeypatch.setattr(module, "SetForegroundWindow", holders.append)
+    display = module.WindowsDisplay()
+    display.dim(True)
+    display.show(Image.new("RGBA", (10, 10)), Box(0, 0, 10, 10))
+    assert holders[-1] in windows()
+    display.close()
+    assert holders[-1] == editor
