@@ -3,6 +3,7 @@
 import gc
 import re
 import sys
+import threading
 import weakref
 
 import pytest
@@ -68,6 +69,25 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
         desktop.restart("panel")
         until(lambda: a_click_gives(resume))
     assert not desktop.windows("traynotify")
+
+
+@pytest.mark.desktop
+def test_one_thread_alone_talks_to_the_x_server(tray, desktop, monkeypatch):
+    """With two, python-xlib now and then leaves a request unsent, such as the one to quit."""
+    from Xlib.protocol.display import Display
+
+    talkers, talk = set(), Display.send_and_recv
+
+    def note(*arguments, **options):
+        talkers.add(threading.get_ident())
+        talk(*arguments, **options)
+
+    monkeypatch.setattr(Display, "send_and_recv", note)
+    with serving(tray):
+        until(lambda: "no tray" in tray.health().problem)
+        tray.show(replace(VIEW, tooltip="Paused"))
+        until(lambda: title(desktop) == "Paused")
+    assert len(talkers) == 1
 
 
 @pytest.mark.desktop

@@ -1,13 +1,16 @@
 """The icon in an old X11 tray, where pystray can show no menu."""
 
+import os
 import threading
 import unicodedata
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
 from traynotify.desktop.icon import paint_on_white, shrink
+from traynotify.desktop.linux import kernel
 from traynotify.desktop.protocols import Health, Icon, Listener, MenuItem
 from traynotify.desktop.pystray_tray import PystrayTray
 from traynotify.i18n import _
@@ -23,7 +26,9 @@ class XEmbedTray(PystrayTray):
 
     def __init__(self, listener: Listener) -> None:
         super().__init__(listener)
-        self._calls: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._bell = kernel.eventfd(0, kernel.EFD_CLOEXEC | kernel.EFD_NONBLOCK)
+        weakref.finalize(self, os.close, self._bell).atexit = False
 
     def health(self) -> Health:
         if not self._serving:
@@ -50,14 +55,28 @@ class XEmbedTray(PystrayTray):
 
         return TrayIcon("traynotify")
 
-    def _serve(self) -> None:
-        try:
-            super()._serve()
-        finally:
-            self._calls.put(None)
-
     def _on_ui_thread(self, function: Callable[[], None]) -> None:
         self._calls.put(function)
+        kernel.eventfd_write(self._bell, 1)
+
+    def _events(self) -> Iterator[Any]:
+        """Feeds pystray's loop, and makes our calls between its events.
+
+        pystray would have the caller's thread write to the X server too. python-xlib then now and
+        again leaves a request unsent, so that the icon stays as it was, or the app cannot quit.
+        """
+        server = self._pystray._display
+        poller = kernel.poll()
+        for source in (self._bell, server):
+            poller.register(source, kernel.POLLIN)
+        while True:
+            while not self._calls.empty():
+                self._calls.get()()
+            server.sync()  # flush may send only a part
+            if server.pending_events():
+                yield server.next_event()
+            elif self._bell in dict(poller.poll()):
+                kernel.eventfd_read(self._bell)
 
     def _set_image(self, icon: Icon) -> None:
         self._pystray.icon = shrink(paint_on_white(icon, 256), _IMAGE_SIZE)
@@ -79,6 +98,7 @@ class XEmbedTray(PystrayTray):
 
         icon = self._pystray
         icon._thread = threading.current_thread()
+        icon._events = self._events
         # pystray handles clicks, but never asks for them.
         mask = X.ButtonPressMask | X.ExposureMask | X.StructureNotifyMask
         icon._window.change_attributes(event_mask=mask)
@@ -96,13 +116,6 @@ class XEmbedTray(PystrayTray):
                 self._listener.desktop_changed()
 
         icon._message_handlers[X.ClientMessage] = handle
-
-        # On X11 pystray's setters hop to its loop by themselves, but block until it answers.
-        def relay() -> None:
-            while function := self._calls.get():
-                function()
-
-        threading.Thread(target=relay, name="tray-updates", daemon=True).start()
         super()._ready()
 
 
