@@ -59,6 +59,7 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
         until(lambda: a_click_gives(DONE))
         assert tray.health().works
         assert "no menus" in tray.health().problem
+        until(lambda: picture(desktop).startswith(b"\xff" * 12), "a clean white corner")
 
         before, resume = picture(desktop), Choice("resume")
         menu = (MenuItem("Paused"), MenuItem("Resume", resume), MenuItem("Quit", Choice("quit")))

@@ -79,7 +79,8 @@ class XEmbedTray(PystrayTray):
                 kernel.eventfd_read(self._bell)
 
     def _set_image(self, icon: Icon) -> None:
-        self._pystray.icon = shrink(paint_on_white(icon, 256), _IMAGE_SIZE)
+        # pystray drops transparency after scaling, which would leave black specks round the drop.
+        self._pystray.icon = shrink(paint_on_white(icon, 256).convert("RGB"), _IMAGE_SIZE)
 
     def _set_tooltip(self, text: str) -> None:
         super()._set_tooltip(_latin_1(text))
