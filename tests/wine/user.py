@@ -3,38 +3,32 @@
 import ctypes
 import json
 import subprocess
-from ctypes import c_int
 from ctypes.wintypes import BOOL, HWND, LPARAM, LPWSTR, POINT, UINT, WPARAM
 
 from tests.real_desktop.waiting import until
 from tests.running import QUICK
-from traynotify.desktop.windows.win32 import Function
+from traynotify.desktop.windows.system import _windows
+from traynotify.desktop.windows.win32 import Function, GetClassName
 
 WM_GETTEXT = 0x0D
 ENTER = 0x0D
 MOVE, LEFT_DOWN, LEFT_UP, ABSOLUTE, KEY_UP = 1, 2, 4, 0x8000, 2
 SCREEN_WIDTH, SCREEN_HEIGHT = 0, 1  # SM_...
 
-EachWindow = ctypes.WINFUNCTYPE(BOOL, HWND, LPARAM)
 ClientToScreen = Function("user32.ClientToScreen", BOOL, HWND, ctypes.POINTER(POINT))
-EnumWindows = Function("user32.EnumWindows", BOOL, EachWindow, LPARAM)
-GetClassName = Function("user32.GetClassNameW", c_int, HWND, LPWSTR, c_int)
 IsWindowVisible = Function("user32.IsWindowVisible", BOOL, HWND)
 SendMessage = Function("user32.SendMessageW", LPARAM, HWND, UINT, WPARAM, LPWSTR)
 
 
 def visible(window_class):
     """From one snapshot: a walk from window to window misses one that is raised meanwhile."""
-    found, name = [], ctypes.create_unicode_buffer(256)
+    return [each for each in _windows() if class_of(each) == window_class and IsWindowVisible(each)]
 
-    def note(window, _data):
-        is_named = GetClassName(window, name, len(name)) and name.value == window_class
-        if is_named and IsWindowVisible(window):
-            found.append(window)
-        return True
 
-    EnumWindows(EachWindow(note), 0)
-    return found
+def class_of(window):
+    name = ctypes.create_unicode_buffer(256)
+    GetClassName(window, name, len(name))
+    return name.value
 
 
 def tray():
