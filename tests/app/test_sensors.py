@@ -115,3 +115,11 @@ def test_a_hold_whose_end_is_announced_is_only_checked_in_case_that_is_lost(star
     bench.sense(sensor, False, signalled=False)
     bench.until("14:37")
     assert bench.reminders[-1].names == ("pills",)
+
+
+@pytest.mark.parametrize("sensor", [Sensor.CALL, Sensor.FULLSCREEN, Sensor.SHARING])
+def test_a_signal_that_nothing_announces_holds_what_falls_due_under_it(start, sensor):
+    bench = start(reminders={"water": {"enabled": False}, "pills": {"at": "14:02"}})
+    bench.sense(sensor, True, signalled=False)
+    bench.until("14:10")
+    assert bench.reminders == []

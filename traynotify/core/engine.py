@@ -149,6 +149,8 @@ class Engine:
             case events.Tick():
                 self.popups.show_next(self.reminders)
                 self.breaks.start_by_itself()
+            case events.TimePassed():
+                pass  # catching up is all
             case events.Delivered(key):
                 self.popups.delivered(key, self.reminders)
             case events.Undelivered():

@@ -80,6 +80,10 @@ class Tick(Struct, frozen=True):
     """Show what is ready. No other event does, so one at the same instant always comes first."""
 
 
+class TimePassed(Struct, frozen=True):
+    """Nothing else happened. Whoever asks the engine what is due sends this first."""
+
+
 class Sense(Struct, frozen=True):
     signals: Signals
 
@@ -277,7 +281,7 @@ class DesktopChanged(Struct, frozen=True):
 
 
 Event = (
-    (Start | Quit | Tick | Sense | ClockChanged | SettingsChanged | Rename)
+    (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
     | (Welcomed | SetUpEnded | AnswersFound)
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)

@@ -78,6 +78,7 @@ class SensorReader:
 
     def read_before_showing(self) -> None:
         """Read everything when a reminder has just fallen due, or is about to appear."""
+        self._service.send(events.TimePassed())
         engine, now = self._service.engine, self._service.now
         due = {name for name, each in engine.reminders.items() if each.is_due()}
         is_news, self._due = bool(due - self._due), due
