@@ -26,9 +26,6 @@ def main() -> None:
     is_completing = "_TRAYNOTIFY_COMPLETE" in os.environ  # a shell asks with no arguments
     if arguments in ([], ["--at-login"], ["--launcher"]) and not is_completing:
         gc.disable()  # start-up makes no garbage worth the search; `launch` switches it on again
-        from traynotify.app.loop.memory import load_msgspec_alone
-
-        load_msgspec_alone()
         from traynotify.cli.launch import launch
 
         sys.exit(launch(arguments))

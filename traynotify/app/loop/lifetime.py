@@ -47,9 +47,6 @@ def _serve(
 ) -> None:
     # Most of the app loads only here, so that the icon need not wait for it.
     from traynotify.app.clock import SystemZone
-
-    (zone := SystemZone()).current()
-    memory.unload_what_was_used_once()
     from traynotify.app.loop.scheduler import Scheduler
     from traynotify.app.loop.server import CommandServer
 
@@ -57,7 +54,7 @@ def _serve(
         inbox.alarm = system_alarm()
     except OSError as error:
         log.info("The files and the clock will be polled: %s", error)
-    scheduler = Scheduler(folders, inbox, desktop, zone)
+    scheduler = Scheduler(folders, inbox, desktop, SystemZone())
     with CommandServer(scheduler).listening(folders.state) as server:
         thread = threading.Thread(
             target=scheduler.run, args=[server], name="scheduler", daemon=True
