@@ -64,6 +64,8 @@ class Signals(Struct, frozen=True):
     """A film in a window. It counts as input, and holds nothing."""
     typing: bool = False
     """A key or the mouse was used within the last `TYPING_GAP`."""
+    undecided: bool = False
+    """A sensor has been asked, and has yet to answer. Pop-ups wait for that."""
     apps: dict[Hold, str] = {}
     """The app behind a signal, where that is known. No name reaches the state."""
 

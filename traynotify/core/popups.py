@@ -57,10 +57,13 @@ class Popups:
         return min(due, self.ready_at(reminder)) if reminder.name in self.requested else due
 
     def ready_at(self, reminder: Reminder) -> datetime:
-        ready = self._free_at(reminder)
+        ready = NEVER if self._waits_for_a_sensor(reminder) else self._free_at(reminder)
         if self._holds.signals.typing and reminder.name not in self.requested:
             return max(ready, self._waits_for_gap.get(reminder.name, ready))
         return ready
+
+    def _waits_for_a_sensor(self, reminder: Reminder) -> bool:
+        return self._holds.signals.undecided and reminder.name not in self.requested
 
     def _free_at(self, reminder: Reminder) -> datetime:
         """When it may appear, typing aside."""
@@ -95,7 +98,10 @@ class Popups:
         free = [each for each in is_free if is_free[each]]
         self._mind_typing(free)
         ready = [
-            each for each in free if self._waits_for_gap.get(each.name, LONG_AGO) <= context.now
+            each
+            for each in free
+            if self._waits_for_gap.get(each.name, LONG_AGO) <= context.now
+            if not self._waits_for_a_sensor(each)
         ]
         if not ready:
             return

@@ -189,6 +189,9 @@ class Reading(Struct, frozen=True):
     good_for: float = 0.0
     """Seconds for which it need not be read again, as the listener will be told: of the end of a
     yes, or of idle time passing the alarm's mark in either direction."""
+    awaited_for: float = 0.0
+    """Seconds for which an answer that has not come yet is worth waiting for. The listener is told
+    when it comes, and the next read has it."""
 
 
 class Presence(Protocol):
@@ -198,8 +201,8 @@ class Presence(Protocol):
         """Read these sensors afresh. Nothing counts that an app named in `ignore` does.
 
         Runs on the scheduler thread, so it never raises and takes half a second at most. A sensor
-        that hangs is unknown, and is not waited for again until it has answered. IDLE alone may
-        be read at every wake, so that must need no child process and no hop to another thread.
+        that takes longer is unknown, with `awaited_for`, and holds up no further read. IDLE alone
+        may be read at every wake, so that must need no child process and no hop to another thread.
         """
 
     def set_idle_alarm(self, seconds: float) -> None:

@@ -94,7 +94,7 @@ class WindowsWorld(World):
         self.shell = Shell(monkeypatch)
         self.system = FakeSystem(self.listener)
         self.events = events.SessionEvents(self.listener)
-        self.presence = presence.WindowsPresence(self.system, self.events)
+        self.presence = presence.WindowsPresence(self.system, self.events, self.listener)
 
     def turn(self, sensor, on):
         match sensor:

@@ -53,7 +53,9 @@ class RealWorld(World):
     def __init__(self, record):
         self.record = record
         self.listener = CountingListener()
-        self.presence = WindowsPresence(system.System(self.listener), SessionEvents(self.listener))
+        self.presence = WindowsPresence(
+            system.System(self.listener), SessionEvents(self.listener), self.listener
+        )
 
     def turn(self, sensor, on):
         self.record("microphone\\NonPackaged\\" + sys.executable.replace("\\", "#"), ended=not on)

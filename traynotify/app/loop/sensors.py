@@ -122,6 +122,9 @@ class SensorReader:
             else:
                 pace = WHILE_KEPT_BACK if kept_back and sensor is not Sensor.PLAYING else ROUTINELY
             paces[sensor] = min(pace, paces.get(sensor, NOT_AT_ALL))
+        for sensor, reading in self.readings.items():
+            if reading.awaited_for:  # in case the answer never comes
+                paces[sensor] = min(reading.awaited_for, paces.get(sensor, NOT_AT_ALL))
         return paces
 
     def _pace_of_idle_time(self, kept_back: bool) -> float:
@@ -163,7 +166,10 @@ class SensorReader:
         self._alarm = settings.away_after / SECOND
         self._read_at |= dict.fromkeys(sensors, self._service.now)
         presence.set_idle_alarm(self._alarm)
-        self.readings |= presence.read(sensors, settings.hold.ignore)
+        for sensor, new in presence.read(sensors, settings.hold.ignore).items():
+            # An answer that has not come yet is not a no: until it does, the last one stands.
+            last = self.readings.get(sensor, new) if new.awaited_for else new
+            self.readings[sensor] = replace(last, awaited_for=new.awaited_for)
 
     def _age(self, sensor: Sensor) -> float:
         return abs(self._service.now - self._read_at[sensor]) / SECOND
@@ -194,6 +200,7 @@ class SensorReader:
             fullscreen=self._says_yes(Sensor.FULLSCREEN),
             sharing=self._says_yes(Sensor.SHARING),
             playing=self._says_yes(Sensor.PLAYING),
+            undecided=any(reading.awaited_for for reading in self.readings.values()),
             apps={hold: app for hold, app in apps.items() if app},
         )
 

@@ -24,9 +24,10 @@ from traynotify.desktop.linux.sensors import (
     xfce,
 )
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
-from traynotify.desktop.linux.sensors.probe import READINGS_TIMEOUT, Outcome, Probe
+from traynotify.desktop.linux.sensors.probe import NoAnswerYetError, Outcome, Probe
 from traynotify.desktop.linux.sensors.source import IdleAlarm, Source, UnreadableError, on_wayland
 from traynotify.desktop.protocols import Listener, Reading, Sensor
+from traynotify.desktop.sensor_reader import READINGS_TIMEOUT, LateAnswers
 from traynotify.i18n import N_, _
 
 _ADVICE = {
@@ -69,8 +70,9 @@ class LinuxPresence:
         self._helpers = HelperPrograms()
         self._last_input: float | None = None
         self._alarm = IdleAlarm(listener.presence_changed)
+        late = LateAnswers()
         self._probes = {
-            sensor: [Probe(source, listener.presence_changed) for source in sources]
+            sensor: [Probe(source, listener.presence_changed, late) for source in sources]
             for sensor, sources in self._sources(session_bus, self._system_bus, display).items()
         }
 
@@ -177,7 +179,12 @@ def _combine(
                     )
             denying.append(source)
     if problems:
-        return Reading(None, problem=" ".join(dict.fromkeys(problems)))
+        awaited = [
+            each.awaited_for for _source, each in outcomes if isinstance(each, NoAnswerYetError)
+        ]
+        return Reading(
+            None, problem=" ".join(dict.fromkeys(problems)), awaited_for=max(awaited, default=0.0)
+        )
     if all(source.partial for source in denying):
         return Reading(None, problem=_(_ADVICE[sensor]))
     return Reading(False, ", ".join(dict.fromkeys(source.name for source in denying)))

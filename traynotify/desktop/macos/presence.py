@@ -14,12 +14,11 @@ from traynotify.desktop.macos import processes, screens
 from traynotify.desktop.macos.application import has_screen
 from traynotify.desktop.macos.cocoa import FIRE, target_for
 from traynotify.desktop.protocols import Listener, Reading, Sensor
-from traynotify.desktop.sensor_reader import SIGNALS_TRUSTED_FOR, SensorReader
+from traynotify.desktop.sensor_reader import READINGS_TIMEOUT, SIGNALS_TRUSTED_FOR, SensorReader
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-READINGS_TIMEOUT = 0.45
 _SECONDS_TO_FALL_ASLEEP = 30  # as long as macOS lets an app delay it
 # These keep the display awake for its own sake, with the user working or gone.
 _NOT_A_FILM = {
@@ -37,7 +36,7 @@ class MacPresence:
         self._listener = listener
         self._has_screen = has_screen()
         self._fell_asleep: float | None = None
-        self._reader = SensorReader(_read_safely)
+        self._reader = SensorReader(_read_safely, listener.presence_changed)
         self._changed = target_for(listener.presence_changed)
         self._sleeping = target_for(partial(self._note_sleep, True))
         self._waking = target_for(partial(self._note_sleep, False))
@@ -75,7 +74,7 @@ class MacPresence:
             Sensor.SHARING: partial(_sharing, ignored),
             Sensor.PLAYING: partial(_film, ignored | _NOT_A_FILM),
         }
-        late = Reading(None, problem=_("macOS did not answer in time."))
+        late = _("macOS did not answer in time.")
         return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
 
     def set_idle_alarm(self, seconds: float) -> None:

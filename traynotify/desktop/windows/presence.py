@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
-from traynotify.desktop.protocols import Reading, Sensor
-from traynotify.desktop.sensor_reader import SIGNALS_TRUSTED_FOR, SensorReader
+from traynotify.desktop.protocols import Listener, Reading, Sensor
+from traynotify.desktop.sensor_reader import READINGS_TIMEOUT, SIGNALS_TRUSTED_FOR, SensorReader
 from traynotify.desktop.windows.events import SessionEvents
 from traynotify.desktop.windows.system import DeviceUse, System
 from traynotify.i18n import _
@@ -20,7 +20,6 @@ QUNS_RUNNING_D3D_FULL_SCREEN = 3
 QUNS_PRESENTATION_MODE = 4
 QUNS_APP = 7
 
-READINGS_TIMEOUT = 0.45
 SECONDS_TO_FALL_ASLEEP = 5
 DEVICES = {"microphone": "microphone", "webcam": "camera"}
 SCREEN_CAPTURES = ("graphicsCaptureProgrammatic", "graphicsCaptureWithoutBorder")
@@ -29,11 +28,11 @@ SOUND_SERVICES = ("svchost", "audiodg")  # as for "Listen to this device"
 
 
 class WindowsPresence:
-    def __init__(self, system: System, events: SessionEvents) -> None:
+    def __init__(self, system: System, events: SessionEvents, listener: Listener) -> None:
         self._system = system
         self._events = events
         self._last_input_ms = 0
-        self._reader = SensorReader(_guarded)
+        self._reader = SensorReader(_guarded, listener.presence_changed)
 
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()
@@ -49,7 +48,7 @@ class WindowsPresence:
             Sensor.SHARING: partial(self._sharing, ignored),
             Sensor.PLAYING: partial(self._playing, ignored),
         }
-        late = Reading(None, problem=_("Windows did not answer in time."))
+        late = _("Windows did not answer in time.")
         return self._reader.read(sensors, instant, slow, READINGS_TIMEOUT, late)
 
     def set_idle_alarm(self, seconds: float) -> None:

@@ -31,7 +31,7 @@ class WindowsDesktop:
         self._toasts = ToastNotifier(listener)
         self.tray = WindowsTray(listener, events)
         self.notifier = best_available(self._toasts, self.tray, listener)
-        self.presence = WindowsPresence(self._system, events)
+        self.presence = WindowsPresence(self._system, events, listener)
         threading.Thread(target=self._check_toasts, name="toast-check", daemon=True).start()
 
     def open_path(self, path: str) -> None:

@@ -7,8 +7,9 @@ import time
 import pytest
 
 from tests.desktop.test_presence_contract import CountingListener, eventually
-from traynotify.desktop.linux.sensors.probe import READINGS_TIMEOUT, Probe
+from traynotify.desktop.linux.sensors.probe import Probe
 from traynotify.desktop.linux.sensors.source import Finding, Source, UnreadableError
+from traynotify.desktop.sensor_reader import LateAnswers
 
 YES = [Finding()]
 
@@ -54,7 +55,7 @@ def listener():
 
 @pytest.fixture
 def probe(source, listener):
-    return Probe(source, listener.presence_changed)
+    return Probe(source, listener.presence_changed, LateAnswers())
 
 
 def read(probe, wait=30):
@@ -72,14 +73,17 @@ def test_a_hanging_source_is_neither_waited_for_nor_asked_again(probe, source):
     assert read(probe) == []
 
 
-def test_a_slow_yes_is_announced_and_serves_the_read_that_follows(probe, source, listener):
-    source.answer = YES
+@pytest.mark.parametrize("answer", [YES, []])
+def test_a_late_answer_is_announced_and_serves_the_read_that_follows(
+    probe, source, listener, answer
+):
+    source.answer = answer
     source.may_answer.clear()
-    assert isinstance(read(probe, wait=READINGS_TIMEOUT + 0.1), UnreadableError)
+    assert read(probe, wait=0).awaited_for > 0
     source.settle()
     eventually(lambda: listener.changes == 1)
     source.may_answer.clear()
-    assert read(probe, wait=0) == YES
+    assert read(probe, wait=0) == answer
 
 
 def test_a_signal_reaches_the_listener_only_if_the_answer_changed(probe, source, listener):

@@ -12,34 +12,34 @@ from collections.abc import Callable
 from traynotify.core.text import plain
 from traynotify.desktop.linux.bus import TIMED_OUT, BusError
 from traynotify.desktop.linux.sensors.source import (
-    SOURCE_TIMEOUT,
     Answer,
     Finding,
     Source,
     UnreadableError,
     not_offered,
 )
+from traynotify.desktop.sensor_reader import ANSWER_AWAITED, READINGS_TIMEOUT, LateAnswers
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)
 
-READINGS_TIMEOUT = 0.45
-"""Seconds that the app waits for all its readings."""
 
-# An answer that came too late serves the reads that it sets off, or a slow source could never
-# hold anything. It outlasts any other read, so that two slow sources cannot set each other off.
-_LATE_ANSWER_LASTS = SOURCE_TIMEOUT + 1
+class NoAnswerYetError(UnreadableError):
+    def __init__(self, problem: str, awaited_for: float) -> None:
+        super().__init__(problem)
+        self.awaited_for = awaited_for
+
 
 Outcome = Answer | UnreadableError
 
 
 class Probe:
-    def __init__(self, source: Source, changed: Callable[[], None]) -> None:
+    def __init__(self, source: Source, changed: Callable[[], None], late: LateAnswers) -> None:
         self.source = source
         self._changed = changed
+        self._late = late
         self._state = threading.Condition()
         self._outcome: Outcome = None
-        self._good_until = 0.0
         self._running = False
         self._again = False
         self._awaited = False
@@ -60,7 +60,7 @@ class Probe:
         """Begin a read, which `finish` must collect."""
         with self._state:
             self._awaited = not self._hanging
-            if time.monotonic() >= self._good_until:
+            if not self._late.is_fresh(self):
                 self._launch()
 
     def finish(self, deadline: float) -> Outcome:
@@ -69,7 +69,10 @@ class Probe:
                 self._state.wait_for(lambda: not self._running, deadline - time.monotonic())
             self._awaited = False
             self._hanging |= self._running
-            outcome = self._explain(TimeoutError()) if self._running else self._outcome
+            outcome = self._outcome
+            if self._running:
+                problem = str(self._explain(TimeoutError()))
+                outcome = NoAnswerYetError(problem, self._late.expect(self))
             self._told = _findings(outcome)
             return outcome
 
@@ -93,7 +96,6 @@ class Probe:
         with self._state:
             if self._told is not None or self._running:
                 self._again = self._running
-                self._good_until = 0.0
                 self._launch()
 
     def _launch(self) -> None:
@@ -108,7 +110,7 @@ class Probe:
 
     def _run(self) -> None:
         began = time.monotonic()
-        outcome = self._attempt(SOURCE_TIMEOUT)
+        outcome = self._attempt(ANSWER_AWAITED)
         with self._state:
             self._running = False
             self._outcome = outcome
@@ -120,9 +122,8 @@ class Probe:
                 self._again = False
                 self._launch()
             else:
-                if slow and _findings(outcome):
-                    self._good_until = time.monotonic() + _LATE_ANSWER_LASTS
-                if not self._awaited and self._told != _findings(outcome):
+                was_late = self._late.arrived(self)
+                if was_late or (not self._awaited and self._told != _findings(outcome)):
                     self._told = _findings(outcome)
                     self._changed()
             self._state.notify_all()

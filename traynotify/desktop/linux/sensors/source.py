@@ -9,9 +9,6 @@ from msgspec import Struct
 
 from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
 
-SOURCE_TIMEOUT = 2.0
-"""Seconds after which a source gives up on whatever it is waiting for."""
-
 UNTIL_TOLD = math.inf
 
 Nudge = Callable[[], None]
