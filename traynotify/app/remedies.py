@@ -10,6 +10,7 @@ from traynotify.app.commands.data import MergeCopies
 from traynotify.app.commands.running import StartAtLogin
 from traynotify.app.service import Service
 from traynotify.i18n import N_, _
+from traynotify.store.drives import hanging
 
 
 class Remedy(Struct, frozen=True):
@@ -30,7 +31,7 @@ REMEDIES = {
 
 
 def on_offer(service: Service) -> list[str]:
-    is_missing = bool(service.absences())
+    is_missing = bool(service.absences()) and not hanging()
     wanted = {
         "restore": is_missing,
         "defaults": service.settings_file.is_lost,

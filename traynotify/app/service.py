@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date, datetime, timedelta, tzinfo
 from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from traynotify.app import drinks
 from traynotify.app.feature import SchedulerAccess, poster_of
-from traynotify.app.jobs import Jobs, on_drive
+from traynotify.app.jobs import Jobs, TimedOutError, on_drive
 from traynotify.app.occurrence_log import OccurrenceLog
 from traynotify.app.redating import Redating
 from traynotify.app.sounds import sound_problems
@@ -30,6 +31,7 @@ from traynotify.core.water import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
+from traynotify.store.drives import NoAnswerError, hanging
 from traynotify.store.encoding import Encodings, detect
 from traynotify.store.history import History, Month, Tally
 from traynotify.store.journal import Journal
@@ -265,7 +267,8 @@ class Service:
             if not file.has_changed():
                 break
             stamp = file.stamp()
-            await on_drive(file.path, file.detect_encoding)
+            with suppress(TimedOutError):  # `refresh` reports it
+                await on_drive(file.path, file.detect_encoding)
             if stamp == file.stamp():
                 break
         file.refresh()
@@ -346,7 +349,8 @@ class Service:
             "Connect its drive, or make it anew with `traynotify config restore`."
         )
         folders = self.folders.with_user_data if self.app else []
-        return [message.format(path=each) for each in folders if has_vanished(each)]
+        silent = [str(NoAnswerError(each)) for each in hanging()]
+        return silent or [message.format(path=each) for each in folders if has_vanished(each)]
 
     def absences(self) -> list[str]:
         """Those of the problems that are often over in a moment."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from traynotify.app.feature import Feature, Host, Watcher, features
 from traynotify.core.events import Record, Retract
 from traynotify.core.localtime import NEVER
+from traynotify.store.drives import hanging_at
 
 USUAL_LOOK = 0.05
 """Seconds that a wake waits for the files, so that a task which was just ticked does not pop up."""
@@ -56,6 +57,8 @@ class Watchers:
     def _follow_configuration(self) -> list[Watcher]:
         host, started = self._host, []
         for feature in features():
+            if any(map(hanging_at, feature.switches(host.folders))):
+                continue
             if not feature.is_wanted(host):
                 self._stop(feature)
                 for notice in list(host.state.notices.values()):

@@ -3,22 +3,33 @@
 It may be on a drive that has dropped out, and a new one in its place would hide it.
 """
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from traynotify.store.drives import probe
+
 _was_seen: dict[Path, bool] = {}
+_is_there: dict[Path, bool] = {}
 
 
 def anchor(folders: Iterable[Path]) -> None:
     """Those that are missing now may be made."""
     _was_seen.clear()
-    _was_seen.update({folder: os.path.isdir(folder) for folder in folders})
+    _was_seen.update(dict.fromkeys(folders, False))
+    look_at_anchors()
+
+
+def look_at_anchors() -> None:
+    for folder in _was_seen:
+        if (is_there := probe(folder)) is not None:
+            _is_there[folder] = is_there
+            _was_seen[folder] |= is_there
+
+
+def was_seen(folder: Path) -> bool:
+    return _was_seen.get(folder, False)
 
 
 def has_vanished(folder: Path) -> bool:
-    if folder not in _was_seen:
-        return False
-    is_there = os.path.isdir(folder)
-    _was_seen[folder] |= is_there
-    return _was_seen[folder] and not is_there
+    """As of the last look."""
+    return was_seen(folder) and not _is_there[folder]

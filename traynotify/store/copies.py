@@ -5,6 +5,8 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from traynotify.store.drives import hanging_at
+
 # Syncthing, Dropbox, Nextcloud, ownCloud and Seafile, some of which translate the word.
 _CONFLICT = r"(?i:.*(?:[ck]onfli[ckt]|конфлікт|конфликт|競合|冲突|衝突|충돌).*)"
 # iCloud, Google Drive and OneDrive. Only in a folder that is the app's alone is that no guess.
@@ -14,7 +16,7 @@ _ONEDRIVE_ON_A_MAC = r"-(?:[^.]*[ -])?(?:MacBook|iMac|Mac[ -](?:mini|Studio))[^.
 
 def names_in(folder: Path) -> list[str]:
     try:
-        return sorted(os.listdir(folder))
+        return [] if hanging_at(folder) else sorted(os.listdir(folder))
     except OSError:
         return []
 

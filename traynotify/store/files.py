@@ -12,15 +12,13 @@ from typing import TypeVar
 
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
-from traynotify.store.anchors import has_vanished
+from traynotify.store.anchors import was_seen
+from traynotify.store.drives import CannotReadError as CannotReadError
+from traynotify.store.drives import hanging_at, refuse_if_hanging
 
 MIB = 1024 * 1024
 PRIVATE = 0o600
 T = TypeVar("T")
-
-
-class CannotReadError(UserError):
-    """The file is there, and nothing is known to be wrong with what is in it."""
 
 
 class CannotWriteError(UserError):
@@ -39,6 +37,7 @@ def read_file(path: Path, limit: int = MIB) -> bytes | None:
         with path.open("rb") as file:
             return file.read(min(limit, os.fstat(file.fileno()).st_size) + 1)
 
+    refuse_if_hanging(path)
     try:
         content = _patiently(read)
     except (FileNotFoundError, NotADirectoryError):
@@ -56,6 +55,8 @@ def read_file(path: Path, limit: int = MIB) -> bytes | None:
 
 def stamp_of(path: Path) -> object:
     """A value that changes whenever the file does, at the cost of one `stat`."""
+    if hanging_at(path):
+        return errno.ETIMEDOUT
     try:
         status = path.stat()
     except OSError as error:
@@ -74,7 +75,7 @@ def is_exposed(path: Path) -> bool:
 def make_folder(folder: Path) -> None:
     """Create a folder, and any missing above it, for this user alone."""
     if not folder.is_dir():
-        if has_vanished(folder) or folder.is_symlink():
+        if was_seen(folder) or folder.is_symlink():
             raise OSError(errno.ENOENT, _("{path} is not there").format(path=folder))
         if folder.parent != folder:
             make_folder(folder.parent)
@@ -96,6 +97,7 @@ def write_file(
     With no `mode`, the file keeps its permissions, or gets the usual ones. `alone` says that no
     other process of ours writes it now. `only_if` is asked at the last moment; False if it said no.
     """
+    refuse_if_hanging(path)
     target = Path(os.path.realpath(path))
     # With one writer the name can be fixed, so that the next write clears what a kill left.
     draft = target.with_name(
@@ -128,6 +130,7 @@ def write_file(
 
 
 def remove_file(path: Path) -> None:
+    refuse_if_hanging(path)
     try:
         _patiently(lambda: path.unlink(missing_ok=True))
     except OSError as error:

@@ -4,6 +4,7 @@ import logging
 import os
 from pathlib import Path
 
+from traynotify.store.drives import NoAnswerError, refuse_if_hanging
 from traynotify.store.files import make_folder
 
 LOG_NAMES = ("traynotify.log", "traynotify.log.1")
@@ -22,13 +23,14 @@ class _RotatingFile(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
+            refuse_if_hanging(self._path)
             make_folder(self._path.parent)
             with open(self._path, "ab", opener=lambda name, how: os.open(name, how, 0o600)) as file:
                 file.write(f"{self.format(record)}\n".encode(errors="backslashreplace"))
                 size = file.tell()
             if size > LARGEST:
                 os.replace(self._path, self._previous)
-        except OSError:
+        except (OSError, NoAnswerError):
             if logging.lastResort and record.levelno >= logging.WARNING:
                 logging.lastResort.emit(record)
 

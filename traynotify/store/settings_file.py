@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from traynotify.core.settings.editing import edited
 from traynotify.core.settings.reading import Document, SettingError, read_settings
 from traynotify.core.settings.schema import Settings
 from traynotify.i18n import _, use_language
+from traynotify.store.drives import NoAnswerError, hanging_at, promptly, refuse_if_hanging
 from traynotify.store.encoding import Encodings, not_utf8
 from traynotify.store.files import (
     MIB,
@@ -43,10 +44,14 @@ def speak_as_chosen(folders: Folders) -> None:
     """Set the language from the file alone, for a process that needs no other setting yet."""
     try:
         path = folders.settings_file
-        decoded = Encodings(folders.state).decode(path, read_file(path) or b"")
+        decoded = Encodings(folders.state).decode(path, _read(path))
         speak(parse_object(decoded.text, path))
     except UserError:
         speak({})  # whoever loads the settings reports what is wrong with them
+
+
+def _read(path: Path, limit: int = MIB) -> bytes:
+    return promptly(path, lambda: read_file(path, limit)) or b""
 
 
 def _is_blank(content: bytes) -> bool:
@@ -80,12 +85,18 @@ class SettingsFile:
         return self.stamp() != self._seen
 
     def stamp(self) -> object:
-        return stamp_of(self.path), self._leads_nowhere()
+        try:
+            return promptly(self.path, lambda: (stamp_of(self.path), self._leads_nowhere()))
+        except NoAnswerError:
+            return NoAnswerError
+
+    def exists(self) -> bool:
+        return promptly(self.path, self.path.exists)
 
     def detect_encoding(self) -> None:
         """The slow part of `refresh`, for a job. `refresh` reports what goes wrong."""
         with suppress(UserError):
-            self._encodings.decode(self.path, read_file(self.path) or b"")
+            self._encodings.decode(self.path, _read(self.path))
 
     def refresh(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
@@ -93,14 +104,15 @@ class SettingsFile:
             return
         self._seen, self.is_lost = stamp, False
         try:
-            content = read_file(self.path) or b""
+            content = _read(self.path)
             if _is_blank(content) and (loss := self._loss()):
                 self.is_lost = True
                 raise UserError(loss)
             self._adopt(content)
         except UserError as error:
             self.problem, self.warnings = str(error), []
-            self._seen = None if isinstance(error, CannotReadError) else stamp
+            if isinstance(error, CannotReadError):
+                self._seen = NoAnswerError if isinstance(error, NoAnswerError) else None
             return
         if self._may_write:
             try:
@@ -110,6 +122,9 @@ class SettingsFile:
 
     def _loss(self) -> str:
         """What to say of a missing or empty file. Nothing, if there never were settings."""
+        return promptly(self.path, self._describe_loss)
+
+    def _describe_loss(self) -> str:
         target = Path(os.path.realpath(self.path))
         if not (self._had_settings() or (self._leads_nowhere() and not target.parent.is_dir())):
             return ""
@@ -134,11 +149,22 @@ class SettingsFile:
         """End a loss. Returns the new name of a link that led nowhere."""
         last_good = self._in_force or read_file(self._last_good)
         content = DEFAULTS if defaults or not last_good else last_good
-        link = set_aside(self.path, follow_links=False) if self._leads_nowhere() else None
+        link = promptly(self.path, self._set_dead_link_aside)
         if last_good:  # the snapshots may have gone with it
             self._remember(last_good)
-        write_file(self.path, content, only_if=lambda: _is_blank(read_file(self.path) or b""))
+        self._write(content, over=_is_blank)
         return link
+
+    def _set_dead_link_aside(self) -> Path | None:
+        return set_aside(self.path, follow_links=False) if self._leads_nowhere() else None
+
+    def _write(self, content: bytes, over: Callable[[bytes], bool]) -> bool:
+        """False unless what the file holds at the last moment may be written `over`."""
+
+        def may_write() -> bool:
+            return over(read_file(self.path, 64 * MIB) or b"") and not hanging_at(self.path)
+
+        return promptly(self.path, lambda: write_file(self.path, content, only_if=may_write), 4)
 
     def _fall_back(self) -> None:
         problem = self.problem
@@ -190,7 +216,7 @@ class SettingsFile:
 
     def _read_to_rewrite(self) -> bytes:
         self.refresh()
-        content = read_file(self.path) or b""
+        content = _read(self.path)
         if _is_blank(content) and (loss := self._loss()):
             raise UserError(loss)
         return content
@@ -201,7 +227,7 @@ class SettingsFile:
         if len(content) > MIB:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))
         self._push(old)
-        if not write_file(self.path, content, only_if=lambda: (read_file(self.path) or b"") == old):
+        if not self._write(content, over=lambda found: found == old):
             message = _("{path} keeps changing, so it was left as it is. Try again in a moment.")
             raise UserError(message.format(path=self.path))
         self._encodings.note(self.path, content, "utf-8")
@@ -210,7 +236,7 @@ class SettingsFile:
     def undo(self) -> Path:
         """Go back one step, and return where the replaced file is kept."""
         self.refresh()
-        current = read_file(self.path, 64 * MIB) or b""
+        current = _read(self.path, 64 * MIB)
         try:
             self._parse(current)
         except NewerVersionError:
@@ -225,7 +251,7 @@ class SettingsFile:
         if wanted == current:
             raise UserError(_("There is nothing to undo."))
         write_file(undone := self._snapshots / "undone.json", current)
-        write_file(self.path, DEFAULTS if _is_blank(wanted) else wanted)
+        self._write(DEFAULTS if _is_blank(wanted) else wanted, over=lambda _found: True)
         try:
             for used in self._numbered()[len(steps) :]:
                 remove_file(used)
@@ -241,6 +267,7 @@ class SettingsFile:
             write_file(self._snapshots / f"{number:08}.json", content)
 
     def _numbered(self) -> list[Path]:
+        refuse_if_hanging(self._snapshots)
         return sorted(self._snapshots.glob(SNAPSHOT_FILES))
 
     def thin_snapshots(self) -> None:

@@ -13,6 +13,7 @@ from traynotify.core.settings.schema import Setting, Settings
 from traynotify.core.text import plain
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
+from traynotify.store.drives import NoAnswerError, hanging
 from traynotify.store.files import CannotWriteError, make_folder
 
 
@@ -69,7 +70,7 @@ class CreateConfig(FileChange[None], frozen=True, tag="config.create"):
     """Make sure that there is a file to edit."""
 
     async def run(self, service: Service) -> Reply[None]:
-        if not service.settings_file.path.exists():
+        if not service.settings_file.exists():
             service.change_settings({})
         return Reply()
 
@@ -94,6 +95,8 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
 
     async def run(self, service: Service) -> Reply[None]:
         file, folders = service.settings_file, service.folders.with_user_data
+        if places := hanging():
+            raise NoAnswerError(places[0])
         if not service.absences():
             text = _("Nothing is missing, so nothing was changed.")
             return Reply(text, warnings=_troubles(service), confirmation=[text])
@@ -105,6 +108,7 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
                     make_folder(folder)
                 except OSError as error:
                     raise CannotWriteError(folder, error) from error
+            anchor(folders)
         link = file.restore(defaults=self.defaults) if file.is_lost else None
         await service.read_settings()
         text = _("The defaults are in force.") if self.defaults else _("Your settings are back.")

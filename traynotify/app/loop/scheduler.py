@@ -25,11 +25,14 @@ from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.core.events import Show
 from traynotify.core.holds import LIMITED
-from traynotify.core.localtime import MINUTE, NEVER, SECOND, ZERO
+from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
 from traynotify.desktop import system_autostart
+from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
 from traynotify.i18n import _
+from traynotify.store.anchors import look_at_anchors
 from traynotify.store.channel import transport
+from traynotify.store.drives import hanging, probe
 from traynotify.store.paths import Folders
 
 if TYPE_CHECKING:
@@ -61,6 +64,7 @@ class Scheduler:
         """Set if it ended by a bug, and not because it was asked to."""
         self._after_turn: list[Step] = []
         self._wakes_only_to_draw = False
+        self._hears_of_edits = False
         self._server: transport.Server | None = None
         self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
         self.service = Service(
@@ -77,6 +81,7 @@ class Scheduler:
         self.feed = Feed(partial(inbox.post, lambda: None))
         self._composer = Composer(self.service)
         self._announcer = Announcer(self._notifier, self._inbox.post)
+        self._autostart, self._login_seen_at = AutostartState.OFF, LONG_AGO
         self._look_at_login_entry()
 
     # Safe on any thread.
@@ -138,7 +143,7 @@ class Scheduler:
 
     def take_turn(self, messages: list[Message], waited: float) -> float:
         """Everything that one wake does. Returns the seconds until the next."""
-        self._guarded(partial(self._catch_up, waited))
+        self._guarded(partial(self._catch_up, waited, messages))
         for message in messages:
             self._guarded(self._step_for(message))
         look = self._calls_for_a_look(messages)
@@ -192,7 +197,7 @@ class Scheduler:
             case _:
                 return message
 
-    def _catch_up(self, waited: float) -> None:
+    def _catch_up(self, waited: float, messages: list[Message]) -> None:
         """Notice what happened during the wait: sleep, a new time or zone, an edit, idleness."""
         service, passage, zone = self.service, self._clock.look(waited), self._zone.current()
         service.now = passage.now
@@ -207,14 +212,22 @@ class Scheduler:
         if passage.slept or passage.jumped > ZERO:
             for watcher in service.watchers:
                 watcher.woke()
-        if service.settings_file.has_changed() and not self._jobs.is_running(service):
-            self._jobs.start(self._follow_hand_edit(), service)
+        alarm = self._inbox.alarm
+        if messages or not (alarm and self._hears_of_edits) or alarm.heard_a_change:
+            self._look_at_own_files()
         if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:
             self._look_at_login_entry()
         if passage.slept:
             self._sensors.read_all()
         else:
             self._sensors.read_routinely()
+
+    def _look_at_own_files(self) -> None:
+        """Each look takes a thread, so an idle wake leaves it to the alarm where it can."""
+        look_at_anchors()
+        probe(self.service.history.folder)  # it may be a link to a synced drive
+        if self.service.settings_file.has_changed() and not self._jobs.is_running(self.service):
+            self._jobs.start(self._follow_hand_edit(), self.service)
 
     async def _follow_hand_edit(self) -> None:
         await self.service.read_settings()
@@ -308,7 +321,9 @@ class Scheduler:
         service, alarm = self.service, self._inbox.alarm
         files = {service.settings_file.path, *self._zone.files(), *service.watchers.follow()}
         files.update(self._server.files() if self._server else ())
-        if not (alarm and alarm.follow(files)) or service.problems() or service.login_problem:
+        has_problem = service.problems() or service.login_problem
+        self._hears_of_edits = bool(alarm and not has_problem and alarm.follow(files))
+        if not self._hears_of_edits:
             return POLL
         return LONGEST_WAIT - service.now.timestamp() % LONGEST_WAIT
 
@@ -345,6 +360,8 @@ class Scheduler:
         self._look_at_login_entry()
 
     def _look_at_login_entry(self) -> None:
+        if hanging():  # the entry may be on the same drive
+            return
         status = system_autostart().status()
         self._autostart, self._login_seen_at = status.state, self.service.now
         self.service.login_problem = status.problem if status.starts_nothing else ""
