@@ -13,6 +13,7 @@ import psutil
 from tests.running import App, without_desktop
 from tests.window import sample
 from tests.window.browsing import Window
+from traynotify.window.access import COOKIE_NAME
 
 REFRESHES = 36
 SECONDS_APART = 5
@@ -20,10 +21,10 @@ SECONDS_APART = 5
 
 def refresh(access, version):
     """As the page's script does. Returns the version that it then shows."""
-    cookie = f"{access.cookie_name}={access.cookie}"
+    cookie = f"{COOKIE_NAME}={access.cookie}"
     connection = HTTPConnection(access.host)
     headers = {"Cookie": cookie, "X-Refresh": "token", "If-None-Match": version}
-    connection.request("GET", "/today", headers=headers)
+    connection.request("GET", f"{access.path}/today", headers=headers)
     with connection.getresponse() as reply:
         reply.read()
         assert reply.status in (200, 304)

@@ -47,5 +47,5 @@ def test_it_reminds_in_german_and_opens_its_window(source, launch, tmp_path, mon
         with browser.open(window.link(), timeout=30) as page:
             assert 'lang="de"' in page.read().decode()
         for file in (ROOT / "traynotify/window/static").iterdir():
-            with browser.open(f"{window.access.origin}/static/{file.name}", timeout=30) as served:
+            with browser.open(f"{window.access.root}/static/{file.name}", timeout=30) as served:
                 assert served.read() == file.read_bytes()

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import msgspec
@@ -56,9 +57,35 @@ def serving():
 
 
 @contextlib.contextmanager
+def neighbour(access):
+    """Another local server. On leaving, it must have been sent nothing of the window's."""
+    heard = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(f"{self.path} {self.headers}")
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Set-Cookie", "own=1")
+            self.end_headers()
+            self.wfile.write(b"<p>Next door</p><script>fetch('/?' + document.cookie)</script>")
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer((LOOPBACK, 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://{LOOPBACK}:{server.server_port}"
+        until(lambda: any("Cookie: " in each for each in heard), "a request with cookies")
+        server.shutdown()
+    assert [each for each in heard if access.cookie in each or access.path in each] == []
+
+
+@contextlib.contextmanager
 def watched(page):
-    """Any error in its scripts or its console fails the test."""
-    errors = []
+    """Any error in its scripts or its console fails the test. "/today" is under `base_url`."""
+    errors, goto = [], page.goto
+    page.goto = lambda address, **options: goto(address.removeprefix("/"), **options)
 
     def note(line):
         if line.type == "error" and not EXPECTED_ERRORS.search(line.text):

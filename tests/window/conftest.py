@@ -6,6 +6,7 @@ from tests.window import sample
 from tests.window.browsing import chromium, serving, watched
 from tests.window.visitor import ACCESS, Visitor
 from traynotify.i18n import use_language
+from traynotify.window.access import COOKIE_NAME
 from traynotify.window.app import create_app
 
 
@@ -48,9 +49,9 @@ def served():
 @pytest.fixture(scope="package")
 def context(browser, served):
     """One for all tests, so that the scripts are fetched and compiled once."""
-    with browser.new_context(base_url=served.origin) as context:
+    with browser.new_context(base_url=f"{served.root}/") as context:
         context.add_cookies(
-            [{"name": served.cookie_name, "value": served.cookie, "url": served.origin}]
+            [{"name": COOKIE_NAME, "value": served.cookie, "url": f"{served.root}/"}]
         )
         yield context
 
@@ -60,4 +61,4 @@ def tab(context):
     """A page of real Chromium on the test's home, as in `tab.goto("/today")`."""
     with watched(context.new_page()) as page:
         yield page
-        page.request.get("/settings")  # takes the notices that the next test would see
+        page.request.get("settings")  # takes the notices that the next test would see

@@ -26,9 +26,9 @@ BY_LOOKS = ["color-contrast", "link-in-text-block", "target-size"]
 def visit(browser, window, start):
     """Arrives as a user does, through the redirect file."""
     redirect = write_redirect(Folders(*[window.home] * 5), window.link(start))
-    with watched(browser.new_page(base_url=window.access.origin)) as page:
+    with watched(browser.new_page(base_url=f"{window.access.root}/")) as page:
         page.goto(redirect.as_uri(), wait_until="commit")
-        page.wait_for_url(f"{window.access.origin}/{start}")
+        page.wait_for_url(f"{window.access.root}/{start}")
         yield page
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests import needs
 from tests.real_desktop.waiting import until
+from tests.window.browsing import neighbour
 from tests.window.visitor import setting
 from traynotify.app.client import open_files
 from traynotify.store.paths import Folders
@@ -116,8 +117,12 @@ def test_from_the_link_to_a_drink_a_reminder_and_a_backup(firefox, served, tmp_p
 
     backup = {"version": 1, "settings": {"snooze": "7m"}, "drinks": [], "nights": {}}
     (tmp_path / "backup.json").write_text(json.dumps(backup))
-    tab.driver.navigate(f"{served.origin}/history/import")
+    tab.driver.navigate(f"{served.root}/history/import")
     tab.field("backup").send_keys(str(tmp_path / "backup.json"))
     tab.press("Import")
     tab.see("Settings taken: Snooze for.")
     assert open_files().drunk_today() == 330
+
+    with neighbour(served) as next_door:
+        tab.driver.execute_script(f"location.assign('{next_door}/history/export.json')")
+        tab.see("Next door")

@@ -5,18 +5,19 @@ import time
 
 import pytest
 
-from tests.window.visitor import ACCESS, setting
+from tests.window.browsing import neighbour, see
+from tests.window.visitor import ACCESS, choose, setting
 from traynotify.app.client import is_running
 from traynotify.store.files import MIB
-from traynotify.window.access import TOKEN_SECONDS, Access
+from traynotify.window.access import COOKIE_NAME, TOKEN_SECONDS, Access
 from traynotify.window.app import create_app
 
-COOKIE = f"{ACCESS.cookie_name}={ACCESS.cookie}"
+COOKIE = f"{COOKIE_NAME}={ACCESS.cookie}"
 OURS = {"Host": ACCESS.host, "Origin": ACCESS.origin, "Cookie": COOKIE}
 STRANGERS = {
     "no cookie": {"Cookie": None},
-    "a wrong cookie": {"Cookie": f"{ACCESS.cookie_name}=é{ACCESS.cookie}"},
-    "another server's cookie": {"Cookie": f"{ACCESS.cookie_name}={Access(1, 'other').cookie}"},
+    "a wrong cookie": {"Cookie": f"{COOKIE_NAME}=é{ACCESS.cookie}"},
+    "another server's cookie": {"Cookie": f"{COOKIE_NAME}={Access(1, 'other').cookie}"},
     "another host": {"Host": f"example.test:{ACCESS.port}"},
     "localhost": {"Host": f"localhost:{ACCESS.port}"},
     "another origin": {"Origin": "https://example.test"},
@@ -35,13 +36,15 @@ def every_route(app):
     yield "GET", "/no/such/page"
 
 
-def send(app, method, path, changes=None, **options):
+def send(app, method, path, changes=None, under=ACCESS.path, **options):
     headers = {name: value for name, value in (OURS | (changes or {})).items() if value}
-    return app.test_client(use_cookies=False).open(path, method=method, headers=headers, **options)
+    return app.test_client(use_cookies=False).open(
+        under + path, method=method, headers=headers, **options
+    )
 
 
 def enter(app, link, **changes):
-    return send(app, "GET", link.removeprefix(ACCESS.origin), {"Cookie": None} | changes)
+    return send(app, "GET", link[link.index("/enter") :], {"Cookie": None} | changes)
 
 
 @pytest.mark.parametrize("stranger", STRANGERS)
@@ -49,6 +52,28 @@ def test_every_route_refuses(app, home, stranger):
     for method, path in every_route(app):
         assert send(app, method, path, STRANGERS[stranger]).status_code == 403, (method, path)
     assert not home.exists()
+
+
+@pytest.mark.parametrize("under", ["", Access(1, "other").path, ACCESS.path + "0", "/é"])
+def test_the_cookie_opens_nothing_without_the_secret_path(app, under):
+    for method, path in every_route(app):
+        response = send(app, method, path, under=under)
+        assert response.status_code == 403, (method, path)
+        assert ACCESS.path not in f"{response.headers}{response.text}"
+
+
+def test_another_local_server_is_sent_neither_the_cookie_nor_the_path(browser, served):
+    with browser.new_page() as page, neighbour(served) as next_door:
+        page.goto(served.link("history"), wait_until="commit")
+        page.wait_for_url(f"{served.root}/history")
+        page.evaluate(f"location.assign('{next_door}/history/export.json')")
+        see(page, "Next door")
+
+
+def test_text_that_looks_like_an_address_is_left_as_it_is(app):
+    choose({"reminders.water.message": 'see href="/here"'})
+    page = send(app, "GET", "/settings/reminder?name=water").text
+    assert "see href=&#34;/here&#34;" in page
 
 
 def test_the_same_requests_pass_for_the_user_under_a_strict_policy(app):
@@ -87,8 +112,8 @@ def test_every_route_refuses_a_body_over_a_mebibyte(app, home):
 def test_a_token_buys_one_strict_cookie_once(app):
     link = ACCESS.link("sleep")
     first = enter(app, link)
-    assert first.headers["Set-Cookie"] == f"{COOKIE}; HttpOnly; Path=/; SameSite=Strict"
-    assert "url=/sleep" in first.text
+    assert first.headers["Set-Cookie"] == f"{COOKIE}; HttpOnly; Path={ACCESS.path}; SameSite=Strict"
+    assert f"url={ACCESS.path}/sleep" in first.text
     again = enter(app, link)
     assert (again.status_code, again.headers.get("Set-Cookie")) == (403, None)
     assert "traynotify open" in again.text
@@ -112,7 +137,7 @@ def test_an_unused_token_expires(app, monkeypatch):
 
 
 def test_a_link_leads_only_to_our_own_pages(app):
-    assert "url=/today" in enter(app, ACCESS.link("/example.test")).text
+    assert f"url={ACCESS.path}/today" in enter(app, ACCESS.link("/example.test")).text
 
 
 @pytest.mark.parametrize("path", ["/today/answer", "/sleep/answer", "/sleep/shift/move"])

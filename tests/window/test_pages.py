@@ -168,7 +168,7 @@ def test_history_follows_the_locale_and_the_unit(visitor):
 def test_export_downloads_what_the_command_line_would_write(visitor):
     call("drink", words=["330"])
     as_json, as_csv = (
-        visitor.client.get(f"{ACCESS.origin}/history/export.{form}") for form in ("json", "csv")
+        visitor.client.get(f"{ACCESS.root}/history/export.{form}") for form in ("json", "csv")
     )
     assert [drink["ml"] for drink in as_json.json["drinks"]] == [330]
     assert as_csv.data.startswith(b"\xef\xbb\xbftype,day")

@@ -162,7 +162,7 @@ def test_a_standing_signal_offers_to_ignore_its_app(tab, monkeypatch):
 def test_a_refresh_draws_only_after_a_change_or_a_few_minutes(visitor, at):
     def ask(version):
         headers = {"X-Refresh": "token", "If-None-Match": version}
-        reply = visitor.client.get(f"{ACCESS.origin}/today", headers=headers)
+        reply = visitor.client.get(f"{ACCESS.root}/today", headers=headers)
         return reply.status_code, reply.headers["ETag"]
 
     choose({"reminders.pills.at": "20:00"})

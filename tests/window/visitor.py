@@ -13,7 +13,7 @@ ACCESS = Access(port=45678, key="a key for tests")
 class Page(HTMLParser):
     def __init__(self, response):
         super().__init__()
-        self.status, self.markup = response.status_code, response.text
+        self.status, self.markup = response.status_code, response.text.replace(ACCESS.path, "")
         self.values, self.tags = {}, []
         self._open_field = None
         self.feed(self.markup)
@@ -60,11 +60,11 @@ class Visitor:
         assert self.client.get(ACCESS.link("today")).status_code == 200
 
     def get(self, path):
-        return Page(self.client.get(ACCESS.origin + path, follow_redirects=True))
+        return Page(self.client.get(ACCESS.root + path, follow_redirects=True))
 
     def post(self, path, values=None, **more):
         response = self.client.post(
-            ACCESS.origin + path,
+            ACCESS.root + path,
             data=(values or {}) | more,
             headers={"Origin": ACCESS.origin},
             follow_redirects=True,

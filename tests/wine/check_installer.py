@@ -77,13 +77,13 @@ def uninstall():
 def load_the_window(traynotify):
     """The first page, once its stylesheet has loaded too. The window's process stays."""
     link = traynotify("open", "--print-url").stdout.strip()
-    origin = link.partition("/enter")[0]
+    root = link.partition("/enter")[0]
     browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
     browser.open(link, timeout=60).close()
-    with browser.open(f"{origin}/today", timeout=60) as response:
+    with browser.open(f"{root}/today", timeout=60) as response:
         page = response.read().decode()
-    stylesheet = re.search('rel="stylesheet" href="(.+?)"', page)[1]
-    with browser.open(origin + stylesheet, timeout=60) as response:
+    stylesheet = re.search('rel="stylesheet" href="/.+?(/static/.+?)"', page)[1]
+    with browser.open(root + stylesheet, timeout=60) as response:
         assert response.headers.get_content_type() == "text/css"
         assert response.read() == (ROOT / f"traynotify/window{stylesheet}").read_bytes()
     return page

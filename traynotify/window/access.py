@@ -12,6 +12,7 @@ from traynotify.store.files import read_file, write_file
 from traynotify.store.paths import Folders
 
 LOOPBACK = "127.0.0.1"
+COOKIE_NAME = "traynotify"
 TOKEN_SECONDS = 600
 
 
@@ -30,9 +31,13 @@ class Access(Struct, frozen=True):
         return f"http://{self.host}"
 
     @property
-    def cookie_name(self) -> str:
-        """Browsers share cookies between ports, so two windows need two names."""
-        return f"traynotify-{self.port}"
+    def path(self) -> str:
+        """As secret as the cookie: see `secret_path`."""
+        return "/" + self._signature("path")[:24]
+
+    @property
+    def root(self) -> str:
+        return self.origin + self.path
 
     @property
     def cookie(self) -> str:
@@ -40,7 +45,7 @@ class Access(Struct, frozen=True):
 
     def link(self, page: str) -> str:
         claim = f"{int(time.time()) + TOKEN_SECONDS}.{secrets.token_hex(8)}"
-        return f"{self.origin}/enter?page={page}&token={claim}.{self._signature(claim)}"
+        return f"{self.root}/enter?page={page}&token={claim}.{self._signature(claim)}"
 
     def accepts_token(self, token: str) -> bool:
         """Whether it is ours and fresh. The guard remembers which ones are spent."""

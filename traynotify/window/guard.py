@@ -7,7 +7,8 @@ from flask import Flask, Response, abort, g, make_response, render_template, req
 
 from traynotify.store.files import MIB
 from traynotify.window import PAGES
-from traynotify.window.access import Access
+from traynotify.window.access import COOKIE_NAME, Access
+from traynotify.window.secret_path import knows_the_path, serve_under
 
 LARGEST_BODY = MIB
 
@@ -29,6 +30,7 @@ class Guard:
         self._access, self._on_visit = access, on_visit
         self._spent: set[str] = set()
         app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
+        serve_under(app, access.path)
         app.before_request(self._check)
         app.after_request(_with_headers)
         app.add_url_rule("/enter", "enter", self._enter)
@@ -45,16 +47,17 @@ class Guard:
         # Browsers name the origin of every request that may change something.
         unnamed = self._access.origin if request.method in ("GET", "HEAD") else None
         return (
-            request.headers.get("Host") == self._access.host
+            knows_the_path()
+            and request.headers.get("Host") == self._access.host
             and request.headers.get("Origin", unnamed) == self._access.origin
         )
 
     def _is_admitted(self) -> bool:
         if request.endpoint == "enter" and self._spend(request.args.get("token", "")):
             return True
-        # A page on another port is the same site, so its requests would carry the cookie.
+        # A page on another port is the same site, so SameSite does not keep it out.
         sender = request.headers.get("Sec-Fetch-Site", "none")
-        cookie = request.cookies.get(self._access.cookie_name, "")
+        cookie = request.cookies.get(COOKIE_NAME, "")
         return sender in ("none", "same-origin") and self._access.accepts_cookie(cookie)
 
     def _spend(self, token: str) -> bool:
@@ -66,11 +69,14 @@ class Guard:
     def _enter(self) -> Response:
         """A redirect would still count as coming from the file, and go without a strict cookie."""
         page = request.args.get("page")
-        response = make_response(
-            render_template("enter.html", page=page if page in PAGES else PAGES[0])
-        )
+        address = f"{self._access.path}/{page if page in PAGES else PAGES[0]}"
+        response = make_response(render_template("enter.html", address=address))
         response.set_cookie(
-            self._access.cookie_name, self._access.cookie, httponly=True, samesite="Strict"
+            COOKIE_NAME,
+            self._access.cookie,
+            path=self._access.path,
+            httponly=True,
+            samesite="Strict",
         )
         return response
 

@@ -124,7 +124,7 @@ export function wireWeek(week, post, whileTyping) {
   week.addEventListener("input", () => (edits += 1));
   whileTyping(week, async () => {
     const mine = edits;
-    const response = await post("/settings/hours", fields[0].form);
+    const response = await post(new URL("../settings/hours", import.meta.url), fields[0].form);
     const read = response?.ok && (await response.json());
     if (read && mine === edits) ranges = read;
     draw();

@@ -192,7 +192,7 @@ function tooLarge(form) {
 const isInUse = (part) => part.querySelector(":popover-open, dialog[open]") || typing.isTypingIn(part);
 
 async function refresh() {
-  if (document.hidden || !document.querySelector("[data-refreshes]")) return ask("/alive");
+  if (document.hidden || !document.querySelector("[data-refreshes]")) return ask(new URL("../alive", import.meta.url));
   const before = submissions;
   const token = document.querySelector("[name=once]")?.value ?? "none";
   const known = version && { "If-None-Match": version };
