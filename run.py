@@ -7,6 +7,7 @@ python3 run.py test [ARG ...]   the tests; the arguments go to pytest
 
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,13 @@ def pip() -> list[str]:
     return [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
 
 
+def as_typed() -> str:
+    """How the user started this, so that the commands in the app's advice work for them."""
+    if os.name == "nt":
+        return subprocess.list2cmdline(["py", sys.argv[0]])
+    return shlex.join(["python3", sys.argv[0]])
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an old Python runs first
         sys.exit("traynotify needs Python 3.11 or newer: see python.org/downloads.")
@@ -52,6 +60,7 @@ def main() -> None:
     else:
         prepare("")
         command = [str(PYTHON), "-m", "traynotify", *arguments]
+        os.environ["TRAYNOTIFY_PROGRAM"] = as_typed()
     if os.name == "nt":  # there, exec would return to the prompt at once
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

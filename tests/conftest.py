@@ -28,6 +28,7 @@ def home(tmp_path, monkeypatch):
     """Every test gets a folder of its own, so that none can touch the user's files."""
     folder = tmp_path / "home"
     monkeypatch.setenv("TRAYNOTIFY_HOME", str(folder))
+    monkeypatch.setenv("TRAYNOTIFY_PROGRAM", "traynotify")
     # The login entry and the launcher live outside TRAYNOTIFY_HOME.
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg-config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))

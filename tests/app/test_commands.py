@@ -25,7 +25,7 @@ def test_the_app_knows_each_command_that_the_last_release_sends(monkeypatch, hom
 
     def refusal(command):
         request = json.dumps({"command": command, "args": {"no_such": 1}}).encode()
-        return json.loads(transport.ask(home, request, 1))["error"]
+        return json.loads(transport.ask(home, request, 1))["error"]["cause"]
 
     assert [each for each in RELEASED.split() if "`no_such`" not in refusal(each)] == []
     assert "start it again" in refusal("from.the.future")

@@ -76,7 +76,7 @@ def test_a_task_edit_that_timed_out_changes_no_file_later(rig, monkeypatch):  # 
     rig.start()
     monkeypatch.setattr("traynotify.app.jobs.DRIVE_TIMEOUT", 1)
     monkeypatch.setattr(checklist, "tick", lambda *given: is_back.wait() and tick(*given))
-    assert "does not answer" in ask(rig.service, "tasks.done", task="Call").error
+    assert "does not answer" in ask(rig.service, "tasks.done", task="Call").error.cause
     is_back.set()
     join_jobs()
     assert rig.read("todo.md") == "- [ ] Call\n"

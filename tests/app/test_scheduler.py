@@ -242,7 +242,7 @@ def test_a_file_that_could_not_be_read_for_a_while_is_used_again(start, home, na
     (home / name).mkdir(parents=True)
     bench = start()
     bench.until("14:46")
-    assert "Cannot read" in " ".join(bench.app.service.problems())
+    assert "Cannot read" in " ".join(map(str, bench.app.service.problems()))
     (home / name).rmdir()
     bench.until("14:47")
     assert bench.app.service.problems() + bench.app.service.warnings() == []
@@ -255,7 +255,7 @@ def test_a_state_that_could_not_be_read_is_not_overwritten_and_asks_for_a_restar
     (home / "state.json").rmdir()
     (home / "state.json").write_text("{}")
     bench.until("14:46")
-    assert "start it again" in " ".join(bench.app.service.problems())
+    assert "start it again" in " ".join(map(str, bench.app.service.problems()))
     assert (home / "state.json").read_text() == "{}"
 
 

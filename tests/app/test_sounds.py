@@ -21,7 +21,7 @@ def test_it_is_told_once_and_stands_until_it_plays_or_is_replaced(monkeypatch, h
         play(True, "")
     told = "The sound ~/bell.mp3 could not be played (Bad header). Choose another in Settings."
     assert [popup.body for popup in bench.popups if popup.key == "problem"] == [told]
-    assert problems() == [told]
+    assert [*map(str, problems())] == [told]
     assert bench.view.icon.attention
     play(file, "")
     assert problems() == []

@@ -139,7 +139,7 @@ def test_a_doubtful_value_is_taken_with_a_warning(cli, change, warning):
 
 
 def test_a_key_like_no_other_gets_no_guess(cli):
-    assert cli("config set reminders.water.colour x").refused("lists them")
+    assert cli("config set reminders.water.colour x").refused("See `traynotify config get`")
 
 
 def test_set_checks_before_it_writes(cli, home):

@@ -11,6 +11,7 @@ import msgspec
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.core import events
+from traynotify.core.errors import Problems
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.shift import Plan
 from traynotify.i18n import _
@@ -41,7 +42,7 @@ class Archive(Month, kw_only=True):
         return cls(version=VERSION, settings={}, **{kind: getattr(records, kind) for kind in KINDS})
 
 
-def gather(service: Service) -> tuple[Archive, list[str]]:
+def gather(service: Service) -> tuple[Archive, Problems]:
     """Everything, and a warning for each file whose content is not in it."""
     history, journal = service.history, Journal(service.folders.state)
     archive = Archive.of(joined(map(history.month, history.first_days())))

@@ -63,9 +63,9 @@ def serve() -> None:
     try:
         spoken, function, args = pickle.load(sys.stdin.buffer)
         use_language(spoken)
-        answer = function(*args), "", ""
+        answer: object = function(*args), "", ""
     except UserError as error:
-        answer = None, str(error), ""
+        answer = None, error.problem, ""
     except Exception as error:  # noqa: BLE001 - logged without its words, which may hold a secret
         answer = None, "", "".join([f"{type(error)}\n", *traceback.format_tb(error.__traceback__)])
     pickle.dump(answer, answers)

@@ -10,7 +10,7 @@ import msgspec
 from traynotify.app import clock, commands
 from traynotify.app.commands import PROTOCOL, Command, Query, Reply, Request, no_answer
 from traynotify.app.service import Service
-from traynotify.core.errors import UserError
+from traynotify.core.errors import START, Problem, UserError
 from traynotify.core.events import Tick
 from traynotify.i18n import _
 from traynotify.store.channel import transport
@@ -25,7 +25,7 @@ REPLY_TIMEOUT = 20.0
 
 class NotRunningError(UserError):
     def __init__(self) -> None:
-        super().__init__(_("traynotify is not running. Start it with `traynotify`."))
+        super().__init__(_("traynotify is not running."), START)
 
 
 def call(command: Command[D]) -> Reply[D]:
@@ -125,6 +125,6 @@ def _change_files(service: Service, command: Command[D]) -> Reply[D]:
         return Reply(error=service.save_problem)
     if not reply.error:
         service.settings_file.thin_snapshots()
-    news = [*service.problems(), *service.news()]
-    reply.warnings += [each for each in news if each not in reply.warnings]
+    found = [*reply.warnings, *service.problems(), *service.news()]
+    reply.warnings = list(dict.fromkeys(map(Problem.of, found)))
     return reply

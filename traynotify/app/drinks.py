@@ -45,8 +45,7 @@ def find(host: Host, wanted: str) -> Drink:
         if drink := by_id(host.history.month(day).drinks).get(wanted.strip().lower()):
             return drink
     missing = _("There is no drink {id}.").format(id=quoted(wanted))
-    advice = _("`traynotify drinks` lists them.")
-    raise UserError(" ".join([missing, advice, *host.history.troubles()]))
+    raise UserError(" ".join([missing, *host.history.troubles()]), "drinks")
 
 
 def logged_last(host: Host) -> Drink | None:

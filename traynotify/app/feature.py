@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from traynotify.app.jobs import Jobs
 from traynotify.core.engine import Engine
+from traynotify.core.errors import Problems
 from traynotify.core.events import Event, Record, Subject
 from traynotify.core.localtime import NEVER
 from traynotify.core.settings.schema import Settings
@@ -103,7 +104,7 @@ class Watcher:
         """Whether the icon should carry a badge."""
         return False
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         """Each is told once, and stays in the menu and `status`."""
         return []
 
@@ -120,7 +121,7 @@ class Section(Struct, frozen=True):
     data: object = None
     """For `--json`, where None means that it is switched off."""
     lines: list[str] = []
-    warnings: list[str] = []
+    warnings: Problems = []
 
 
 def with_sections(data: T, sections: Mapping[str, Section]) -> T:
@@ -194,7 +195,7 @@ class Feature:
         """Its lines in `doctor`."""
         return ()
 
-    def foresee(self, host: Host, days: int) -> list[str]:
+    def foresee(self, host: Host, days: int) -> Problems:
         """Before a preview: send the rules what it knows of those days. Returns warnings."""
         return []
 

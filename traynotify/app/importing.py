@@ -79,9 +79,7 @@ def _decoded(text: str, path: Path) -> object:
 
 
 def _refusal(path: Path, cause: object) -> UserError:
-    message = _(
-        "{path} cannot be imported: {reason}. Use a file from `traynotify export --format json`."
-    )
+    message = _("{path} cannot be imported: {reason}. Use a file that was exported as JSON.")
     return UserError(message.format(path=path, reason=str(cause)[:200].rstrip(".")))
 
 

@@ -1,5 +1,6 @@
 """The one-click answers to a trouble, for its notification, the menu and the window."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -7,8 +8,9 @@ from msgspec import Struct
 from traynotify.app.commands import Command
 from traynotify.app.commands.config import RestoreConfig
 from traynotify.app.commands.data import MergeCopies
-from traynotify.app.commands.running import StartAtLogin
+from traynotify.app.commands.running import OpenWindow, StartAtLogin
 from traynotify.app.service import Service
+from traynotify.core.errors import Problem
 from traynotify.i18n import N_, _
 from traynotify.store.drives import hanging
 
@@ -28,6 +30,7 @@ REMEDIES = {
     "merge": Remedy(N_("Merge the copies"), MergeCopies()),
     "login": Remedy(N_("Mend start at login"), StartAtLogin(on=True)),
 }
+_PAGES = {"calendar": "calendar", "check": "checks", "sleep": "sleep", "reminder": "settings"}
 
 
 def on_offer(service: Service) -> list[str]:
@@ -41,5 +44,13 @@ def on_offer(service: Service) -> list[str]:
     return [name for name in REMEDIES if wanted[name]]
 
 
-def remedies(service: Service) -> list[Remedy]:
-    return [REMEDIES[name] for name in on_offer(service)]
+def page_for(problem: Problem) -> str:
+    """The page of the window that can do what its remedy does, or nothing."""
+    return _PAGES.get(problem.remedy.partition(" ")[0], "")
+
+
+def remedies(service: Service, problems: Iterable[Problem]) -> list[Remedy]:
+    """The buttons for these. A remedy that only a terminal can carry out has none."""
+    page = next(filter(None, map(page_for, problems)), "")
+    link = [Remedy(N_("Show me"), OpenWindow(page))] if page else []
+    return [*(REMEDIES[name] for name in on_offer(service)), *link]

@@ -19,7 +19,7 @@ from traynotify.app.watchers import Watchers
 from traynotify.core import events
 from traynotify.core.context import Context
 from traynotify.core.engine import Engine
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record, Show, Withdraw
 from traynotify.core.outlook import Outlook, outlook
 from traynotify.core.reminders.occurrences import LOOKS_BACK
@@ -96,7 +96,7 @@ class Service:
         """For `traynotify events`."""
         self.fault = ""
         """Set after a bug of ours, which the app survived."""
-        self.login_problem = ""
+        self.login_problem: Problem | str = ""
         """The app's entry among what starts at login would start nothing."""
         if app:
             anchor(folders.with_user_data)
@@ -325,11 +325,11 @@ class Service:
             self.history.change(day, partial(_add_tallies, day, self._tallies[day]))
             del self._tallies[day]
 
-    def problems(self, *, with_desktop: bool = False) -> list[str]:
+    def problems(self, *, with_desktop: bool = False) -> list[Problem]:
         """What is wrong, each with its fix."""
         if vanished := self._vanished():  # it stands for all that follows from it
             return vanished
-        found = [
+        found: list[Problem | str] = [
             self.settings_file.problem,
             self._state_file.problem,
             self._state_file.advice_for_the_app() if self.app else "",
@@ -341,29 +341,35 @@ class Service:
             found += sound_problems(self.settings, self.app.sound_failures)
         if with_desktop and self.app and not (notifier := self.app.desktop.notifier.health()).works:
             found.append(notifier.problem)
-        return list(dict.fromkeys(filter(None, found)))
+        return _distinct(found)
 
-    def _vanished(self) -> list[str]:
+    def _vanished(self) -> list[Problem]:
         message = _(
             "The folder {path} is gone, so nothing is saved there. Reminders go on. "
-            "Connect its drive, or make it anew with `traynotify config restore`."
+            "Connect its drive, or make it anew."
         )
         folders = self.folders.with_user_data if self.app else []
-        silent = [str(NoAnswerError(each)) for each in hanging()]
-        return silent or [message.format(path=each) for each in folders if has_vanished(each)]
+        silent = [NoAnswerError(each).problem for each in hanging()]
+        gone = filter(has_vanished, folders)
+        return silent or [Problem(message.format(path=each), "config restore") for each in gone]
 
-    def absences(self) -> list[str]:
+    def absences(self) -> list[Problem]:
         """Those of the problems that are often over in a moment."""
         file = self.settings_file
-        return self._vanished() or ([file.problem] if file.is_lost else [])
+        return self._vanished() or _distinct([file.problem] if file.is_lost else [])
 
     def news(self) -> list[str]:
         """What was wrong, and has been dealt with."""
         return [*filter(None, [self._state_file.news]), *self.history.troubles()]
 
-    def warnings(self) -> list[str]:
-        standing = [*self.month_copies.warnings(), *filter(None, [self.login_problem])]
-        return [*self.news(), *self.settings_file.warnings, *standing]
+    def warnings(self) -> list[Problem]:
+        """What may need a look, though everything works."""
+        file, copies = self.settings_file, self.month_copies
+        return _distinct([*self.news(), *file.warnings, *copies.warnings(), self.login_problem])
+
+
+def _distinct(problems: Problems) -> list[Problem]:
+    return list(dict.fromkeys(Problem.of(each) for each in problems if each))
 
 
 def _add_tallies(day: date, counts: Counter[tuple[str, str]], month: Month) -> None:

@@ -12,6 +12,7 @@ from traynotify.app.commands import Reply
 from traynotify.cli import terminal
 from traynotify.core.settings.kinds import names_a_file
 from traynotify.core.text import plain
+from traynotify.desktop.advice import advice
 from traynotify.i18n import _
 
 NOT_RUNNING = 3
@@ -26,7 +27,8 @@ def show(reply: Reply[Any], as_json: bool = False) -> None:
     if as_json:
         print_json(reply.data)
     else:
-        terminal.say(reply.text)
+        gap = "\n" if "\n" in reply.text else " "
+        terminal.say(gap.join(filter(None, [reply.text, advice(reply.remedy)])))
 
 
 def print_json(data: object) -> None:
@@ -38,11 +40,7 @@ def located(sound: str) -> str:
     if not names_a_file(sound := sound.strip()) or sound.startswith('"'):  # or is JSON
         return sound
     if not os.path.isfile(os.path.expanduser(sound)):
-        show(
-            Reply(
-                warnings=[_("There is no file {path}. Check the name.").format(path=plain(sound))]
-            )
-        )
+        terminal.warn(_("There is no file {path}. Check the name.").format(path=plain(sound)))
     return sound if sound.startswith("~") else os.path.abspath(sound)
 
 

@@ -14,7 +14,8 @@ from traynotify.app.feature import features
 from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, print_json
 from traynotify.cli.walkthrough import walk_through
-from traynotify.core.errors import UserError
+from traynotify.core.errors import START, UserError
+from traynotify.desktop.advice import advice
 from traynotify.i18n import _
 from traynotify.store.paths import find_folders
 
@@ -63,7 +64,7 @@ def _about_the_app(status: StatusData) -> list[Finding]:
             "app",
             running,
             reading=_("running") if running else _("not running"),
-            advice="" if running else _("Start it with `traynotify`."),
+            advice="" if running else advice(START),
         ),
         *(
             Finding("problem", False, advice=each)

@@ -16,9 +16,10 @@ from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.cli.common import json_option, show
 from traynotify.core import scenario, simulation, wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.localtime import DAY, day_of, on_day
 from traynotify.core.simulation import Happening
+from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 from traynotify.store.encoding import decode, not_utf8
 from traynotify.store.files import read_file
@@ -40,7 +41,7 @@ def preview(days: int, as_json: bool) -> None:
     if len(coming) == MAX_PREVIEWED:
         warnings.append(_("Only the first {count} are listed.").format(count=MAX_PREVIEWED))
     rows = [_row(each.at, names.label(each.reminder, service.settings)) for each in coming]
-    nothing = "" if rows else _("No reminder comes in that time. `traynotify status` says why.")
+    nothing = "" if rows else in_full(Problem(_("No reminder comes in that time."), "status"))
     rows = sorted([*_from_calendar(service, days), *rows], key=lambda row: row[0])
     text = "\n".join(filter(None, [_by_day(rows), nothing]))
     show(Reply(text, _as_json(coming), warnings), as_json)

@@ -26,7 +26,7 @@ def launch(arguments: Sequence[str]) -> int:
 
                 call(OpenWindow())
     except UserError as error:
-        terminal.complain(str(error))
+        terminal.complain(error.problem)
         return 1
     return 0
 

@@ -16,6 +16,7 @@ from traynotify.cli.common import NOT_RUNNING
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import quoted
 from traynotify.core.text import nearest
+from traynotify.desktop.advice import command_line
 from traynotify.i18n import N_, _, ngettext
 
 # A command's file is imported only when the command is used. `--help` keeps this order.
@@ -71,7 +72,9 @@ def _with_whole_summaries(command: click.Command) -> click.Command:
     help=_("Reminds you to drink, move and wind down. With no command, it runs the app."),
 )
 @click.version_option(
-    package_name="traynotify", message="%(prog)s %(version)s", help=_("Show the version and exit.")
+    package_name="traynotify",
+    message="traynotify %(version)s",
+    help=_("Show the version and exit."),
 )
 def traynotify() -> None:
     pass
@@ -96,7 +99,7 @@ def _explained(error: click.UsageError) -> str:
     if isinstance(error, click.NoSuchOption) and error.possibilities:
         near = _("Did you mean {near}?").format(near=error.possibilities[0])
         message = f"{error.message} {near}"
-    command = error.ctx.command_path if error.ctx else "traynotify"
+    command = error.ctx.command_path if error.ctx else command_line()
     return f"{message} " + _("See `{command} --help`.").format(command=command)
 
 
@@ -105,7 +108,11 @@ def run(arguments: Sequence[str]) -> int:
     _translate_click()
     try:
         code = traynotify.main(
-            arguments, "traynotify", standalone_mode=False, windows_expand_args=False
+            arguments,
+            command_line(),
+            "_TRAYNOTIFY_COMPLETE",
+            standalone_mode=False,
+            windows_expand_args=False,
         )
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -117,7 +124,7 @@ def run(arguments: Sequence[str]) -> int:
         terminal.complain(error.format_message())
         return error.exit_code
     except UserError as error:
-        terminal.complain(str(error))
+        terminal.complain(error.problem)
         return NOT_RUNNING if isinstance(error, NotRunningError) else 1
     except click.Abort:
         return 130

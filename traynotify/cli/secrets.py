@@ -17,11 +17,8 @@ class Discreet(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if any("://" in each for each in args):
-            message = _(
-                "Other programs can read a command line, so leave the address out. "
-                "`traynotify {command} add NAME` asks for it."
-            )
-            raise UserError(message.format(command=self.name))
+            message = _("Other programs can read a command line, so leave the address out.")
+            raise UserError(message, f"{self.name} add NAME")
         return super().parse_args(ctx, args)
 
 

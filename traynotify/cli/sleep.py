@@ -114,7 +114,7 @@ def _ask_about(night: NightData) -> None:
             try:
                 call(EditNight(night=night["night"], **{option: answer}))
             except UserError as error:
-                terminal.warn(_("That answer was not kept.") + f" {error}")
+                terminal.warn(error.problem.after(_("That answer was not kept.")))
 
 
 @sleep.command("show", help=_("Show a night. NIGHT is its evening's date; last night if left out."))

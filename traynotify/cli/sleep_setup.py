@@ -74,4 +74,4 @@ def _ask_time(question: str, *, required: bool) -> str | None:
         try:
             return answer if answer.strip() and parse_time(answer) else None
         except UserError as error:
-            terminal.complain(str(error))
+            terminal.complain(error.problem)

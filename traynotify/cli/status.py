@@ -3,6 +3,7 @@
 import click
 
 from traynotify.app.client import call
+from traynotify.app.commands import Reply
 from traynotify.app.commands.report import Report
 from traynotify.app.commands.status import Status
 from traynotify.app.commands.why import Why
@@ -14,7 +15,7 @@ from traynotify.i18n import _
 @json_option
 def status(as_json: bool) -> int:
     reply = call(Status())
-    show(reply, as_json)
+    show(Reply(reply.text, reply.data), as_json)  # its warnings are part of its text
     return 0 if reply.data["running"] else NOT_RUNNING
 
 

@@ -5,6 +5,8 @@ import re
 import sys
 from typing import TextIO
 
+from traynotify.core.errors import Problem
+from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 
 _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
@@ -20,12 +22,12 @@ def say(text: str) -> None:
     _write(text, sys.stdout)
 
 
-def warn(text: str) -> None:
-    _write(_("Warning: {text}").format(text=text), sys.stderr)
+def warn(problem: Problem | str) -> None:
+    _write(_("Warning: {text}").format(text=in_full(problem)), sys.stderr)
 
 
-def complain(text: str) -> None:
-    _write(_("Error: {text}").format(text=text), sys.stderr)
+def complain(problem: Problem | str) -> None:
+    _write(_("Error: {text}").format(text=in_full(problem)), sys.stderr)
 
 
 def _write(text: str, stream: TextIO | None) -> None:

@@ -102,7 +102,7 @@ def timer(words: Sequence[str]) -> events.StartTimer:
     for length, name in sorted(splits, key=lambda split: "".join(split[0]).isdigit()):
         if _is_duration(" ".join(length)):
             return events.StartTimer(TIMER.read(" ".join(length)), " ".join(name))
-    raise UserError(_("Say how long, as in `traynotify timer 20m tea`."))
+    raise UserError(_("Say how long, such as 20m."), "timer 20m tea")
 
 
 def _is_duration(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Which reminders a name, or an answer without one, is meant for."""
 
+import shlex
 from collections.abc import Mapping
 
 from traynotify.core.context import Context
@@ -25,15 +26,12 @@ def named(name: str, reminders: Reminders, context: Context) -> Reminder:
     for known in (reminders, by_key):
         if found := matching_name(name, known):
             return known[found]
+    is_off = _("{name} is switched off.").format(name=name)
     if name in SLEEP_REMINDERS:
-        message = _("{name} is switched off. `traynotify config get sleep` shows its settings.")
-    elif name in context.settings.reminders:
-        message = _("{name} is switched off. Use `traynotify reminder enable {name}`.")
-    elif near := nearest(name, reminders):
-        raise UserError(no_such_reminder(name) + " " + _("Did you mean {near}?").format(near=near))
-    else:
-        raise UserError(no_such_reminder(name))
-    raise UserError(message.format(name=name))
+        raise UserError(is_off, "config get sleep")
+    if name in context.settings.reminders:
+        raise UserError(is_off, f"reminder enable {shlex.quote(name)}")
+    raise UserError(no_such_reminder(name, nearest(name, reminders)))
 
 
 def unnamed(reminders: Reminders, context: Context) -> list[Reminder]:
@@ -49,7 +47,7 @@ def unnamed(reminders: Reminders, context: Context) -> list[Reminder]:
     if group := next(filter(None, groups), None):
         return group
     if not intervals:
-        raise UserError(_("Nothing is due. `traynotify status` says what comes next."))
+        raise UserError(_("Nothing is due."), "status")
     return [min(intervals, key=lambda each: (each.runs_out_at(), each.name))]
 
 

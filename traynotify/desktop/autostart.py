@@ -7,6 +7,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from traynotify.core.errors import Problem
 from traynotify.desktop.launch import own_command
 from traynotify.i18n import _
 
@@ -25,9 +26,13 @@ class AutostartStatus(Struct, frozen=True):
     location: str
     """The file or registry value that holds the entry, or would."""
     problem: str = ""
-    """For STALE and DISABLED: what is wrong, and what to do about it."""
+    """For STALE and DISABLED: what is wrong."""
     starts_nothing: bool = False
     """It is STALE, and not because it starts another copy."""
+
+    @property
+    def with_remedy(self) -> Problem | str:
+        return self.problem and Problem(self.problem, "autostart on")
 
 
 class Autostart(Protocol):
@@ -44,10 +49,7 @@ class Autostart(Protocol):
 def status_of(location: str, command: Sequence[str], switched_off: bool = False) -> AutostartStatus:
     """The status of an entry that exists. One that cannot be read has an empty command."""
     if switched_off:
-        problem = _(
-            "Start at login is switched off in the system's own settings. "
-            "Switch it on there, or run `traynotify autostart on`."
-        )
+        problem = _("Start at login is switched off in the system's own settings.")
         return AutostartStatus(AutostartState.DISABLED, location, problem)
     problem = _why_stale(command)
     state = AutostartState.STALE if problem else AutostartState.ON
@@ -61,20 +63,12 @@ def _is_gone(program: str) -> bool:
 def _why_stale(command: Sequence[str]) -> str:
     """Why a login entry with this command would not start this copy; empty if it would."""
     if not command:
-        return _(
-            "The login entry cannot be read. Run `traynotify autostart on` to write it afresh."
-        )
+        return _("The login entry cannot be read.")
     program, own = command[0], own_command()
     if _is_gone(program):
-        return _(
-            "The login entry starts {program}, which is gone. "
-            "Run `traynotify autostart on` to mend it."
-        ).format(program=program)
+        return _("The login entry starts {program}, which is gone.").format(program=program)
     # One environment has several names for its Python, so the folder is what identifies it.
     folders = {os.path.normcase(os.path.realpath(os.path.dirname(p))) for p in (program, own[0])}
     if len(folders) > 1 or list(command[1 : len(own)]) != own[1:]:
-        return _(
-            "The login entry starts {program}, not this copy. "
-            "Run `traynotify autostart on` to start this one instead."
-        ).format(program=program)
+        return _("The login entry starts {program}, not this copy.").format(program=program)
     return ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.i18n import _
 from traynotify.store.copies import conflict_copies
 from traynotify.store.files import read_file, set_aside, stamp_of
@@ -21,12 +21,11 @@ class MonthCopies:
         found = conflict_copies(self._history.folder / MONTH_FILES, numbered_too=True)
         return [path for path in found if self.holds_more(path)]
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Problem]:
         message = _(
-            "{path} is a conflict copy, and what it holds is not in your history or an export. "
-            "Add it with `traynotify merge`."
+            "{path} is a conflict copy, and what it holds is not in your history or an export."
         )
-        return [message.format(path=path) for path in self.unmerged()]
+        return [Problem(message.format(path=path), "merge") for path in self.unmerged()]
 
     def holds_more(self, path: Path) -> bool:
         """Or may do so, if it cannot be read whole."""

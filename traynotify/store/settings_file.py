@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.settings import reading
 from traynotify.core.settings.editing import edited
 from traynotify.core.settings.reading import Document, SettingError, read_settings
@@ -71,8 +71,8 @@ class SettingsFile:
         self._seen: object = None
         self.document: Document = {}
         self.settings: Settings = read_settings({})[0]
-        self.warnings: list[str] = []
-        self.problem = ""
+        self.warnings: Problems = []
+        self.problem: Problem | str = ""
         self.is_lost = False
         """It is missing or empty, as sync tools and editors leave it for a moment."""
         self._in_force = b""
@@ -110,7 +110,7 @@ class SettingsFile:
                 raise UserError(loss)
             self._adopt(content)
         except UserError as error:
-            self.problem, self.warnings = str(error), []
+            self.problem, self.warnings = error.problem, []
             if isinstance(error, CannotReadError):
                 self._seen = NoAnswerError if isinstance(error, NoAnswerError) else None
             return
@@ -120,23 +120,20 @@ class SettingsFile:
             except UserError as error:
                 log.warning("No snapshot of the settings was kept: %s", error)
 
-    def _loss(self) -> str:
+    def _loss(self) -> Problem | None:
         """What to say of a missing or empty file. Nothing, if there never were settings."""
         return promptly(self.path, self._describe_loss)
 
-    def _describe_loss(self) -> str:
+    def _describe_loss(self) -> Problem | None:
         target = Path(os.path.realpath(self.path))
         if not (self._had_settings() or (self._leads_nowhere() and not target.parent.is_dir())):
-            return ""
+            return None
         if self._leads_nowhere():
             cause = _("{path} is a link to {target}, which is not there.")
         else:
             cause = _("{path} is empty.") if self.path.exists() else _("{path} is missing.")
-        advice = _(
-            "Your last good settings stay in force. Write them back with `traynotify config restore`, "
-            "or add --defaults to start afresh."
-        )
-        return f"{cause.format(path=self.path, target=target)} {advice}"
+        comfort = _("Your last good settings stay in force, and can be written back.")
+        return Problem(comfort, "config restore").after(cause.format(path=self.path, target=target))
 
     def _had_settings(self) -> bool:
         content = self._in_force or read_file(self._last_good) or b""
@@ -187,7 +184,7 @@ class SettingsFile:
             self.settings, doubts = read_settings(document)
         except SettingError as error:
             raise UserError(f"{self.path}: {error}") from None
-        self.document, self.warnings, self.problem = document, warnings + doubts, ""
+        self.document, self.warnings, self.problem = document, [*warnings, *doubts], ""
         self._in_force = content
 
     def _remember(self, content: bytes) -> None:

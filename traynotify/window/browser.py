@@ -90,7 +90,5 @@ def _open(chosen: list[str], page: Path) -> None:
 
 
 def _no_browser(reason: str) -> UserError:
-    message = _(
-        "No browser could be opened: {reason}. `traynotify open --print-url` prints the link."
-    )
-    return UserError(message.format(reason=reason))
+    message = _("No browser could be opened: {reason}.")
+    return UserError(message.format(reason=reason), "open --print-url")

@@ -16,7 +16,7 @@ from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import write_file
 from traynotify.window.pages import attempt, files, go_to, page, run, tell
-from traynotify.window.plain_words import label_of, without_terminal
+from traynotify.window.plain_words import label_of
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("data", __name__, url_prefix="/history")
@@ -25,7 +25,7 @@ routes = Blueprint("data", __name__, url_prefix="/history")
 @routes.app_template_global()
 def left_out_of_export() -> list[str]:
     """Said before the download, which has no page on which to say it."""
-    return [*map(without_terminal, archive.gather(files())[1])]
+    return [*map(str, archive.gather(files())[1])]
 
 
 @routes.get("/export.<any(json, csv):form>")

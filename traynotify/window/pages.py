@@ -25,7 +25,8 @@ from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
+from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 from traynotify.window.once import with_token
 from traynotify.window.plain_words import plainly
@@ -84,7 +85,7 @@ def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
     try:
         reply = call(command)
     except UserError as error:
-        raise UserError(_plainly(str(error))) from error
+        raise UserError(_plainly(error.problem.located)) from error
     pass_on(reply, quietly=quietly)
     return reply
 
@@ -94,8 +95,8 @@ def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
         tell(_plainly(reply.text))
     g.pop("status", None)  # the command may have changed it
     for warning in reply.warnings:
-        if warning not in (*status()["problems"], *status()["warnings"]):  # these head every page
-            tell(_plainly(warning), "warning")
+        if in_full(warning) not in (*status()["problems"], *status()["warnings"]):  # the banners
+            tell(_plainly(Problem.of(warning).located), "warning")
 
 
 def _plainly(text: str) -> str:

@@ -125,7 +125,7 @@ def _offer(text: str) -> dict[str, object]:
         reply = call(SleepSchedule(changes={"sleep.bedtime": meant}))
     except UserError as error:
         return {"problems": [without_terminal(str(error))]}
-    problems = [without_terminal(without_keys(each, settings)) for each in reply.warnings]
+    problems = [without_terminal(without_keys(str(each), settings)) for each in reply.warnings]
     return {"seen": meant, "lines": reply.text.splitlines(), "problems": problems}
 
 

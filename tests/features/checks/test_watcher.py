@@ -12,6 +12,7 @@ from tests.real_desktop.waiting import until
 from traynotify.app.commands import Request
 from traynotify.app.service import Service
 from traynotify.core import events
+from traynotify.desktop.advice import in_full
 from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.store.files import CannotReadError
 from traynotify.store.paths import find_folders
@@ -139,8 +140,8 @@ def test_an_edited_check_waits_for_trust_while_the_others_go_on(user, launch):
     user.write(counter("edited") | {"name": "count"}, counter("other"), every="1m")
     app.wait(2)
     assert [count(user, name) for name in ("count", "edited", "other")] == [1, 0, 3]
-    (problem,) = app.service.problems()
-    assert "check trust`: count." in problem
+    (problem,) = map(in_full, app.service.problems())
+    assert "trust: count. Use `traynotify check trust`" in problem
     user.check("trust", "--yes")
     app.settle()
     assert (count(user, "edited"), app.service.problems()) == (1, [])
@@ -153,7 +154,7 @@ def test_a_broken_file_runs_nothing_and_loses_no_alert(user, launch, text, words
     user.file.write_text(text)
     app.wait(2)
     assert (count(user), list(app.notices)) == (1, ["check:count"])
-    assert words in app.service.problems()[0]
+    assert words in app.service.problems()[0].cause
 
 
 def test_removing_a_check_or_untrusting_closes_its_alert(user, launch, home):
@@ -233,7 +234,7 @@ def test_a_drive_that_hangs_stalls_nothing_and_the_checks_go_on_after_it(user, l
     app = launch()
     with hanging(user.folder):
         app.wait(2)
-        assert "does not answer" in app.service.problems()[0]
+        assert "does not answer" in app.service.problems()[0].cause
         assert app.watcher.wake_at() > app.service.now
     app.settle()
     assert (count(user), app.service.problems()) == (2, [])
@@ -278,7 +279,7 @@ def test_a_route_is_offered_only_while_its_destination_is_the_trusted_one(user, 
     assert app.watcher.route_of(events.Subject("check", "count")) is None
     app.settle()
     assert app.watcher.route_of(events.Subject("check", "count")) is None
-    assert "check trust" in app.watcher.problems()[0]
+    assert app.watcher.problems()[0].remedy == "check trust"
 
 
 def test_a_damaged_memory_is_set_aside(user, launch, home):

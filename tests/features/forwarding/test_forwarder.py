@@ -9,6 +9,7 @@ import pytest
 from tests.features.forwarding import SECRET
 from tests.real_desktop.waiting import until
 from traynotify.core import events
+from traynotify.desktop.advice import in_full
 from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.features.forwarding.watcher import Forwarder
 from traynotify.features.tasks.folder import TaskFolder
@@ -179,7 +180,7 @@ def test_a_failed_send_is_retried_and_then_reported_without_the_address(rig, rou
         rig.now = forwarder(rig).wake_at()
         rig.start()
     rig.wait(hours=1)
-    (problem,) = rig.service.problems()
+    (problem,) = map(in_full, rig.service.problems())
     assert len(web.requests) == 4
     assert "phone was not sent. The server answered with the status 500." in problem
     assert rig.call("forward.list").warnings == [problem]
@@ -220,7 +221,7 @@ def test_a_flood_is_capped_and_reported(rig, route, web, monkeypatch):
     for n in range(4):
         rig.service.send(events.Post(events.Subject("check", str(n)), "x", str(n)))
     rig.wake()
-    assert "Too many were waiting" in rig.service.problems()[0]
+    assert "Too many were waiting" in rig.service.problems()[0].cause
     rig.turn()
     assert texts(web) == ["0", "1"]
 
@@ -234,7 +235,7 @@ def test_a_variable_must_still_hold_what_was_agreed(rig, route, web, monkeypatch
         monkeypatch.setenv("PHONE_URL", value)
         rig.start()
         rig.send(events.Post(events.Subject("check", "site"), "site", message))
-        assert message in rig.service.problems()[0]
+        assert message in rig.service.problems()[0].cause
     assert texts(web) == ["91%"]
 
 
@@ -256,7 +257,7 @@ def test_what_was_sent_whole_and_not_confirmed_is_not_repeated(rig, route, web, 
     rig.send(ALERT)
     rig.wait(hours=1)
     assert texts(web) == ["91%"]
-    assert "may have arrived" in rig.service.problems()[0]
+    assert "may have arrived" in rig.service.problems()[0].cause
 
 
 @pytest.mark.parametrize("days", [1, 400, -2200])

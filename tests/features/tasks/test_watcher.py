@@ -157,7 +157,7 @@ def test_a_reset_that_cannot_archive_clears_nothing_until_it_can(rig):
     rig.wait(days=1)
     rig.start()
     assert rig.read("daily.md") == DAILY
-    assert "Cannot write" in rig.service.problems()[0]
+    assert "Cannot write" in rig.service.problems()[0].cause
     (rig.folder / "archive").unlink()
     rig.wait(minutes=1)
     assert (rig.service.problems(), rig.read("archive/2026-03-02-daily.md")) == ([], DAILY)
@@ -169,7 +169,7 @@ def test_a_broken_file_is_a_problem_until_it_is_mended(rig):
     rig.start()
     rig.write("ongoing.json", "[{")
     rig.wait(days=1)
-    assert rig.service.problems()[0].startswith("ongoing.json, line")
+    assert rig.service.problems()[0].cause.startswith("ongoing.json, line")
     rig.write("ongoing.json", good)
     rig.turn()
     assert (rig.service.problems(), rig.popups) == ([], ["Overdue: Book"])
@@ -198,7 +198,7 @@ def test_no_command_takes_the_app_into_a_folder_that_hangs(rig):
         for reply in (ask("tasks.list"), ask("report"), ask("tasks.archive")):
             assert "does not answer" in reply.warnings[0]
         for reply in (ask("tasks.add", text="Pay"), ask("tasks.done", task="Call")):
-            assert "does not answer" in reply.error
+            assert "does not answer" in reply.error.cause
     rig.turn()
     assert (rig.service.problems(), rig.states()) == ([], {"Call": "open"})
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from traynotify.app.feature import features
 from traynotify.app.service import Service
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.parsing import quoted
 from traynotify.desktop.protocols import Action
 from traynotify.i18n import _
@@ -30,10 +30,14 @@ class Reply(Struct, Generic[D], omit_defaults=True):
     text: str = ""
     data: D = cast(Any, None)
     """What `--json` prints."""
-    warnings: list[str] = []
+    warnings: Problems = []
     confirmation: list[str] = []
     """Shown after a click, where the menu alone would not tell that it worked: a title, and more."""
-    error: str = ""
+    remedy: str = ""
+    """The command that `text` leads on to, as a problem's does."""
+    problems: Problems = []
+    """From `status` alone: what stays wrong. Its `warnings` are those that stand."""
+    error: Problem | str = ""
     closed: bool = False
     """The app was quitting, and did not carry the request out."""
     protocol: int = 1
@@ -105,8 +109,8 @@ def not_a_request(cause: Exception) -> UserError:
     return UserError(_("That is not a request: {reason}").format(reason=cause))
 
 
-def no_answer() -> str:
-    return _("The app did not answer. See with `traynotify status` whether it took effect.")
+def no_answer() -> Problem:
+    return Problem(_("The app did not answer, and may have done it or not."), "status")
 
 
 async def reply_to(command: Command[D], service: Service) -> Reply[D]:
@@ -114,4 +118,4 @@ async def reply_to(command: Command[D], service: Service) -> Reply[D]:
         await service.read_settings()
         return await command.run(service)
     except UserError as error:
-        return Reply(error=str(error))
+        return Reply(error=error.problem)

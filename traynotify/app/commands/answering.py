@@ -11,7 +11,7 @@ from traynotify.app.feature import Feature, poster_of
 from traynotify.app.service import NotLoggedError, Service
 from traynotify.app.words import headlines
 from traynotify.core import events, wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import START, UserError
 from traynotify.core.events import Hold, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE
 from traynotify.core.reminders.base import Reminder
@@ -103,7 +103,7 @@ class WhileOpen(AppCommand[Any], frozen=True):
 async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
     answered = [each.name for each in service.engine.targets(event.names)]
     if not service.app and service.state.notices.keys() & answered:
-        raise UserError(_("traynotify is not running. Start it with `traynotify`."))
+        raise UserError(_("traynotify is not running."), START)
     if isinstance(event, events.Done):
         for feature, subject in _posters(service, answered):
             await feature.before_done(service, subject)  # so that a failure leaves the notice
@@ -113,7 +113,7 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
     try:
         service.send(event)
     except NotLoggedError as error:
-        reply.warnings.append(str(error))
+        reply.warnings = [error.problem]
         reply.confirmation = [_("That did not work"), str(error)]
     else:
         if isinstance(event, events.Done) and WATER in answered and water.log:

@@ -6,7 +6,7 @@ from typing import Any
 
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.service import Service
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.settings.editing import effective, member_at, split_key
 from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import Setting, Settings
@@ -25,7 +25,7 @@ class GetConfig(Query[Any], frozen=True, tag="config.get"):
         value = effective(service.settings_file.document, path)
         is_single = isinstance(member_at(path), Setting)
         text = _shown(value) if is_single else "\n".join(_lines(path, value))
-        return Reply(text, value, _troubles(service))
+        return Reply(text, value, _about_settings(service))
 
 
 class SetConfig(FileChange[None], frozen=True, tag="config.set"):
@@ -42,13 +42,10 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
                 lines += _lines(path, effective(service.settings_file.document, path))
             except UserError:  # a misspelt key or a reminder, which has no default to go back to
                 lines.append(_("Removed {key}.").format(key=".".join(path)))
-        warnings = _troubles(service)
+        warnings = _about_settings(service)
         if ("sleep", "bedtime") in paths and service.state.shift:
-            warnings.append(
-                _(
-                    "The reminders follow your plan until it ends. See `traynotify sleep shift status`."
-                )
-            )
+            planned = _("The reminders follow your plan until it ends.")
+            warnings.append(Problem(planned, "sleep shift status"))
         return Reply("\n".join(lines), warnings=warnings)
 
 
@@ -85,7 +82,7 @@ class UndoConfig(FileChange[None], frozen=True, tag="config.undo"):
         text = _("The previous settings are back. Those they replace are in {path}.").format(
             path=kept
         )
-        return Reply(text, warnings=_troubles(service))
+        return Reply(text, warnings=_about_settings(service))
 
 
 class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
@@ -99,7 +96,7 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
             raise NoAnswerError(places[0])
         if not service.absences():
             text = _("Nothing is missing, so nothing was changed.")
-            return Reply(text, warnings=_troubles(service), confirmation=[text])
+            return Reply(text, warnings=_about_settings(service), confirmation=[text])
         if service.app:
             vanished = list(filter(has_vanished, folders))
             anchor(folders)
@@ -113,7 +110,7 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
         await service.read_settings()
         text = _("The defaults are in force.") if self.defaults else _("Your settings are back.")
         kept = [_("The link is kept as {path}.").format(path=link)] if link else []
-        return Reply(" ".join([text, *kept]), None, _troubles(service), [text, *kept])
+        return Reply(" ".join([text, *kept]), None, _about_settings(service), [text, *kept])
 
 
 def _renamed(before: Settings, after: Settings) -> tuple[str, str] | None:
@@ -125,7 +122,7 @@ def _renamed(before: Settings, after: Settings) -> tuple[str, str] | None:
     return None
 
 
-def _troubles(service: Service) -> list[str]:
+def _about_settings(service: Service) -> list[Problem | str]:
     file = service.settings_file
     return [file.problem] if file.problem else list(file.warnings)
 

@@ -11,7 +11,7 @@ from traynotify.app.service import Service
 from traynotify.app.words import headlines, nights
 from traynotify.app.words.nights import NightData
 from traynotify.core import events, wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Hold
 from traynotify.core.localtime import DAY, HOUR, MINUTE, NOON, day_of, night_of, on_day, on_night
 from traynotify.core.parsing import (
@@ -80,9 +80,7 @@ class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
             diary.checked(Night(**answers))
             service.send(rising)
             unkept = [
-                _(
-                    "The diary is off, so your answers were not kept. See `traynotify sleep diary on`."
-                )
+                Problem(_("The diary is off, so your answers were not kept."), "sleep diary on")
             ]
             return Reply(_("Good morning."), warnings=unkept if answers else [])
         today = day_of(moment, service.zone)
@@ -142,8 +140,9 @@ class ShowWeek(Query[WeekData], frozen=True, tag="sleep.week"):
         }
         lines = nights.week_lines(summary)
         if not service.settings.sleep.diary:
-            lines.append(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
-        return Reply("\n".join(lines), data, service.news())
+            lines.append(_("The diary is off."))
+        remedy = "" if service.settings.sleep.diary else "sleep diary on"
+        return Reply("\n".join(lines), data, service.news(), remedy=remedy)
 
 
 class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
@@ -158,7 +157,7 @@ class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
 
     async def run(self, service: Service) -> Reply[NightData]:
         if not service.settings.sleep.diary:
-            raise UserError(_("The diary is off. Switch it on with `traynotify sleep diary on`."))
+            raise UserError(_("The diary is off."), "sleep diary on")
         day = _night(service, self.night)
         if day > night_of(service.now, service.zone):
             raise UserError(

@@ -9,6 +9,7 @@ from traynotify.app.service import Service
 from traynotify.app.words import headlines
 from traynotify.core.events import Hold
 from traynotify.core.localtime import iso
+from traynotify.desktop.advice import in_full
 
 EVENTS = "events"
 
@@ -41,6 +42,6 @@ def status_line(service: Service) -> dict[str, Any]:
         "summary": summary,
         "holds": [hold for hold in outlook.holds if hold is not Hold.NOT_RUNNING],
         "due": [each.name for each in outlook.due if service.app],
-        "problems": service.problems(with_desktop=True),
+        "problems": [*map(in_full, service.problems(with_desktop=True))],
         **{key: part.data for each in features() for key, part in each.status(service).items()},
     }

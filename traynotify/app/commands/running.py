@@ -10,6 +10,7 @@ from traynotify.app.service import RunningApp, Service
 from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.desktop import system_autostart
+from traynotify.desktop.advice import command_line, in_full
 from traynotify.desktop.autostart import AutostartState, AutostartStatus
 from traynotify.desktop.launch import own_command
 from traynotify.i18n import _
@@ -35,7 +36,8 @@ class StartAtLogin(LocalCommand[AutostartStatus], frozen=True, tag="app.autostar
         if (status := entry.status()).state is AutostartState.OFF:
             return Reply(_("Start at login is off."), status)
         where = _("Entry: {location}").format(location=status.location)
-        return Reply("\n".join([status.problem or _("Start at login is on."), where]), status)
+        state = in_full(status.with_remedy) or _("Start at login is on.")
+        return Reply(f"{state}\n{where}", status)
 
 
 class ListAmongApplications(LocalCommand[bool | None], frozen=True, tag="app.launcher"):
@@ -91,7 +93,7 @@ class OpenWindow(AppCommand[None], frozen=True, tag="app.open_window"):
     async def _open(self, app: RunningApp) -> None:
         import subprocess
 
-        advice = _("Try `traynotify open` in a terminal.")
+        advice = _("Try `{command}` in a terminal.").format(command=command_line("open"))
         opening = partial(
             subprocess.run,
             [*own_command(), "open", *(["--page", self.page] if self.page else [])],

@@ -94,9 +94,7 @@ class StartShift(StateChange[PlanData], frozen=True, tag="shift.start"):
 
     async def run(self, service: Service) -> Reply[PlanData]:
         if service.state.shift:
-            raise UserError(
-                _("There is a plan already. End it with `traynotify sleep shift cancel`.")
-            )
+            raise UserError(_("There is a plan already. End it first."), "sleep shift cancel")
         service.send(events.StartShift(_plan(service, self.origin, self.target, self.step)))
         return await ShiftStatus().run(service)
 
@@ -104,10 +102,7 @@ class StartShift(StateChange[PlanData], frozen=True, tag="shift.start"):
 class ShiftStatus(Query[PlanData], frozen=True, tag="shift.status"):
     async def run(self, service: Service) -> Reply[PlanData]:
         if not (plan := service.state.shift):
-            return Reply(
-                _("There is no plan. See one with `traynotify sleep shift preview`."),
-                {"state": "none"},
-            )
+            return Reply(_("There is no plan."), {"state": "none"}, remedy="sleep shift preview")
         review = plan.review_on
         if review is None:
             outlook = _("The plan is paused, and the reminders stay at this stage.")
@@ -153,6 +148,6 @@ class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
                 replaced = _("It holds at weekends too, instead of {time}.")
                 reply.text += " " + replaced.format(time=wording.clock(weekend))
         if is_early:
-            reply.warnings.append(_("That stage had not had its two nights."))
+            reply.warnings = [_("That stage had not had its two nights.")]
         reply.confirmation = [_("Bedtime plan"), reply.text]
         return reply

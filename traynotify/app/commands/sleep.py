@@ -54,8 +54,10 @@ class SleepSchedule(Query[ScheduleData], frozen=True, tag="sleep.schedule"):
         paths = {split_key(key): value for key, value in (self.changes or {}).items()}
         settings, warnings = read_settings(edited(service.settings_file.document, paths))
         entries, zone = _entries(settings.sleep, service), str(settings.zone or service.zone)
-        lines = schedule_lines(service, settings if self.changes else None) or [
-            _("No sleep reminder is on. Start with `traynotify sleep setup`."),
+        lines = schedule_lines(service, settings if self.changes else None)
+        remedy = "" if lines else "sleep setup"
+        lines = lines or [
+            _("No sleep reminder is on."),
             *([] if self.changes else _exceptions(service)),
         ]
         if not self.changes:
@@ -73,7 +75,7 @@ class SleepSchedule(Query[ScheduleData], frozen=True, tag="sleep.schedule"):
             "rate": service.engine.coach.rate,
             "diary": settings.sleep.diary,
         }
-        return Reply("\n".join(lines), data, warnings)
+        return Reply("\n".join(lines), data, warnings, remedy=remedy)
 
 
 def schedule_lines(service: Service, proposed: schema.Settings | None = None) -> list[str]:
@@ -167,8 +169,8 @@ class RemindLess(FileChange[None], frozen=True, tag="sleep.fewer"):
             else ("last_glass",)
         )
         service.change_settings({("sleep", key): False for key in keys})
-        hint = _("For fewer nights: traynotify config set sleep.nights sun-thu")
-        return Reply(f"{(await SleepSchedule().run(service)).text}\n{hint}")
+        lines = (await SleepSchedule().run(service)).text, _("They can come on fewer nights, too.")
+        return Reply("\n".join(lines), remedy="config set sleep.nights sun-thu")
 
 
 class SleepOff(StateChange[None], frozen=True, tag="sleep.off"):
@@ -176,9 +178,7 @@ class SleepOff(StateChange[None], frozen=True, tag="sleep.off"):
         service.change_settings({("sleep", key): None for key in _SWITCHED_OFF})
         if service.state.shift:
             service.send(events.MoveShift("cancel"))
-        return Reply(
-            _("Sleep reminders are off. `traynotify config undo` brings their times back.")
-        )
+        return Reply(_("Sleep reminders are off."), remedy="config undo")
 
 
 class SwitchDiary(FileChange[None], frozen=True, tag="sleep.diary"):
@@ -191,8 +191,5 @@ class SwitchDiary(FileChange[None], frozen=True, tag="sleep.diary"):
                 _("The diary is on. It keeps your goodnights and mornings, on this computer only.")
             )
         return Reply(
-            _(
-                "The diary is off. What it holds stays until you use "
-                " `traynotify sleep delete` or `traynotify erase`."
-            )
+            _("The diary is off. What it holds stays until you delete it."), remedy="sleep delete"
         )

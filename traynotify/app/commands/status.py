@@ -9,9 +9,11 @@ from traynotify.app.remedies import on_offer
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
+from traynotify.core.errors import Problem
 from traynotify.core.events import Hold
 from traynotify.core.localtime import iso
 from traynotify.core.outlook import Outlook
+from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 
 
@@ -66,7 +68,7 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             lines += headlines.calendar_lines(outlook)
         problems, warnings = service.problems(with_desktop=True), service.warnings()
         parts = {key: part for each in features() for key, part in each.status(service).items()}
-        warnings += (warning for part in parts.values() for warning in part.warnings)
+        warnings += (Problem.of(warning) for part in parts.values() for warning in part.warnings)
         data: StatusData = {
             "running": service.app is not None,
             "summary": lines[0],
@@ -90,8 +92,8 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             "reminders": _reminders(service, outlook),
             "water": water.describe(service),
             "sleep": {"rate": outlook.sleep_rate},
-            "problems": problems,
-            "warnings": warnings,
+            "problems": [*map(in_full, problems)],
+            "warnings": [*map(in_full, warnings)],
             "remedies": on_offer(service),
         }
         lines += (
@@ -104,9 +106,10 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             lines += headlines.playing_lines(service.readings)
         lines += headlines.side_lines(service, outlook)
         lines += (line for part in parts.values() for line in part.lines)
-        lines += (_("Problem: {text}").format(text=each) for each in problems)
-        lines += (_("Warning: {text}").format(text=each) for each in warnings)
-        return Reply("\n".join(dict.fromkeys(lines)), with_sections(data, parts))
+        lines += (_("Problem: {text}").format(text=each) for each in data["problems"])
+        lines += (_("Warning: {text}").format(text=each) for each in data["warnings"])
+        text = "\n".join(dict.fromkeys(lines))
+        return Reply(text, with_sections(data, parts), warnings, problems=problems)
 
 
 class OverviewData(TypedDict):

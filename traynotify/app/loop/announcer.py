@@ -9,8 +9,10 @@ from traynotify.app.loop.inbox import Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
+from traynotify.core.errors import Problem, Problems
 from traynotify.core.localtime import LONG_AGO, NEVER, SECOND
 from traynotify.core.text import plain
+from traynotify.desktop.advice import in_full
 from traynotify.desktop.protocols import Button, Notification
 from traynotify.i18n import _
 
@@ -29,8 +31,8 @@ class Announcer:
         self._notifier = notifier
         self._post = post
         self._waiting: list[tuple[Callable[[], Notification], Step]] = []
-        self._told: set[str] = set()
-        self._untold: list[str] = []
+        self._told: set[Problem] = set()
+        self._untold: list[Problem] = []
         self._buttons: tuple[Button, ...] = ()
         self._shows_buttons = False
         self._absent_since: datetime | None = None
@@ -53,29 +55,29 @@ class Announcer:
         self._waiting.append((compose, told))
 
     def report(self, service: Service) -> None:
-        """New troubles will be told in one pop-up. One that goes and returns is new again."""
-        troubles, absences, now = (
+        """New problems will be told in one pop-up. One that goes and returns is new again."""
+        problems, absences, now = (
             [*service.problems(), *service.warnings()],
             service.absences(),
             service.now,
         )
         self._absent_since = min(self._absent_since or now, now) if absences else None
         if self._absent_since and now - self._absent_since < WAIT_FOR_RETURN:
-            troubles = [each for each in troubles if each not in absences or each in self._told]
-        offered = remedies(service) if troubles else []
+            problems = [each for each in problems if each not in absences or each in self._told]
+        offered = remedies(service, problems) if problems else []
         self._buttons = tuple(Button(each.label, each.command) for each in offered[:MAX_BUTTONS])
-        if self._shows_buttons and not troubles:
+        if self._shows_buttons and not problems:
             self._shows_buttons = False
             self._notifier.withdraw("problem")
-        untold = [each for each in troubles if each not in self._told]
+        untold = [each for each in problems if each not in self._told]
         for each in untold:
             if each not in self._untold:
-                log.warning("%s", each)
-        self._told.intersection_update(troubles)
+                log.warning("%s", in_full(each))
+        self._told.intersection_update(problems)
         self._untold = untold
 
-    def take_as_told(self, troubles: list[str]) -> None:
-        self._told.update(troubles)
+    def take_as_told(self, problems: Problems) -> None:
+        self._told.update(map(Problem.of, problems))
 
     def wait_until(self, at: datetime) -> None:
         self._next_try = at
@@ -92,14 +94,13 @@ class Announcer:
         self._is_sending, answered = True, partial(self._answered, now, then)
         self._notifier.show(compose, lambda taken: self._post(partial(answered, taken)))
 
-    def _about(self, troubles: list[str]) -> tuple[Callable[[], Notification], Step]:
-        popup = Notification(
-            "problem", _("traynotify needs a look"), plain(" ".join(troubles), 600), self._buttons
-        )
+    def _about(self, problems: list[Problem]) -> tuple[Callable[[], Notification], Step]:
+        body = plain(" ".join(each.located for each in problems), 600)
+        popup = Notification("problem", _("traynotify needs a look"), body, self._buttons)
 
         def told() -> None:
             self._shows_buttons = bool(popup.buttons)
-            self.take_as_told(troubles)
+            self.take_as_told(problems)
 
         return (lambda: popup), told
 

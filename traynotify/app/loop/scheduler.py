@@ -22,7 +22,7 @@ from traynotify.app.view.menu import Menu
 from traynotify.app.view.popups import Composer, offer_to_ignore, popup_key
 from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Show
 from traynotify.core.holds import LIMITED
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
@@ -281,9 +281,10 @@ class Scheduler:
         try:
             command = request.as_command()
             reply = await reply_to(command, self.service)
-            self._announcer.take_as_told(reply.warnings)
+            if request.command != "status":  # a status bar asks, and nobody may be reading
+                self._announcer.take_as_told(reply.warnings)
         except UserError as error:
-            reply.error = str(error)
+            reply.error = error.problem
         except Exception:
             reply.error = self._bug_report()
             raise
@@ -293,7 +294,8 @@ class Scheduler:
     def _with_save_problem(self, command: object, reply: Reply[Any]) -> Reply[Any]:
         problem = "" if self.service.state_is_saved else self.service.save_problem
         if problem and not reply.error and isinstance(command, StateChange):
-            reply.warnings.append(_("This lasts only until the app quits.") + f" {problem}")
+            unsaved = Problem(problem).after(_("This lasts only until the app quits."))
+            reply.warnings = [*reply.warnings, unsaved]
         return reply
 
     def _respond(self) -> None:
@@ -349,7 +351,7 @@ class Scheduler:
     async def _carry_out_click(self, command: Command[Any]) -> None:
         reply = await reply_to(command, self.service)
         if reply.error:
-            self.report_failure(reply.error)
+            self.report_failure(str(reply.error))
         elif reply.confirmation:
             title, *rest = reply.confirmation
             self._announcer.reply(title, " ".join(rest))
@@ -364,7 +366,7 @@ class Scheduler:
             return
         status = system_autostart().status()
         self._autostart, self._login_seen_at = status.state, self.service.now
-        self.service.login_problem = status.problem if status.starts_nothing else ""
+        self.service.login_problem = status.with_remedy if status.starts_nothing else ""
 
     def _try_desktop_again(self) -> None:
         self.service.send(events.DesktopChanged())

@@ -67,7 +67,7 @@ class CommandServer:
         try:
             return _encoded(Reply(data=self._scheduler.feed.fetch(cursor, is_waiting)))
         except UserError as error:
-            return _encoded(Reply(error=str(error)))
+            return _encoded(Reply(error=error.problem))
 
     def _turn_away(self) -> None:
         """Requests that the scheduler never saw go back, to be run on the files."""

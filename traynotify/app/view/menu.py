@@ -13,6 +13,7 @@ from traynotify.app.view.rows import LINE_WIDTH, notes, wrapped
 from traynotify.app.view.settings_menu import SettingsRows
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
+from traynotify.core.errors import Problem
 from traynotify.core.events import Hold, Occurrence
 from traynotify.core.localtime import MINUTE, NEVER, SECOND
 from traynotify.core.outlook import Outlook
@@ -69,7 +70,7 @@ def _rows(
     service: Service,
     outlook: Outlook,
     lines: list[str],
-    problems: list[str],
+    problems: list[Problem],
     fixed: SettingsRows,
     autostart: AutostartState,
 ) -> Rows:
@@ -142,11 +143,11 @@ def _standing(outlook: Outlook) -> Rows:
     return rows
 
 
-def _troubles(service: Service, messages: list[str]) -> Rows:
-    if not messages:
+def _troubles(service: Service, problems: list[Problem]) -> Rows:
+    if not (messages := [each.located for each in problems]):
         return []
     groups = [wrapped(each) for each in messages[:MAX_TROUBLES]]
-    groups.append([MenuItem(each.label, each.command) for each in remedies(service)])
+    groups.append([MenuItem(each.label, each.command) for each in remedies(service, problems)])
     file = service.settings_file
     if (file.problem or file.warnings) and not file.is_lost:
         groups.append([MenuItem(_("Edit the settings file"), running.OpenSettings())])

@@ -5,9 +5,11 @@ from datetime import time, tzinfo
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp, OpenWindow
 from traynotify.core import wording
+from traynotify.core.errors import Problem
 from traynotify.core.localtime import since_midnight, time_at
 from traynotify.core.parsing import write_time
 from traynotify.core.settings.schema import WATER, Settings
+from traynotify.desktop.advice import advice, how_to_answer, in_full
 from traynotify.desktop.protocols import Button, Desktop, Notification
 from traynotify.i18n import _
 
@@ -28,16 +30,16 @@ def welcome(settings: Settings, zone: tzinfo, desktop: Desktop) -> Notification:
         buttons.insert(0, Button(_("Yes, remind me to wind down"), accept))
         if not has_buttons:
             sentences.append(
-                _("Choose Bedtime in the menu.") if has_tray else _("Run `traynotify sleep setup`.")
+                _("Choose Bedtime in the menu.") if has_tray else advice("sleep setup")
             )
     water = settings.reminders[WATER]
     if has_tray and has_buttons and water.enabled and water.every:
         sentence = _("Reminders to drink and move come every {duration}.")
         sentences.append(sentence.format(duration=wording.duration(water.every)))
     if not has_tray:
-        sentences.append(_("There is no tray here: use `traynotify pause` or `traynotify open`."))
+        sentences.append(in_full(Problem(_("There is no tray here."), "open")))
     if not has_buttons:
-        by_command = _("Answer reminders with `traynotify done` or `traynotify snooze`.")
+        by_command = how_to_answer()
         sentences.append(_("Answer reminders from the menu.") if has_tray else by_command)
     if desktop.notifier.health().source == "UserNotifications":  # a Mac's banners hide them
         sentences.append(_("Point at a reminder to see its buttons, under Options."))

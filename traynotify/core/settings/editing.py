@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
+from traynotify.core.parsing import quoted
 from traynotify.core.settings.reading import (
     Document,
     Path,
@@ -34,7 +35,7 @@ def member_at(path: Path) -> Setting | type[Struct]:
         if depth == 1 and member is ReminderSettings:
             continue
         if isinstance(member, Setting) or key not in members(member):
-            raise UserError(unknown_key(path))
+            raise UserError(unknown_key(path), "config get")
         member = members(member)[key]
     return member
 
@@ -50,10 +51,11 @@ def effective(document: Mapping[str, Any], path: Path = ()) -> Any:
     return value
 
 
-def no_such_reminder(name: str) -> str:
-    return _("There is no reminder named {name}. `traynotify reminder list` shows them.").format(
-        name=json.dumps(name[:60], ensure_ascii=False)
-    )
+def no_such_reminder(name: str, near: str | None = None) -> Problem:
+    cause = _("There is no reminder named {name}.").format(name=quoted(name))
+    if near:
+        return Problem(_("Did you mean {near}?").format(near=near)).after(cause)
+    return Problem(cause, "reminder list")
 
 
 def _with_defaults(section: type[Struct], entries: Mapping[str, Any]) -> Document:

@@ -41,7 +41,11 @@ class SettingError(UserError):
     def __init__(self, path: Path, reason: str) -> None:
         self.key = plain(".".join(path), 100)
         self.path, self.reason = path, reason
-        super().__init__(f"{self.key}: {reason}")
+        super().__init__(reason, field=self.key)
+
+    def __str__(self) -> str:
+        """As a fault in a file is told."""
+        return self.problem.located
 
 
 def read_settings(document: Mapping[str, Any]) -> tuple[Settings, list[str]]:
@@ -61,7 +65,7 @@ def unknown_key(path: Path) -> str:
                 '{key} has no effect as one key. Nest it, as in "sleep": {{"bedtime": ...}}.'
             ).format(key=key)
         return _("{key} is not a setting. Did you mean {near}?").format(key=key, near=near)
-    return _("{key} is not a setting. `traynotify config get` lists them.").format(key=key)
+    return _("{key} is not a setting.").format(key=key)
 
 
 def _nearest_key(path: Path) -> str | None:

@@ -73,16 +73,12 @@ def checked(night: Night) -> Night:
         times = {"goodnight": _dated(night.goodnight), "morning": _dated(night.morning)}
         if night.morning < night.goodnight:
             message = _(
-                "The morning ({morning}) is before its goodnight ({goodnight}). "
-                "Check the date, or use `traynotify sleep edit`."
+                "The morning ({morning}) is before its goodnight ({goodnight}). Check the date."
             )
-            raise UserError(message.format_map(times))
+            raise UserError(message.format_map(times), "sleep edit")
         if night.morning - night.goodnight > LONGEST_WINDOW:
-            message = _(
-                "From {goodnight} to {morning} is over 20 hours. "
-                "Give the time with --at, or use `traynotify sleep edit`."
-            )
-            raise UserError(message.format_map(times))
+            message = _("From {goodnight} to {morning} is over 20 hours. Check the times.")
+            raise UserError(message.format_map(times), "sleep edit")
     lost = [night.latency_minutes or 0, night.awake_minutes or 0]
     most = LONGEST_WINDOW // MINUTE if window is None else window
     if min(lost) < 0 or sum(lost) > most:

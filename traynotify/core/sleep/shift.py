@@ -70,13 +70,11 @@ def new_bedtime(plan: Plan, move: Move) -> time | None:
 def moved(plan: Plan, move: Move, tonight: date) -> Plan | None:
     """The plan after a move. None once it is cancelled, or its last stage is left behind."""
     if plan.paused and move in ("advance", "back", "hold"):
-        raise UserError(_("The plan is paused. Go on with `traynotify sleep shift resume`."))
+        raise UserError(_("The plan is paused."), "sleep shift resume")
     if move == "cancel" or (move == "advance" and plan.is_at_target):
         return None
     if move == "back" and plan.stage == 0:
-        raise UserError(
-            _("This is the first stage. To leave the plan, use `traynotify sleep shift cancel`.")
-        )
+        raise UserError(_("This is the first stage. You can leave the plan."), "sleep shift cancel")
     if move == "resume" and not plan.paused:
         return plan
     stage = plan.stage + {"advance": 1, "back": -1}.get(move, 0)

@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
+from traynotify.core.errors import Problem
+from traynotify.desktop.advice import in_full
 from traynotify.desktop.linux.bus import Bus, Reply
 from traynotify.desktop.linux.display import Display
 from traynotify.desktop.linux.status_item import WATCHER, StatusItem
@@ -95,13 +97,13 @@ class LinuxTray:
         if self._display.has_xembed_tray:
             problem = _("This tray has no menus. The commands do all that the menu does.")
             return Health("XEmbed", problem)
-        problem = _("There is no tray. The commands do all that its menu does: traynotify --help")
+        problem = _("There is no tray. The commands do all that its menu does.")
         if self._display.is_gnome:
             problem = _(
                 "GNOME has no tray until its AppIndicator extension is on. "
-                "The commands do all that the menu does: traynotify --help"
+                "The commands do all that the menu does."
             )
-        return Health("", problem, works=False)
+        return Health("", in_full(Problem(problem, "--help")), works=False)
 
     def _ring(self) -> None:
         self._bell.put(None)

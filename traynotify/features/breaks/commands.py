@@ -30,7 +30,7 @@ class Break(AppCommand[None], frozen=True, tag="break"):
         if not breaks.current:
             return Reply(_("The break has ended.") if before else _("No break is under way."))
         if was_running:
-            return Reply(_("A break is under way already. `traynotify break skip` ends it."))
+            return Reply(_("A break is under way already. You can end it."), remedy="break skip")
         return Reply(wording.sentence(break_line(breaks.current)))
 
 

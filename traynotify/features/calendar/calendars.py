@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from traynotify.app.feature import Host
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.localtime import DAY, LONG_AGO, MINUTE
 from traynotify.core.text import matching_name, plain
 from traynotify.features.calendar import copy_path, known_path, sources_path
@@ -134,8 +134,7 @@ class Calendars:
     def find(self, typed: str) -> str:
         if name := matching_name(checked_name(typed), self.by_name):
             return name
-        message = _("There is no calendar {name}. `traynotify calendar list` shows the calendars.")
-        raise UserError(message.format(name=typed))
+        raise UserError(_("There is no calendar {name}.").format(name=typed), "calendar list")
 
     def known(self, source: Source) -> Known:
         return self._saved.value.calendars.get(source.id, Known())
@@ -182,20 +181,19 @@ class Calendars:
         for path in (self._file.path, known_path(self._folders), *copies.parent.glob(copies.name)):
             remove_file(path)
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         """Each is told once, so it leaves out the reason, which may change from try to try."""
         late = _(
-            "The calendar {name} could not be updated for a day, and its last times stay in use. "
-            "The window's Calendar page says why. So does `traynotify calendar list`."
+            "The calendar {name} could not be updated for a day, and its last times stay in use."
         )
         found = [
-            late.format(name=plain(name))
+            Problem(late.format(name=plain(name)), "calendar list")
             for name, source in self.by_name.items()
             if self.known(source).is_stale()
         ]
         if self._is_exposed:
             message = _("Other users can read the addresses in {path}. Run `chmod 600` on it.")
-            found.append(message.format(path=self._file.path))
+            found.append(Problem(message.format(path=self._file.path)))
         return [*found, *filter(None, [self._saved.problem])]
 
 

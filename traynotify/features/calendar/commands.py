@@ -6,10 +6,11 @@ from typing import TypedDict
 from traynotify.app.commands import LocalCommand, Query, Reply, StateChange
 from traynotify.app.feature import Host
 from traynotify.core import wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import LeaveMeeting
 from traynotify.core.localtime import DAY, day_of
 from traynotify.core.text import plain
+from traynotify.desktop.advice import in_full
 from traynotify.features.calendar import model, summaries
 from traynotify.features.calendar.calendars import (
     DAYS_AHEAD,
@@ -29,8 +30,8 @@ class CalendarsData(TypedDict):
     calendars: list[CalendarData]
 
 
-def no_calendar() -> str:
-    return _("There is no calendar yet. Add one with `traynotify calendar add NAME`.")
+def no_calendar() -> Problem:
+    return Problem(_("There is no calendar yet."), "calendar add NAME")
 
 
 class ListCalendars(Query[CalendarsData], frozen=True, tag="calendar.list"):
@@ -44,7 +45,7 @@ class ListCalendars(Query[CalendarsData], frozen=True, tag="calendar.list"):
             if each["problem"]:
                 warnings.append(summaries.failure_line(each["name"], each["problem"]))
             warnings += summaries.warnings_of(each["name"], calendars.known(source).reading)
-        return Reply("\n".join(lines) or no_calendar(), {"calendars": described}, warnings)
+        return Reply("\n".join(lines) or in_full(no_calendar()), {"calendars": described}, warnings)
 
 
 class ShowTimes(LocalCommand[TimesData], frozen=True, tag="calendar.show"):
@@ -59,7 +60,11 @@ class ShowTimes(LocalCommand[TimesData], frozen=True, tag="calendar.show"):
         lines = []
         for day, entries in summaries.by_day(reading, host.zone).items():
             lines += [wording.calendar_day(day), *(f"  {each}" for each in entries)]
-        nothing = _("No meeting or day off in that time.") if calendars.by_name else no_calendar()
+        nothing = (
+            _("No meeting or day off in that time.")
+            if calendars.by_name
+            else in_full(no_calendar())
+        )
         data = summaries.times_data(reading, host.zone)
         return Reply("\n".join(lines) or nothing, data, list(reading.warnings))
 

@@ -98,7 +98,7 @@ def refresh() -> ResponseReturnValue:
     except UserError as error:
         reply = Reply(error=without_terminal(str(error)))
     tell(reply.text)  # each calendar's row has its warnings
-    tell(reply.error, "bad")
+    tell(str(reply.error), "bad")
     return go_to(".show")
 
 

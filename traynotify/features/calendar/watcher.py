@@ -6,7 +6,7 @@ from pathlib import Path
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, TimedOutError, on_drive
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import CalendarChanged
 from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
@@ -64,7 +64,7 @@ class CalendarWatcher(Watcher):
         is_under_way = self._host.engine.holds.meetings.at(self._host.now)
         return [MenuItem(_("I'm not in this meeting"), Leave())] if is_under_way else []
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         return self._calendars.problems() if self._calendars else [self._problem]
 
     def close(self) -> None:

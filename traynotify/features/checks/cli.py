@@ -10,6 +10,7 @@ import click
 from traynotify.app.client import call
 from traynotify.cli import terminal
 from traynotify.cli.common import json_option, show
+from traynotify.desktop.advice import command_line
 from traynotify.i18n import _
 
 COULD_NOT_RUN = 1
@@ -83,7 +84,8 @@ def init(config: Path | None) -> None:
 
     path = (_chosen(config) or Path(FILE_NAME)).expanduser().absolute()
     write_starter(path)
-    terminal.say(_("Wrote {path}. Edit it, and try it with `traynotify check`.").format(path=path))
+    done = _("Wrote {path}. Edit it, and try it with `{command}`.")
+    terminal.say(done.format(path=path, command=command_line("check")))
 
 
 @check.command(help=_("Show every command, and ask if the app may run them."))

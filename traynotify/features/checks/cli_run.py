@@ -13,6 +13,7 @@ from traynotify.cli import terminal
 from traynotify.cli.common import print_json
 from traynotify.core.errors import UserError
 from traynotify.core.text import plain
+from traynotify.desktop.advice import in_full
 from traynotify.features.checks import output
 from traynotify.features.checks.model import FILE_NAME, Check, Heartbeat, Level, Probe, Result
 from traynotify.features.checks.reader import parse_heartbeat, read_content
@@ -33,8 +34,8 @@ def find_file(config: Path | None) -> tuple[Path, Path]:
     for folder in (here, config_folder):
         if os.path.lexists(folder / FILE_NAME):
             return folder / FILE_NAME, folder
-    message = _("There is no {file} here or in {folder}. Write one with `traynotify check init`.")
-    raise NoFileError(message.format(file=FILE_NAME, folder=config_folder))
+    message = _("There is no {file} here or in {folder}.")
+    raise NoFileError(message.format(file=FILE_NAME, folder=config_folder), "check init")
 
 
 def read_aloud(path: Path) -> Heartbeat:
@@ -110,7 +111,7 @@ def _count_tasks(check: Check) -> Result:
     try:
         summary = task_attention(open_files())
     except UserError as error:
-        level, summary = Level.ERROR, f"ERROR: {error}"
+        level, summary = Level.ERROR, f"ERROR: {in_full(error.problem)}"
     ms = round((time.monotonic() - started) * 1000)
     if summary is None:
         return Result(check.name, check.type, ms=ms)

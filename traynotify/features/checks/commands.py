@@ -11,8 +11,9 @@ from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
 from traynotify.app.jobs import on_drive
 from traynotify.core import wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import START, Problem, UserError
 from traynotify.core.localtime import NEVER, iso
+from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.checks import monitor_path, tree_path, trust_path
 from traynotify.features.checks.model import Check, Level, Result
 from traynotify.features.checks.monitor import Monitor
@@ -89,7 +90,7 @@ class CheckStatus(Query[ChecksData], frozen=True, tag="check.status"):
 def _described(row: _Row, host: Host) -> CheckData:
     level, summary = (row.result.level, row.result.summary) if row.result else (None, None)
     if level is Level.ERROR:  # its own words often quote the command, or its address
-        summary = _("It failed. `traynotify check status` says how.")
+        summary = in_full(Problem(_("It failed."), "check status"))
     return {
         "name": row.check.name,
         "type": row.check.type,
@@ -113,7 +114,7 @@ def _details(row: _Row, monitor: Monitor, watcher: CheckWatcher | None) -> Detai
 
 def _headline(trusted: Trusted, host: Host) -> str:
     if not trusted.path:
-        return nothing_trusted()
+        return in_full(nothing_trusted())
     heading = _("Trusted: {path}").format(path=trusted.path)
     return heading if host.is_app else f"{heading}\n{_until_started()}"
 
@@ -128,7 +129,7 @@ def _line(row: _Row, trusted: Trusted, host: Host) -> str:
     if row.next_run:
         parts.append(_("next at {time}").format(time=moment(row.next_run)))
     if row.check.name not in trusted.seals:
-        parts.append(_("waiting for `traynotify check trust`"))
+        parts.append(_("waiting for `{command}`").format(command=command_line("check trust")))
     summary = f"\n    {row.result.summary}" if row.result and row.result.summary else ""
     return f"{row.check.name}: {', '.join(parts)}{summary}"
 
@@ -142,8 +143,8 @@ class Trust(FileChange[None], frozen=True, tag="check.trust"):
     async def run(self, host: Host) -> Reply[None]:
         terms, content = await on_drive(self.path, partial(self._read, host))
         if terms.digest != self.shown:
-            message = _("{path} changed after it was shown. Run `traynotify check trust` again.")
-            raise UserError(message.format(path=terms.path))
+            message = _("{path} changed after it was shown.")
+            raise UserError(message.format(path=terms.path), "check trust")
         TrustStore(host.folders).grant(terms, content)
         running = _("The app runs these checks from now on.") if host.is_app else _until_started()
         return Reply(_("Trusted.") + f" {running}")
@@ -181,4 +182,4 @@ class RollBack(FileChange[None], frozen=True, tag="check.rollback"):
 
 
 def _until_started() -> str:
-    return _("Checks run while the app does. Start it with `traynotify`.")
+    return in_full(Problem(_("Checks run while the app does."), START))

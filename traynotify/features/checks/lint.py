@@ -57,7 +57,7 @@ def _doubts(check: Check, has_route: Callable[[str], bool]) -> Iterator[tuple[st
             "{name} has no cooldown, so it may repeat every 30 minutes. Set one here or in settings."
         ),
         "unknown_route": bool(check.route and not has_route(check.route))
-        and _("{name} names a route that does not exist. Add it with `traynotify forward add`."),
+        and _("{name} names a route that does not exist. Add it first."),
         "no_route": bool(check.escalate_after and not check.route)
         and _("{name} has escalate_after, but no route to send it by. Add `route`."),
     }

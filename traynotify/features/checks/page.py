@@ -13,6 +13,7 @@ from traynotify.app.commands.answering import Done, Snooze
 from traynotify.app.commands.config import SetConfig
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
+from traynotify.desktop.advice import in_full
 from traynotify.features.checks import CHECK
 from traynotify.features.checks.commands import CheckData, CheckNow, CheckStatus
 from traynotify.features.tasks.agenda import NOTEWORTHY, State
@@ -139,7 +140,9 @@ def _ask(command: Command[D]) -> Reply[D]:
 def _troubles(reply: Reply[Any]) -> list[str]:
     """Without those that head every page."""
     known = (*status()["problems"], *status()["warnings"])
-    texts = (each for each in (reply.error, *reply.warnings) if each and each not in known)
+    texts = (
+        str(each) for each in (reply.error, *reply.warnings) if each and in_full(each) not in known
+    )
     return [plainly(each, files().settings) for each in texts]
 
 

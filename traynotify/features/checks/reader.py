@@ -56,8 +56,8 @@ _WAIT = duration("0s", "365d").read
 
 def read_content(path: Path) -> bytes:
     if (content := read_file(path)) is None:
-        message = _("There is no file {path}. Check the name, or run `traynotify check init`.")
-        raise UserError(message.format(path=path))
+        message = _("There is no file {path}. Check the name, or start a new one.")
+        raise UserError(message.format(path=path), "check init")
     return content
 
 
@@ -74,11 +74,8 @@ def parse_tree(content: bytes, path: Path) -> Tree:
     if path.suffix.lower() in (".md", ".markdown") and not re.search(
         r"\bcommand\"?:", decoded.text
     ):
-        message = _(
-            "{path} is a checklist for an assistant, and holds no commands to run. "
-            "`traynotify check init` starts a heartbeat.yaml."
-        )
-        raise UserError(message.format(path=path))
+        message = _("{path} is a checklist for an assistant, and holds no commands to run.")
+        raise UserError(message.format(path=path), "check init")
     with _naming_the_line(path):
         return Tree(parse_document(decoded.text), not decoded.guessed, sha256_of(content))
 

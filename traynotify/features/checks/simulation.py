@@ -77,9 +77,9 @@ def parse_step(text: str, names: Sequence[str]) -> Step:
 
 def no_such_check(name: str, names: Sequence[str]) -> UserError:
     message = _("No check that is switched on is called {name}.").format(name=quoted(name))
-    near = nearest(name, names)
-    fix = _("Did you mean {near}?") if near else _("`traynotify check --dry-run` lists them.")
-    return UserError(f"{message} {fix.format(near=near)}")
+    if near := nearest(name, names):
+        return UserError(f"{message} " + _("Did you mean {near}?").format(near=near))
+    return UserError(message, "check --dry-run")
 
 
 def usual_steps(checks: Sequence[Check]) -> Iterator[Step]:

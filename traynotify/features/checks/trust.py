@@ -80,8 +80,8 @@ class TrustStore:
         try:
             return VersionedFile(self._path, Trust).load()
         except DamagedError as error:
-            message = _("No check runs until you run `traynotify check trust` again.")
-            raise DamagedError(f"{error} {message}") from error
+            message = _("No check runs until you trust it again.")
+            raise DamagedError(f"{error} {message}", "check trust") from error
 
     def grant(self, terms: Terms, content: bytes) -> None:
         file = VersionedFile(self._path, Trust)

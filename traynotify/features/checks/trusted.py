@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from traynotify.app.feature import Host
 from traynotify.app.jobs import on_drive
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.text import plain
 from traynotify.features.checks import tree_path, trust_path
 from traynotify.features.checks.digest import sha256_of
@@ -29,7 +29,7 @@ class Trusted(Struct, frozen=True):
     seals: dict[str, str] = {}
     """Of the checks that may run."""
     output: Path | None = None
-    problem: str = ""
+    problem: Problem | None = None
 
     @property
     def checks(self) -> list[Check]:
@@ -93,15 +93,15 @@ class TrustedFile:
 
     def _parsed(self, path: Path) -> Tree:
         if not (content := read_file(path)):  # as it also is while an editor saves it
-            message = _("{path} is empty or gone. Put it back, or run `traynotify check untrust`.")
-            raise UserError(message.format(path=path))
+            message = _("{path} is empty or gone. Put it back, or stop trusting it.")
+            raise UserError(message.format(path=path), "check untrust")
         if sha256_of(content) != self.tree.value.digest:
             self.tree.value = self._host.heavy(parse_tree, content, path)
         return self.tree.value
 
 
 def _stopped(path: Path | None, cause: UserError) -> Trusted:
-    return Trusted(path, problem=_("Your checks are not running.") + f" {cause}")
+    return Trusted(path, problem=cause.problem.after(_("Your checks are not running.")))
 
 
 def _compared(heartbeat: Heartbeat, terms: Terms, granted: Terms) -> Trusted:
@@ -110,6 +110,8 @@ def _compared(heartbeat: Heartbeat, terms: Terms, granted: Terms) -> Trusted:
     output = summary_path(heartbeat, heartbeat.path.parent)
     if output and terms.output != granted.output:
         output, waiting = None, [*waiting, "settings.output"]
-    message = _("Changed in your checks, and waiting for `traynotify check trust`: {names}.")
-    problem = message.format(names=plain(", ".join(waiting))) if waiting else ""
+    message = _("Changed in your checks, and waiting for your trust: {names}.")
+    problem = (
+        Problem(message.format(names=plain(", ".join(waiting))), "check trust") if waiting else None
+    )
     return Trusted(heartbeat.path, heartbeat, seals, output, problem)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from traynotify.app.commands import AppCommand, Reply
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, on_drive, when_abandoned
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Record, Retract, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
@@ -44,8 +44,8 @@ class CheckNow(AppCommand[None], frozen=True, tag="check.now"):
         return Reply(ngettext("Running {n} check.", "Running {n} checks.", count).format(n=count))
 
 
-def nothing_trusted() -> str:
-    return _("The app runs no checks. To let it, use `traynotify check trust`.")
+def nothing_trusted() -> Problem:
+    return Problem(_("The app runs no checks."), "check trust")
 
 
 class _Run(Struct, eq=False):
@@ -141,8 +141,9 @@ class CheckWatcher(Watcher):
     def needs_attention(self) -> bool:
         return bool(self._alerts())
 
-    def problems(self) -> list[str]:
-        return [*filter(None, (self.trusted.problem, self._saved.problem, self._output_problem))]
+    def problems(self) -> Problems:
+        found = (self.trusted.problem, self._saved.problem, self._output_problem)
+        return [each for each in found if each]
 
     def close(self) -> None:
         self._host.jobs.cancel(self._write_output)

@@ -11,6 +11,7 @@ from traynotify.app.feature import Host
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, SECOND
 from traynotify.core.parsing import parse_duration, write_duration
+from traynotify.desktop.advice import in_full
 from traynotify.features.forwarding import ledger_path, topics
 from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.forwarding.outbox import failure_line
@@ -59,11 +60,12 @@ class ListRoutes(Query[RoutesData], frozen=True, tag="forward.list"):
                     "when": route.when,
                     "escalate_after": route.escalate_after or None,
                     "waiting": sum(outgoing.route == name for outgoing in ledger.outbox),
-                    "problem": problem or None,
+                    "problem": in_full(problem) if problem else None,
                 }
             )
-        off = _("Forwarding is off. Add a route with `traynotify forward add NAME`.")
-        return Reply("\n".join(lines) or off, {"routes": described}, warnings)
+        if not lines:
+            return Reply(_("Forwarding is off."), {"routes": []}, remedy="forward add NAME")
+        return Reply("\n".join(lines), {"routes": described}, warnings)
 
 
 def draft(
@@ -112,8 +114,9 @@ class AddRoute(FileChange[None], frozen=True, tag="forward.add"):
             seal=routes.digest(self.address),
         )
         routes.put(name, route)
-        text = _("Added the route {name}. Try it with `traynotify forward test {name}`.")
-        return Reply(text.format(name=name), warnings=[*filter(None, [routes.problem(name)])])
+        text = _("Added the route {name}. You can try it.").format(name=name)
+        warnings = [*filter(None, [routes.problem(name)])]
+        return Reply(text, warnings=warnings, remedy=f"forward test {name}")
 
 
 class RemoveRoute(FileChange[None], frozen=True, tag="forward.remove"):

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import Host
 from traynotify.app.jobs import Job, TimedOutError
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.localtime import DAY, MINUTE, NEVER, SECOND
+from traynotify.desktop.advice import in_full
 from traynotify.features.forwarding.ledger import Failure, Ledger, Outgoing
 from traynotify.features.forwarding.message import Message, Receipt
 from traynotify.features.forwarding.routes import Routes
@@ -34,7 +35,7 @@ async def send(message: Message) -> Receipt:
     except TimedOutError:
         return Receipt(too_late, may_have_arrived=True)
     except UserError as error:
-        return Receipt(str(error))
+        return Receipt(in_full(error.problem))
 
 
 class Outbox:
@@ -80,7 +81,7 @@ class Outbox:
             message = Message(routes.address(outgoing.route), outgoing.title, outgoing.body)
             self._finish(outgoing, await send(message))
         except UserError as error:
-            self._finish(outgoing, Receipt(str(error)))
+            self._finish(outgoing, Receipt(in_full(error.problem)))
 
     def _finish(self, outgoing: Outgoing, receipt: Receipt) -> None:
         ledger = self._ledger
@@ -102,12 +103,9 @@ class Outbox:
         )
 
 
-def failure_line(route: str, failure: Failure) -> str:
+def failure_line(route: str, failure: Failure) -> Problem:
     if failure.may_have_arrived:
         doubt = _("A message for the route {name} was not confirmed. {reason}")
-        return doubt.format(name=route, reason=failure.reason)
-    message = _(
-        "A message for the route {name} was not sent. {reason} "
-        "Try the route with `traynotify forward test {name}`."
-    )
-    return message.format(name=route, reason=failure.reason)
+        return Problem(doubt.format(name=route, reason=failure.reason))
+    message = _("A message for the route {name} was not sent. {reason}")
+    return Problem(message.format(name=route, reason=failure.reason), f"forward test {route}")

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from traynotify.core import wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.parsing import parse_duration
 from traynotify.core.text import plain
 from traynotify.features.forwarding import routes_path, topics
@@ -81,15 +81,14 @@ class Routes:
             self._content = self._file.load() or _Content()
         except DamagedError as error:
             # From None, as the cause may quote the file.
-            fix = _("Remove it, and add your routes again with `traynotify forward add`.")
-            raise UserError(f"{error} {fix}") from None
+            fix = _("Remove it, and add your routes again.")
+            raise UserError(f"{error} {fix}", "forward add NAME") from None
         self.by_name = self._content.routes
 
     def get(self, name: str) -> Route:
         if route := self.by_name.get(name := checked_name(name)):
             return route
-        message = _("There is no route {name}. `traynotify forward list` shows the routes.")
-        raise UserError(message.format(name=name))
+        raise UserError(_("There is no route {name}.").format(name=name), "forward list")
 
     def address(self, name: str) -> str:
         """The secret, if it is still the one that the user agreed to."""
@@ -100,22 +99,20 @@ class Routes:
                 "The route {name} needs the variable {variable}. Set it where traynotify starts."
             )
         elif self.digest(address) != route.seal:
-            message = _(
-                "The address of the route {name} has changed. "
-                "Agree to the new one with `traynotify forward add {name}`."
-            )
+            message = _("The address of the route {name} has changed. Agree to the new one.")
+            raise UserError(message.format(name=name), f"forward add {name}")
         elif route.address and is_exposed(path):
             message = _("Other users can read {path}, so nothing is sent. Run `chmod 600` on it.")
         else:
             return address
         raise UserError(message.format(name=name, variable=plain(route.variable), path=path))
 
-    def problem(self, name: str) -> str:
+    def problem(self, name: str) -> Problem | None:
         try:
             self.address(name)
         except UserError as error:
-            return str(error)
-        return ""
+            return error.problem
+        return None
 
     def digest(self, text: str) -> str:
         from hashlib import blake2b

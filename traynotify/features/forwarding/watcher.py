@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.redating import AFTER_A_START
 from traynotify.app.words import names
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
 from traynotify.core.localtime import DAY, NEVER, ZERO
 from traynotify.core.reminders.base import Reminder
@@ -40,7 +40,7 @@ class Forwarder(Watcher):
         self._outbox = Outbox(host, self._ledger)
         self._stamp: object = None
         self._routes: Routes | None = None
-        self._route_problems: list[str] = []
+        self._route_problems: Problems = []
         self._escalates_at = NEVER
         self._clock_set_at = host.now
 
@@ -83,7 +83,7 @@ class Forwarder(Watcher):
             route: replace(each, at=each.at + by) for route, each in ledger.failures.items()
         }
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         failures = (failure_line(*each) for each in self._ledger.failures.items())
         return [*self._route_problems, *failures, *filter(None, [self._saved.problem])]
 
@@ -99,7 +99,7 @@ class Forwarder(Watcher):
             self._routes = routes = Routes(folders)
             self._route_problems = [*filter(None, map(routes.problem, routes.by_name))]
         except UserError as error:
-            self._routes, self._route_problems = None, [str(error)]
+            self._routes, self._route_problems = None, [error.problem]
 
     def _forward_unanswered(self, routes: Routes) -> None:
         engine, now, unanswered = self._host.engine, self._host.now, {}

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import TimedOutError, on_drive
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
 from traynotify.core.water import lived_day
@@ -122,5 +122,5 @@ async def open_board(host: Host) -> Board:
     return board
 
 
-def no_folder() -> str:
-    return _("No task folder is set. Choose one with `traynotify config set tasks.folder ~/tasks`.")
+def no_folder() -> Problem:
+    return Problem(_("No task folder is set."), "config set tasks.folder ~/tasks")

@@ -8,11 +8,12 @@ from typing import Literal, TypedDict
 
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
 from traynotify.core.parsing import parse_weekday, quoted
 from traynotify.core.text import plain
+from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.tasks import edits, words
 from traynotify.features.tasks.agenda import Item, State
 from traynotify.features.tasks.board import SUMMARY, Board, no_folder, open_board
@@ -42,7 +43,7 @@ class ListTasks(Query[TasksData], frozen=True, tag="tasks.list"):
 
     async def run(self, host: Host) -> Reply[TasksData]:
         if host.settings.tasks.folder is None:
-            return Reply(no_folder(), {"folder": None, "tasks": [], "problems": []})
+            return Reply(in_full(no_folder()), {"folder": None, "tasks": [], "problems": []})
         board = await open_board(host)
         agenda, now, contents = board.agenda(), board.local_now, board.contents
         items = [item for item in agenda if self.everything or item.state is not State.LATER]
@@ -52,14 +53,10 @@ class ListTasks(Query[TasksData], frozen=True, tag="tasks.list"):
             lines += [words.heading(state), *(f"  {_line(item, board)}" for item in listed)]
             left_out -= len(listed)
         if left_out:
-            more = ngettext(
-                "`traynotify tasks --all` lists {n} more.",
-                "`traynotify tasks --all` lists {n} more.",
-                left_out,
-            )
-            lines.append(more.format(n=left_out))
+            more = ngettext("`{command}` lists {n} more.", "`{command}` lists {n} more.", left_out)
+            lines.append(more.format(command=command_line("tasks --all"), n=left_out))
         if not lines and not contents.problems:
-            lines.append(_("Nothing is open. Add a task with `traynotify tasks add TEXT`."))
+            lines.append(in_full(Problem(_("Nothing is open."), "tasks add TEXT")))
         data: TasksData = {
             "folder": str(board.folder.path),
             "tasks": [words.as_json(item, now) for item in items],
@@ -155,9 +152,10 @@ def _find(board: Board, wanted: str, *, done: bool = False) -> Task:
     if len(matches) == 1:
         return matches[0]
     if not matches:
-        message = _("No task matches {value}. `traynotify tasks --all` lists them.")
+        message = _("No task matches {value}.")
         raise UserError(
-            " ".join([message.format(value=quoted(wanted)), *board.contents.problems[:1]])
+            " ".join([message.format(value=quoted(wanted)), *board.contents.problems[:1]]),
+            "tasks --all",
         )
     choices = [f"{task.id} ({plain(task.title, 40)})" for task in matches[:5]]
     choices += [words.and_more(len(matches) - 5)] if len(matches) > 5 else []

@@ -231,6 +231,6 @@ def _encoded(decoded: Decoded, before: bytes, text: str, path: Path) -> bytes:
         message = _("The encoding of {path} cannot hold that text. Save the file as UTF-8 first.")
         raise UserError(message.format(path=path))
     if len(content) > LARGEST_FILE:
-        message = _("{path} is full. Make room with `traynotify tasks archive`.")
-        raise UserError(message.format(path=path))
+        message = _("{path} is full.")
+        raise UserError(message.format(path=path), "tasks archive")
     return content
