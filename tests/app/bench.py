@@ -64,6 +64,10 @@ class Bench:
         self.on_screen[popup.key] = popup
         report(True)
 
+    def reword(self, popup, failed):
+        if popup.key in self.on_screen:
+            self.on_screen[popup.key] = popup
+
     def withdraw(self, key):
         self.on_screen.pop(key, None)
 

@@ -108,7 +108,7 @@ def test_a_done_from_before_a_rename_can_be_taken_back_whole(start, cli):
 def test_an_answer_after_midnight_is_not_said_to_be_tomorrow(start, cli):
     bench = start("23:50", reminders={**NO_WATER, "pills": {"at": "23:55"}})
     bench.until("00:05")
-    assert cli("day --done pills").out == "23:55 Pills: done at 00:05.\n"
+    assert cli("day --done pills").out == "Mon 2026-03-02 23:55 Pills: done at 00:05.\n"
 
 
 def test_undoing_a_rename_takes_the_answers_back_with_it(start, cli):

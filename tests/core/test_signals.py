@@ -82,7 +82,7 @@ def test_a_popup_leaves_the_screen_at_once(step):
 
 def test_one_notice_tells_of_all_that_never_appeared():
     desk = Desk(reminders=NO_WATER | {"pills": {"at": "13:10, 14:00, 15:00", "late": "30m"}})
-    desk.play("13:45 timer 1m tea; 13:45 lock; 19:00 unlock; 20:00 end")
+    desk.play("13:45 timer 1m tea; 13:45 suspend; 19:00 wake; 20:00 end")
     (notice,) = (each for _at, each in desk.seen if isinstance(each, Show) and each.missed)
     told = [f"{each.due.astimezone(BERLIN):%H:%M} {each.reminder}" for each in notice.missed]
     assert told == ["13:46 tea", "14:00 pills", "15:00 pills"]

@@ -34,6 +34,7 @@ class Watched(Player):
         self._last_popup = None
         self._pause_ends = None
         self._occurrences = set()
+        self._unseen = set()
         self._may_return = set()
         self._is_taking_back = False
         self.endings = {}
@@ -86,12 +87,13 @@ class Watched(Player):
         if not any(name.split()[0] in IMPORTANT for name in show.names):
             assert context.state.pause is None, "in a pause"
             assert not self._pause_ends or self._pause_ends <= self._elapsed, "in a pause"
-        assert not self.signals.locked, "while locked"
+        is_timer = show.names[0] in context.state.countdowns
+        assert not self.signals.locked or (is_timer and show.discreet), "while locked"
         assert not self.signals.asleep, "while asleep"
         for name in {"water", "stretch"} & set(show.names):
             hours = context.settings.hours_of(context.settings.reminders[name])
             assert is_inside(hours, self.now, context.zone), "outside hours"
-        if self._last_popup:
+        if self._last_popup and not is_timer:
             assert self._elapsed - self._last_popup >= context.settings.hold.delay, "a burst"
         self._last_popup = None if show.missed else self._elapsed  # a notice delays no reminder
 
@@ -107,9 +109,13 @@ class Watched(Player):
             key = (name, state.clocks[name].day)
         else:
             return
-        assert key not in self._occurrences or name in self._may_return, "twice"
+        is_new = key not in self._occurrences or key in self._unseen
+        assert is_new or name in self._may_return, "twice"
+        self._unseen.discard(key)
         if name != "pills" or len(self._open_pills()) < 2:  # else the other may return too
             self._may_return.discard(name)
+        if name == "pills" and self.signals.dnd:
+            self._unseen.add(key)
         self._occurrences.add(key)
 
     def _open_pills(self):

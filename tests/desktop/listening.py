@@ -12,6 +12,7 @@ class RecordingListener:
     def __init__(self):
         self.actions = []
         self.events = []
+        self.lost = []
         self.sounds = {}
 
     def clicked(self, action):
@@ -25,6 +26,9 @@ class RecordingListener:
 
     def desktop_changed(self):
         self.events.append("desktop_changed")
+
+    def popups_lost(self, keys):
+        self.lost += keys
 
     def sound_played(self, sound, failure):
         self.sounds[sound] = failure

@@ -80,6 +80,26 @@ class NotifierContract:
         screen.press("Done")
         until(lambda: listener.actions == [Choice("other")])
 
+    def test_new_words_take_the_place_of_the_old_and_keep_the_buttons(
+        self, notifier, screen, listener
+    ):
+        notifier.show(replace(WATER, urgent=True))
+        until(screen.popups)
+        notifier.reword(replace(WATER, title="A reminder is due", urgent=True))
+        until(lambda: titles(screen) == ["A reminder is due"])
+        screen.press("Done")
+        until(lambda: listener.actions == [DONE])
+
+    def test_new_words_bring_back_no_popup_that_is_gone(self, notifier, screen, listener):
+        notifier.show(WATER)
+        until(screen.popups)
+        screen.press("Done")
+        until(lambda: listener.actions and not screen.popups())
+        notifier.reword(WATER)
+        notifier.show(EYES)
+        until(lambda: "Eyes" in titles(screen))
+        assert titles(screen) == ["Eyes"]
+
     def test_withdraw_takes_down_that_popup_alone(self, notifier, screen, listener):
         notifier.show(WATER)
         notifier.show(EYES)

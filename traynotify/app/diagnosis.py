@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from contextlib import redirect_stdout
 
@@ -44,6 +44,9 @@ class Diagnosis:
         pass
 
     desktop_changed = menu_opening
+
+    def popups_lost(self, keys: Collection[str]) -> None:
+        pass
 
     def sound_played(self, sound: bool | str, failure: str) -> None:
         """Its tests are silent."""

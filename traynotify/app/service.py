@@ -20,7 +20,7 @@ from traynotify.core import events
 from traynotify.core.context import Context
 from traynotify.core.engine import Engine
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record, Show, Withdraw
+from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record
 from traynotify.core.outlook import Outlook, outlook
 from traynotify.core.reminders.occurrences import LOOKS_BACK
 from traynotify.core.reminders.own_clock import MARKS_AHEAD
@@ -91,7 +91,7 @@ class Service:
         self.app = app
         self.jobs = jobs or Jobs()
         self.watchers: Watchers = Watchers(self)
-        self.for_desktop: list[Show | Withdraw | events.BecameStanding] = []
+        self.for_desktop: list[events.ForDesktop] = []
         self.unpublished: list[Record] = []
         """For `traynotify events`."""
         self.fault = ""
@@ -201,7 +201,7 @@ class Service:
         was_night = self.state.is_night
         effects = self.engine.handle(event, at or self.now)
         for effect in effects:
-            if isinstance(effect, Show | Withdraw | events.BecameStanding):
+            if isinstance(effect, events.ForDesktop):
                 self.for_desktop.append(effect)
             elif isinstance(effect, Record | HoldChanged):
                 self._note(effect, was_night or self.state.is_night)

@@ -12,7 +12,9 @@ def sound_problems(settings: Settings, failures: Mapping[bool | str, str]) -> It
     """Each stands until that sound plays, or is no longer in the settings."""
     if not failures:
         return
-    for sound in dict.fromkeys([settings.sound, *map(settings.sound_of, settings.reminders)]):
+    for sound in dict.fromkeys(
+        [settings.sound, settings.timer.sound, *map(settings.sound_of, settings.reminders)]
+    ):
         is_file = isinstance(sound, str)
         if failure := failures.get(os.path.expanduser(str(sound)) if is_file else sound):
             problem = (

@@ -1,6 +1,7 @@
 """What Done, Snooze, a drink and a mark in the day's list do."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
 from traynotify.core import events, targets
@@ -11,7 +12,7 @@ from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.notice import NoticeReminder
-from traynotify.core.reminders.own_clock import OwnClockReminder
+from traynotify.core.reminders.own_clock import OwnClockReminder, WhichDoseError
 from traynotify.core.settings.schema import WATER
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
@@ -42,9 +43,10 @@ class Answers:
         reminder = self._reminders.get(WATER)
         was_waiting = reminder is not None and (reminder.is_open() or reminder.is_due())
         if reminder and (was_waiting or isinstance(reminder, Interval)):
-            reminder.done()
-        if reminder and was_waiting:
-            self._note(reminder, Outcome.DONE)
+            with suppress(WhichDoseError):  # the drink counts all the same
+                reminder.done()
+                if was_waiting:
+                    self._note(reminder, Outcome.DONE)
 
     def mark(self, event: events.Mark) -> None:
         reminder = self._own_clock(event.reminder)

@@ -32,6 +32,7 @@ from traynotify.core.reminders import timer
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.notice import NoticeReminder
+from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.reminders.roster import rename, roster
 from traynotify.core.settings.schema import SHIFT_REVIEW, Settings
 from traynotify.core.sitting import Sitting
@@ -39,6 +40,7 @@ from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.shift import Plan, moved
 from traynotify.core.state import Absence, Notice, State, shift_times
+from traynotify.core.water import lived_day, whole_day
 from traynotify.i18n import _
 
 
@@ -76,11 +78,13 @@ class Engine:
                 self.coach.observe(effect)
         self._drop_finished_timers()
         self._update_holds(context.now)
+        self.popups.return_unseen(self.reminders.values())
         self.breaks.follow()
         present = self.holds.running and not context.state.absence
         self.holds.counts.follow(self.holds.raised, present, self._first_due)
         self.coach.judge()
         self.popups.withdraw_stale(self.reminders)
+        self.popups.reword(self.reminders)
         effects, context.effects = context.effects, []
         return effects
 
@@ -92,9 +96,17 @@ class Engine:
         return min(times)
 
     def redraw_at(self) -> datetime:
-        """The next time at which a reminder stops looking due. No rule depends on it."""
-        ends = (each.looks_due_until() for each in self.intervals)
-        return min((end for end in ends if end > self.context.now), default=NEVER)
+        """The next time at which a reminder stops looking due or missed. No rule depends on it."""
+        now, settings, zone = self.context.now, self.context.settings, self.context.zone
+        ends = [each.looks_due_until() for each in self.intervals]
+        if self.missed_today():
+            ends.append(whole_day(lived_day(now, settings, zone), settings, zone).end)
+        return min((end for end in ends if end > now), default=NEVER)
+
+    def missed_today(self) -> list[events.Occurrence]:
+        own = (each for each in self.reminders.values() if isinstance(each, OwnClockReminder))
+        missed = (each for reminder in own for each in reminder.missed_today())
+        return sorted(missed, key=lambda each: (each.due, each.reminder))
 
     def _catch_up(self, now: datetime) -> None:
         context, state = self.context, self.context.state
@@ -155,6 +167,8 @@ class Engine:
                 self.popups.delivered(key, self.reminders)
             case events.Undelivered():
                 self.popups.undelivered()
+            case events.Lost(keys):
+                self.popups.lose(keys, self.reminders)
             case events.DesktopChanged():
                 self.popups.retry_now()
             case events.Start(signals):

@@ -278,6 +278,12 @@ class Undelivered(Struct, frozen=True):
     key: str
 
 
+class Lost(Struct, frozen=True):
+    """The desktop no longer has these pop-ups, and it was not the user who closed them."""
+
+    keys: frozenset[str]
+
+
 class DesktopChanged(Struct, frozen=True):
     """A backend may have come, so there is no need to wait before trying again."""
 
@@ -289,12 +295,12 @@ Event = (
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
     | (StartBreak | LeaveBreak)
-    | (Post | Retract | Delivered | Undelivered | DesktopChanged)
+    | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)
 )
 
 
 class Missed(Struct, frozen=True, omit_defaults=True):
-    """An occurrence or a timer that never appeared."""
+    """An occurrence or a timer that the user may never have seen."""
 
     reminder: str
     due: datetime
@@ -305,11 +311,19 @@ class Show(Struct, frozen=True):
     key: str
     names: tuple[str, ...]
     silent: bool
-    """True under a hold, which even a pop-up that outlasted it does not break with a sound."""
+    """Only a timer breaks a hold with a sound, and not where others may hear it."""
     discreet: bool = False
     """Others may be watching, so it must leave out every title and text that the user wrote."""
     missed: tuple[Missed, ...] = ()
     """If there are any, this is the notice that tells of them, the oldest first."""
+    urgent: bool = False
+    """It has an important reminder or a timer."""
+
+
+class Reword(Struct, frozen=True):
+    """A pop-up that is up already loses the user's words, or gets them back."""
+
+    show: Show
 
 
 class Withdraw(Struct, frozen=True):
@@ -395,4 +409,5 @@ class OccurrenceChanged(Struct, frozen=True):
     occurrence: Occurrence
 
 
-Effect = Show | Withdraw | Record | HoldChanged | Drank | BecameStanding | OccurrenceChanged
+ForDesktop = Show | Reword | Withdraw | BecameStanding
+Effect = ForDesktop | Record | HoldChanged | Drank | OccurrenceChanged

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, tzinfo
 from msgspec import Struct
 
 from traynotify.core.engine import Engine
-from traynotify.core.events import Hold
+from traynotify.core.events import Hold, Occurrence
 from traynotify.core.localtime import NEVER, day_of
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
@@ -57,6 +57,8 @@ class Outlook(Struct, frozen=True):
     meeting_ends: datetime | None = None
     """Set during a meeting that the user has not left, whether or not it holds."""
     day_off: bool = False
+    missed: tuple[Occurrence, ...] = ()
+    """They stay in sight until they are answered, or the user's day ends."""
 
     @property
     def due(self) -> list[Coming]:
@@ -95,6 +97,7 @@ def outlook(engine: Engine) -> Outlook:
         timers=tuple(sorted(timers, key=lambda each: (each.ends_at, each.name))),
         meeting_ends=holds.end_of(Hold.MEETING),
         day_off=day_of(context.now, context.zone) in context.days_off,
+        missed=tuple(engine.missed_today()),
     )
 
 

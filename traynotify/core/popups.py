@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from traynotify.core.context import Context
-from traynotify.core.events import Hold, Outcome, Show, Withdraw
+from traynotify.core.events import Hold, Outcome, Reword, Show, Withdraw
 from traynotify.core.holds import CLEAR_THE_SCREEN, WATCHED, Holds
 from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.missed import MissedNotice
-from traynotify.core.settings.schema import PRESETS, SLEEP_REMINDERS
+from traynotify.core.reminders.timer import TimerReminder
 from traynotify.core.state import shift_times
 
 FIRST_RETRY = 2 * SECOND
@@ -22,6 +24,9 @@ class Popups:
         self._context = context
         self._holds = holds
         self._on_screen: dict[str, tuple[str, ...]] = {}
+        self._worded: dict[str, Show] = {}
+        """What each of those was last made to say."""
+        self._was_locked = False
         self._handed_over: tuple[str, ...] | None = None
         """Who is in the pop-up for which no backend has answered yet."""
         self._is_repeat = False
@@ -34,6 +39,8 @@ class Popups:
         self._retry_after = FIRST_RETRY
         self.requested: list[str] = []
         """Asked for with `remind`, so neither holds nor spacing apply."""
+        self._asked_for: set[str] = set()
+        """Those whose latest pop-up was."""
         self.on_a_break = False
         """Nothing but what is important draws the eyes back to the screen."""
 
@@ -79,7 +86,8 @@ class Popups:
     def spaced_at(self, reminder: Reminder, due: datetime) -> datetime:
         """The earliest time that makes no burst."""
         state = self._context.state
-        if state.last_popup_at is None:
+        is_on_time = isinstance(reminder, TimerReminder) and reminder.is_punctual
+        if state.last_popup_at is None or is_on_time:
             return LONG_AGO
         if state.last_popup_was_a_notice and not reminder.subject:
             return LONG_AGO  # a notice never delays a reminder
@@ -138,28 +146,45 @@ class Popups:
             group = [*sorted(joined, key=lambda each: (-each.every, each.name))]
         names = self._handed_over = tuple(each.name for each in group)
         self._begun_meanwhile = frozenset()
-        own = (key for key, shown in self._on_screen.items() if set(shown) & set(names))
-        self._context.effects.append(
-            Show(
-                next(own, names[0]),
-                names,
-                silent=bool(holds.active or holds.raised),
-                discreet=any(map(self._must_be_discreet, group)),
-                missed=first.hand_over() if isinstance(first, MissedNotice) else (),
-            )
+        self._asked_for = (
+            self._asked_for.difference(names) if is_plain else {*self._asked_for, *names}
         )
+        own = (key for key, shown in self._on_screen.items() if set(shown) & set(names))
+        silencing = holds.active.union(holds.raised)
+        show = Show(
+            next(own, names[0]),
+            names,
+            silent=bool(silencing & WATCHED if isinstance(first, TimerReminder) else silencing),
+            discreet=any(map(self._must_be_discreet, group)),
+            missed=first.hand_over() if isinstance(first, MissedNotice) else (),
+            urgent=any(each.important for each in group),
+        )
+        self._worded[show.key] = show
+        self._context.effects.append(show)
 
     def _must_be_discreet(self, reminder: Reminder) -> bool:
         holds, name = self._holds, reminder.name
+        if not self._context.settings.is_personal(name):
+            return False
+        if holds.signals.locked:
+            return True
+        if isinstance(reminder, TimerReminder):
+            return bool(holds.raised.keys() - {Hold.DND})
         if reminder.important or (
             isinstance(reminder, MissedNotice) and reminder.names_an_important_one()
         ):
             return bool(holds.raised)
-        if not WATCHED & (holds.standing if name in self.requested else holds.raised).keys():
-            return False
-        own = self._context.settings.reminders.get(name)
-        is_built_in = name in PRESETS or name in SLEEP_REMINDERS
-        return not is_built_in or bool(own and (own.title or own.message))
+        return bool(WATCHED & (holds.standing if name in self._asked_for else holds.raised).keys())
+
+    def reword(self, reminders: Mapping[str, Reminder]) -> None:
+        """A pop-up that stays loses the user's words when others may see it, until an unlock."""
+        was_locked, self._was_locked = self._was_locked, self._holds.signals.locked
+        for key, names in self._on_screen.items():
+            show, names = self._worded[key], tuple(name for name in names if name in reminders)
+            discreet = any(self._must_be_discreet(reminders[name]) for name in names)
+            if names and discreet != show.discreet and (discreet or was_locked):
+                self._worded[key] = replace(show, names=names, silent=True, discreet=discreet)
+                self._context.effects.append(Reword(self._worded[key]))
 
     def _note_held(self, is_ready: Mapping[Reminder, bool]) -> None:
         held_by = {}
@@ -180,7 +205,7 @@ class Popups:
         for name in names:
             reminder = reminders[name]
             reason = self._why_shown(reminder)
-            unseen = Hold.DND in self._holds.raised
+            unseen = self._holds.signals.dnd
             reminder.mark_shown(Appearance(unseen, name in self.requested, self._is_repeat))
             if reminder.is_question:
                 reminder.record(Outcome.ASKED, name)
@@ -217,6 +242,18 @@ class Popups:
         for reminder in leaving.values():
             reminder.take_away(at)
         self.clear(leaving)
+
+    def lose(self, keys: Collection[str], reminders: Mapping[str, Reminder]) -> None:
+        for key in self._on_screen.keys() & keys:
+            for name in reminders.keys() & self._on_screen[key]:
+                reminders[name].lose()
+
+    def return_unseen(self, reminders: Iterable[Reminder]) -> None:
+        """What may not have been seen is not used up."""
+        if self._holds.running and not self._holds.signals.dnd:
+            at = self._context.now + self._context.settings.hold.delay
+            for reminder in (each for each in reminders if each.is_unseen()):
+                reminder.come_again(at)
 
     def clear(self, leaving: Collection[str]) -> None:
         """Their pop-ups leave the screen, and they stay open."""

@@ -21,6 +21,7 @@ from traynotify.core.parsing import (
     quoted,
     write_time,
 )
+from traynotify.core.reminders.own_clock import WhichDoseError
 from traynotify.core.settings.editing import edited, split_key
 from traynotify.core.settings.kinds import read_zone
 from traynotify.core.settings.reading import Document, Path, read_settings
@@ -124,6 +125,8 @@ class Player(Simulation):
         event = requests.event_for(step.verb, step.words, self.engine.context)
         try:
             self.send(event)
+        except WhichDoseError as error:
+            self.note("refused", error.name, "ambiguous")
         except UserError:
             if isinstance(event, events.Pause | events.StartTimer):
                 raise

@@ -32,7 +32,7 @@ class Timer(Struct, omit_defaults=True):
     shown_at: datetime | None = None
     """Set while it is open."""
     unseen: bool = False
-    """Handed over under Do Not Disturb, so perhaps never seen."""
+    """Handed over under Do Not Disturb, or lost by the desktop, so perhaps never seen."""
     on_screen: bool = False
 
 
@@ -58,15 +58,22 @@ class Showing(Struct, omit_defaults=True, kw_only=True):
     snoozed_until: datetime | None = None
     """It stays after the snooze is over, since the limit counts from it."""
     returns_at: datetime | None = None
-    """When a hold took its pop-up away."""
+    """When a hold took its pop-up away, or when an unseen one is to come again."""
+    unseen: bool = False
+    """As an interval's."""
+
+    @property
+    def was_seen(self) -> bool:
+        return self.appeared and not self.unseen
 
     def next_at(self, due: datetime, again: timedelta | None) -> datetime:
         if not self.shown_at:
             return self.snoozed_until or due
         return self.returns_at or (self.shown_at + again if again else NEVER)
 
-    def show(self, now: datetime) -> None:
+    def show(self, now: datetime, *, unseen: bool) -> None:
         self.appeared, self.shown_at, self.on_screen, self.returns_at = True, now, True, None
+        self.unseen = unseen
         if self.snoozed_until:
             self.snoozed_until = min(self.snoozed_until, now)
 
@@ -74,9 +81,18 @@ class Showing(Struct, omit_defaults=True, kw_only=True):
         if self.on_screen:
             self.on_screen, self.returns_at = False, min(at, self.next_at(at, again))
 
+    def come_again(self, at: datetime, again: timedelta | None) -> None:
+        if self.unseen and not self.returns_at:
+            self.returns_at = min(at, self.next_at(at, again))
+
     def snooze(self, now: datetime, duration: timedelta) -> None:
         self.snoozed_until = max(now, self.snoozed_until or now) + duration
-        self.shown_at, self.on_screen, self.returns_at = None, False, None
+        self.shown_at = None
+        self.close()
+
+    def close(self) -> None:
+        """It has an answer."""
+        self.on_screen, self.unseen, self.returns_at = False, False, None
 
 
 class Entry(Showing):
@@ -98,6 +114,10 @@ class Entry(Showing):
     @property
     def is_answered(self) -> bool:
         return self.status in (Status.DONE, Status.LATE, Status.SKIPPED)
+
+    @property
+    def is_missed(self) -> bool:
+        return self.status is Status.MISSED and not self.excused
 
     @property
     def is_listed(self) -> bool:
@@ -125,6 +145,8 @@ class Countdown(Showing):
 
     due: datetime
     length: timedelta
+    overslept: bool = False
+    """It fell due while the computer slept or the app was off, and has not appeared since."""
 
     @property
     def ends_at(self) -> datetime:
@@ -136,6 +158,7 @@ class MissedNews(Struct, omit_defaults=True):
     due_at: datetime | None = None
     told: list[Missed] = []
     """What its pop-up says, while that is open."""
+    unseen: bool = False
 
     def rename(self, old: str, new: str) -> None:
         for items in (self.untold, self.told):

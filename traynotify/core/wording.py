@@ -54,6 +54,14 @@ def moment(at: datetime, now: datetime, zone: tzinfo) -> str:
     return _("{time} on {day}").format(time=clock(local), day=day)
 
 
+def dated(at: datetime, now: datetime, zone: tzinfo) -> str:
+    """As `moment`, but any other day is given by its date."""
+    local = at.astimezone(zone)
+    if local.date() == day_of(now, zone):
+        return clock(local)
+    return _("{time} on {day}").format(time=clock(local), day=calendar_day(local.date()))
+
+
 def sentence(line: str) -> str:
     """A line of the menu, with the full stop of the user's language."""
     return _("{sentence}.").format(sentence=line)

@@ -26,6 +26,10 @@ class FallbackNotifier:
             return
         raise failures[0]  # the best way is the one worth mending
 
+    def reword(self, notification: Notification) -> None:
+        if holder := self._holders.get(notification.key):
+            holder.reword(notification)
+
     def withdraw(self, key: str) -> None:
         self._holders.pop(key, None)
         for notifier in self._notifiers:  # one that timed out may yet show it

@@ -26,8 +26,11 @@ class PlyerNotifier:
             raise UndeliveredError(self._failure) from error
         self._failure = ""
 
-    def withdraw(self, key: str) -> None:
+    def reword(self, notification: Notification) -> None:
         """plyer keeps no handle on a pop-up, which goes away by itself."""
+
+    def withdraw(self, key: str) -> None:
+        """Likewise."""
 
     def has_buttons(self) -> bool:
         return False

@@ -41,6 +41,9 @@ class Listener(Protocol):
     def desktop_changed(self) -> None:
         """A panel or a notification service came or went."""
 
+    def popups_lost(self, keys: Collection[str]) -> None:
+        """These are gone though nobody closed them, as when a notification service restarts."""
+
     def sound_played(self, sound: bool | str, failure: str) -> None:
         """A notification's sound was tried. `failure` says why it could not play, or is empty."""
 
@@ -143,6 +146,8 @@ class Notification(Struct, frozen=True):
     """One of `reminder_icons.ICON_NAMES`, or "" for the app's own."""
     on_click: Action | None = None
     """For a click beside the buttons, which also ends the pop-up. It should answer nothing."""
+    urgent: bool = False
+    """It stays until it is answered, and passes Do Not Disturb, as far as the desktop allows."""
 
 
 class UndeliveredError(Exception):
@@ -154,6 +159,9 @@ class Notifier(Protocol):
 
     def show(self, notification: Notification) -> None:
         """Return once the desktop has taken it, or raise UndeliveredError."""
+
+    def reword(self, notification: Notification) -> None:
+        """As `show`, but only in the place of one with its key that the desktop still has."""
 
     def withdraw(self, key: str) -> None:
         """Take the pop-up with this key off the screen, if there is one."""

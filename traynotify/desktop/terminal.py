@@ -32,8 +32,11 @@ class TerminalNotifier:
         if not self._print(" ".join(filter(None, (time.strftime("%H:%M"), names, text)))):
             raise UndeliveredError(self._failure)
 
-    def withdraw(self, key: str) -> None:
+    def reword(self, notification: Notification) -> None:
         """What is printed stays printed."""
+
+    def withdraw(self, key: str) -> None:
+        """Likewise."""
 
     def has_buttons(self) -> bool:
         return False

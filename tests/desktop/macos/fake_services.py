@@ -12,6 +12,7 @@ from tests.desktop.macos.fake_runtime import NSObject, mac, send, setter, text, 
 UNDECIDED, DENIED, ALLOWED = range(3)
 CONSTANTS = {
     "UNAlertStyleNone": 0,
+    "UNNotificationInterruptionLevelTimeSensitive": 2,
     "UNAuthorizationOptionAlert": 4,
     "UNAuthorizationOptionSound": 2,
     "UNAuthorizationStatusDenied": DENIED,
@@ -55,12 +56,13 @@ class UNNotificationAttachment(NSObject):
 
 
 class UNMutableNotificationContent(NSObject):
-    _sound = _picture = None
+    _sound = _picture = _level = None
     setAttachments_ = setter("_attachments", list)
     setTitle_ = setter("_title", text)
     setBody_ = setter("_body", text)
     setCategoryIdentifier_ = setter("_category", text)
     setSound_ = setter("_sound")
+    setInterruptionLevel_ = setter("_level")
 
 
 class UNNotificationRequest(NSObject):
@@ -94,6 +96,9 @@ class UNUserNotificationCenter(NSObject):
 
     def getNotificationSettingsWithCompletionHandler_(self, handler):
         self._later(handler, _answer(authorizationStatus=self._permission, alertStyle=self._style))
+
+    def getDeliveredNotificationsWithCompletionHandler_(self, handler):
+        self._later(handler, [_answer(request=_answer(identifier=e)) for e in self._delivered])
 
     def addNotificationRequest_withCompletionHandler_(self, request, handler):
         if "usernoted" in mac.broken:

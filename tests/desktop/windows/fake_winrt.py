@@ -47,13 +47,20 @@ class Object:
 
 
 class ToastNotification:
-    __slots__ = ("_activated", "_failed", "_root", "expires_on_reboot", "group", "tag")
+    __slots__ = (
+        *("_activated", "_dismissed", "_failed", "_root"),
+        *("expires_on_reboot", "group", "suppress_popup", "tag"),
+    )
 
     def __init__(self, content, /):
         self._root, self._activated, self._failed = content._root, [], []
+        self._dismissed = []
 
     def add_activated(self, handler, /):
         self._activated.append(handler)
+
+    def add_dismissed(self, handler, /):
+        self._dismissed.append(handler)
 
     def add_failed(self, handler, /):
         self._failed.append(handler)
@@ -169,6 +176,9 @@ class Shell:
     def click(self):
         arguments = self.xml.get("launch", "")
         self.activate(self.toasts.popitem()[1], arguments)
+
+    def move_to_centre(self):
+        on_system_thread(self.newest._dismissed, self.newest, None)
 
     def icon(self):
         image = self.xml.find("visual/binding/image[@placement='appLogoOverride']")

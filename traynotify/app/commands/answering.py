@@ -16,6 +16,7 @@ from traynotify.core.events import Hold, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.requests import event_for
 from traynotify.core.settings.schema import WATER
 from traynotify.i18n import _
@@ -30,11 +31,15 @@ class Done(StateChange[None], frozen=True, tag="done"):
 
     async def run(self, service: Service) -> Reply[None]:
         event = _event(service, "done", self.words, self.or_latest)
-        meant = (
-            headlines.full_label(each.name, service) for each in service.engine.targets(event.names)
-        )
+        meant = (_what_done_answers(each, service) for each in service.engine.targets(event.names))
         outcome = _("Done: {title}").format(title=", ".join(meant))
         return await _answer(service, event, wording.sentence(outcome))
+
+
+def _what_done_answers(reminder: Reminder, service: Service) -> str:
+    if isinstance(reminder, OwnClockReminder) and (due := reminder.done_would_answer()):
+        return headlines.dose(reminder.name, due, service)
+    return headlines.full_label(reminder.name, service)
 
 
 class Snooze(StateChange[None], frozen=True, tag="snooze"):
@@ -118,7 +123,8 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
     else:
         if isinstance(event, events.Done) and WATER in answered and water.log:
             reply.confirmation = logged(service, water.glass)
-            outcome = " ".join(reply.confirmation)
+            names_a_dose = outcome and service.settings.reminders[WATER].at
+            outcome = " ".join([outcome] * bool(names_a_dose) + reply.confirmation)
     outlook = service.outlook()
     coming = (
         each for each in outlook.reminders if each.name in answered and each.next and service.app

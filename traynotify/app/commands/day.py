@@ -84,6 +84,14 @@ def line(each: Occurrence, service: Service) -> str:
     )
 
 
+def dated_line(each: Occurrence, service: Service) -> str:
+    """With its date, if that is not today."""
+    day, text = day_of(each.due, service.zone), line(each, service)
+    return (
+        text if day == day_of(service.now, service.zone) else f"{wording.calendar_day(day)} {text}"
+    )
+
+
 def described(each: Occurrence, service: Service) -> OccurrenceData:
     return {
         "reminder": each.reminder,
@@ -135,7 +143,7 @@ class Mark(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark"):
         own = [each for each in on_date(service, self.day) if each.reminder == self.reminder]
         # One whose time was moved goes to the new time when its answer is taken back.
         changed = [each for each in own if each.due == self.due] or own
-        lines = [wording.sentence(line(each, service)) for each in changed]
+        lines = [wording.sentence(dated_line(each, service)) for each in changed]
         return Reply(" ".join(lines), [described(e, service) for e in changed], confirmation=lines)
 
 

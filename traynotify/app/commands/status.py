@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
-from traynotify.app.commands import Query, Reply, water
+from traynotify.app.commands import Query, Reply, day, water
 from traynotify.app.feature import features, with_sections
 from traynotify.app.remedies import on_offer
 from traynotify.app.service import Service
@@ -49,6 +49,7 @@ class StatusData(TypedDict):
     meeting_ends: NotRequired[str | None]
     day_off: NotRequired[bool]
     reminders: dict[str, ComingData]
+    missed: NotRequired[list[day.OccurrenceData]]
     water: water.WaterData
     sleep: dict[str, str]
     problems: list[str]
@@ -90,6 +91,7 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             "meeting_ends": iso(outlook.meeting_ends, outlook.zone),
             "day_off": outlook.day_off,
             "reminders": _reminders(service, outlook),
+            "missed": [day.described(each, service) for each in outlook.missed],
             "water": water.describe(service),
             "sleep": {"rate": outlook.sleep_rate},
             "problems": [*map(in_full, problems)],
@@ -100,6 +102,7 @@ class Status(Query[StatusData], frozen=True, tag="status"):
             f"{wording.sentence(headlines.standing_line(hold, app))} {headlines.standing_advice(hold)}"
             for hold, app in outlook.standing.items()
         )
+        lines += headlines.missed_lines(outlook, service)
         if service.app:
             lines += headlines.coming_lines(outlook, settings)
         if Hold.AWAY not in outlook.holds:
@@ -129,6 +132,7 @@ class Overview(Query[OverviewData], frozen=True, tag="overview"):
         lines = [headlines.hold_line(each, outlook, service.readings) for each in _holds(outlook)]
         lines += [each for each in headlines.calendar_lines(outlook) if each not in lines]
         lines += headlines.coming_lines(outlook, settings) if service.app else []
+        lines += headlines.missed_lines(outlook, service)
         shape, percent = headlines.shape(outlook), round(100 * outlook.progress)
         meant = [each.name for each in outlook.due]
         is_silent = outlook.holds or outlook.outside_hours

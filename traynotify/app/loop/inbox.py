@@ -1,6 +1,6 @@
 """How other threads reach the scheduler. It imports little, since the icon waits for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
@@ -17,7 +17,11 @@ class News(Enum):
     JOB_FINISHED = auto()
 
 
-Message = Step | Action | News
+class LostPopups(frozenset[str]):
+    """Their keys."""
+
+
+Message = Step | Action | News | LostPopups
 
 
 class Inbox:
@@ -51,6 +55,9 @@ class Inbox:
 
     def desktop_changed(self) -> None:
         self.post(News.DESKTOP_CHANGED)
+
+    def popups_lost(self, keys: Collection[str]) -> None:
+        self.post(LostPopups(keys))
 
     def sound_played(self, sound: bool | str, failure: str) -> None:
         if failure != self.sound_failures.get(sound, ""):

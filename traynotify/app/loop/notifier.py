@@ -35,6 +35,19 @@ class NotifierThread:
 
         self._calls.put(call)
 
+    def reword(self, notification: Notification, failed: Callable[[], None]) -> None:
+        """If that fails, the pop-up is withdrawn, since its old words must not stay."""
+
+        def call() -> None:
+            try:
+                self._notifier.reword(notification)
+            except UndeliveredError as error:
+                log.warning("A notification could not be reworded: %s", error)
+                self._notifier.withdraw(notification.key)
+                failed()
+
+        self._calls.put(call)
+
     def withdraw(self, key: str) -> None:
         self._calls.put(lambda: self._notifier.withdraw(key))
 

@@ -14,12 +14,12 @@ from traynotify.app.jobs import Jobs
 from traynotify.app.loop import memory
 from traynotify.app.loop.announcer import Announcer
 from traynotify.app.loop.feed import Feed
-from traynotify.app.loop.inbox import Inbox, Message, News, Step
+from traynotify.app.loop.inbox import Inbox, LostPopups, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
-from traynotify.app.view.popups import Composer, offer_to_ignore, popup_key
+from traynotify.app.view.popups import Composer, loss_of, offer_to_ignore, popup_key
 from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
@@ -194,6 +194,8 @@ class Scheduler:
                 return self._sensors.read_all
             case News.DESKTOP_CHANGED:
                 return self._try_desktop_again
+            case LostPopups():
+                return partial(self.service.send, loss_of(message))
             case _:
                 return message
 
@@ -255,6 +257,9 @@ class Scheduler:
         for effect in effects:
             if isinstance(effect, Show):
                 self._show(effect)
+            elif isinstance(effect, events.Reword):
+                popup = self._composer.reword(effect.show)
+                self._notifier.reword(popup, partial(self._inbox.popups_lost, [popup.key]))
             elif isinstance(effect, events.Withdraw):
                 self._notifier.withdraw(popup_key(effect))
             elif effect.app and effect.hold not in self.service.state.offered_to_ignore:

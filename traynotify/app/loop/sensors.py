@@ -117,6 +117,8 @@ class SensorReader:
         for sensor in filter(self._says_yes, Sensor):
             if good_for := self._reading(sensor).good_for:
                 pace = min(good_for, IN_CASE_A_SIGNAL_IS_LOST)
+            elif sensor is Sensor.DND and any(e.is_unseen() for e in engine.reminders.values()):
+                pace = ROUTINELY if self._is_away() else WHILE_KEPT_BACK
             elif sensor is Sensor.DND and not kept_back:  # it changes nothing but a line of text
                 pace = IN_CASE_A_SIGNAL_IS_LOST
             else:

@@ -52,7 +52,9 @@ class Menu:
         outlook, problems = service.outlook(), service.problems(with_desktop=True)
         lines = headlines.headlines(outlook, service.settings, service.readings)
         rows = _rows(service, outlook, lines, problems, self._fixed, autostart)
-        attention = bool(problems) or any(each.needs_attention() for each in service.watchers)
+        attention = bool(problems or outlook.missed) or any(
+            each.needs_attention() for each in service.watchers
+        )
         return TrayView(_icon(outlook, attention), lines[0], tuple(rows))
 
     def icon_changes_at(self) -> datetime:
@@ -77,11 +79,12 @@ def _rows(
     coming = headlines.coming_lines(outlook, service.settings)
     first, *rest = notes([lines[0], *(each for each in lines[1:] if each not in coming)])
     standing, troubles = _standing(outlook), _troubles(service, [*problems, *service.warnings()])
+    missed = _missed(service, outlook)
     dones, snooze = _answers(service, outlook)
     featured = [row for watcher in service.watchers for row in watcher.menu()]
     timer, sleep = _timer(service, outlook), _sleep(service)
     groups = [
-        [first, *rest, *standing, *troubles, _today(service, outlook, coming)],
+        [first, *rest, *standing, *troubles, *missed, _today(service, outlook, coming)],
         [*dones, *snooze],
         [*featured, *fixed.drinks, timer, *sleep],
         _silence(outlook, service.settings),
@@ -131,6 +134,15 @@ def _occurrence(each: Occurrence, service: Service) -> MenuItem:
         for answer in day.ANSWERS[each.state]
     )
     return MenuItem(day.line(each, service), children=tuple(answers))
+
+
+def _missed(service: Service, outlook: Outlook) -> Rows:
+    """One row, however many there are. The answers to a single one are right inside it."""
+    rows = tuple(_occurrence(each, service) for each in outlook.missed[-MAX_OCCURRENCES:])
+    return [
+        MenuItem(plain(line, LINE_WIDTH), children=rows[0].children if len(rows) == 1 else rows)
+        for line in headlines.missed_lines(outlook, service)
+    ]
 
 
 def _standing(outlook: Outlook) -> Rows:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from traynotify.app.commands import Command
@@ -16,7 +17,7 @@ from traynotify.app.service import Service
 from traynotify.app.words import names, nights
 from traynotify.app.words.headlines import ignore_label, plan_line, rate_line, standing_line
 from traynotify.core import wording
-from traynotify.core.events import BecameStanding, Show, Withdraw
+from traynotify.core.events import BecameStanding, Lost, Show, Withdraw
 from traynotify.core.localtime import MINUTE, since_midnight, time_at
 from traynotify.core.parsing import write_time
 from traynotify.core.settings import schema
@@ -28,10 +29,16 @@ from traynotify.i18n import _, ngettext
 
 OFFERED_MOVE = 30 * MINUTE
 MAX_MISSED = 5
+_KEY_PREFIX = "reminder:"
 
 
 def popup_key(effect: Show | Withdraw) -> str:
-    return f"reminder:{effect.key}"
+    return _KEY_PREFIX + effect.key
+
+
+def loss_of(keys: Iterable[str]) -> Lost:
+    own = (key for key in keys if key.startswith(_KEY_PREFIX))
+    return Lost(frozenset(key.removeprefix(_KEY_PREFIX) for key in own))
 
 
 def offer_to_ignore(standing: BecameStanding) -> Notification:
@@ -52,9 +59,16 @@ class Composer:
         self._turns: Counter[str] = Counter()
 
     def compose(self, show: Show) -> Notification:
+        self._turns.update(show.names)
+        return self.reword(show)
+
+    def reword(self, show: Show) -> Notification:
+        """With the same message as last time."""
         settings = self._service.settings
         title, body, icon = self._missed(show) if show.missed else self._content(show)
         sound = next(filter(None, map(settings.sound_of, show.names)), False)
+        if show.names[0] in self._service.state.countdowns:
+            sound = settings.timer.sound
         sound = os.path.expanduser(sound) if isinstance(sound, str) else sound
         return Notification(
             key=popup_key(show),
@@ -65,34 +79,29 @@ class Composer:
             sound=False if show.silent else sound,
             icon=icon,
             on_click=OpenWindow(),
+            urgent=show.urgent,
         )
 
     def _content(self, show: Show) -> tuple[str, str, str]:
         """The title, the text and the icon."""
         settings, state = self._service.settings, self._service.state
-        shown = [name for name in show.names if not (show.discreet and self._is_personal(name))]
+        if timer := state.countdowns.get(show.names[0]):
+            body = _("Time is up: {duration}.").format(duration=wording.duration(timer.length))
+            return (
+                _("Timer") if show.discreet else names.label(show.names[0], settings),
+                body,
+                "timer",
+            )
+        shown = [name for name in show.names if not (show.discreet and settings.is_personal(name))]
         if not shown:
             return _("A reminder is due"), _("The menu says which."), "bell"
         if notice := state.notices.get(shown[0]):
             return notice.title, notice.body, "bell"
-        if timer := state.countdowns.get(shown[0]):
-            body = _("Time is up: {duration}.").format(duration=wording.duration(timer.length))
-            return names.label(shown[0], settings), body, "timer"
         is_shared = len(show.names) > 1
         titles = [(names.label if is_shared else names.title)(name, settings) for name in shown]
         titles += [_("A reminder is due")] * (len(shown) < len(show.names))
         body = " ".join(self._message(name, is_shared) for name in shown)
         return " · ".join(titles), body, names.icon(shown[0], settings)
-
-    def _is_personal(self, name: str) -> bool:
-        """Whether its pop-up would have words that the user wrote."""
-        settings = self._service.settings
-        if name in schema.SLEEP_REMINDERS:
-            return bool(names.own_messages(name, settings))
-        own = settings.reminders.get(name)
-        return (
-            not own or name not in schema.PRESETS or bool(own.title or own.message or own.important)
-        )
 
     def _missed(self, show: Show) -> tuple[str, str, str]:
         service, count = self._service, len(show.missed)
@@ -112,8 +121,7 @@ class Composer:
 
     def _message(self, name: str, is_shared: bool) -> str:
         service, context = self._service, self._service.context
-        text = names.message(name, service.settings, self._turns[name])
-        self._turns[name] += 1
+        text = names.message(name, service.settings, self._turns[name] - 1)
         match name:
             case schema.WATER if is_shared and not service.settings.reminders[name].message:
                 return _("Drink a glass of water.")  # the others speak of moving and of eyes

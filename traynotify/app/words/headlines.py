@@ -107,6 +107,19 @@ def full_label(name: str, service: Service) -> str:
     return " · ".join(filter(None, [label(name, service.settings), detail]))
 
 
+def dose(name: str, due: datetime, service: Service) -> str:
+    """One time of a user's own clock reminder."""
+    return _("{name} at {time}").format(
+        name=plain(label(name, service.settings), 40),
+        time=wording.dated(due, service.now, service.zone),
+    )
+
+
+def missed_lines(outlook: Outlook, service: Service) -> list[str]:
+    doses = ", ".join(dose(each.reminder, each.due, service) for each in outlook.missed)
+    return [_("Missed: {names}").format(names=doses)] if doses else []
+
+
 def moment(at: datetime, outlook: Outlook) -> str:
     return wording.moment(at, outlook.now, outlook.zone)
 

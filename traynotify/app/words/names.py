@@ -112,14 +112,8 @@ def title(name: str, settings: Settings) -> str:
     return label(name, settings)
 
 
-def own_messages(name: str, settings: Settings) -> tuple[str, ...]:
-    own = settings.reminders.get(name)
-    sleep = {WIND_DOWN: settings.sleep.wind_down_message, BEDTIME: settings.sleep.bedtime_message}
-    return own.message if own else sleep.get(name, ())
-
-
 def message(name: str, settings: Settings, turn: int) -> str:
-    choices = own_messages(name, settings) or [*map(_, _BUILT_IN.get(name, ())[2:])]
+    choices = settings.messages_of(name) or [*map(_, _BUILT_IN.get(name, ())[2:])]
     return choices[turn % len(choices)] if choices else ""
 
 

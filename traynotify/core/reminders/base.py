@@ -94,6 +94,16 @@ class Reminder(ABC):
     def take_away(self, at: datetime) -> None:  # noqa: B027 - most do not return
         """A hold began at `at`, and any pop-up that it has leaves the screen."""
 
+    def is_unseen(self) -> bool:
+        """Whether it is to come again, since its pop-up may not have been seen."""
+        return False
+
+    def lose(self) -> None:  # noqa: B027
+        """The desktop has lost its pop-up, which is unseen from now on."""
+
+    def come_again(self, at: datetime) -> None:  # noqa: B027
+        """For one that is unseen, now that pop-ups can be seen. An earlier time stands."""
+
     @abstractmethod
     def done(self) -> None:
         """Raises UserError if there is nothing to answer."""

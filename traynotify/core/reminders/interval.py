@@ -224,6 +224,9 @@ class Interval(Reminder):
     def take_away(self, at: datetime) -> None:
         self.timer.on_screen = False
 
+    def lose(self) -> None:
+        self.timer.unseen |= self.timer.on_screen
+
     def done(self) -> None:
         self._start_afresh(self._context.now)
 

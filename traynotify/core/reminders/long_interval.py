@@ -35,6 +35,13 @@ class LongInterval(Interval):
             timer.snoozed_until = at
         timer.on_screen = False
 
+    def is_unseen(self) -> bool:
+        return self.timer.unseen
+
+    def come_again(self, at: datetime) -> None:
+        if self.runs_out_at() > at:
+            self.timer.snoozed_until = at
+
     def interrupt(self) -> None:
         """It stays open."""
 

@@ -1,4 +1,4 @@
-"""The one notification that tells of whatever was missed without ever appearing."""
+"""The one notification that tells of whatever was missed without being seen."""
 
 from datetime import datetime, timedelta
 
@@ -12,7 +12,8 @@ MAX_TOLD = 200
 
 def tell(context: Context, missed: Missed) -> None:
     news = context.state.missed
-    news.untold = sorted([*news.untold, missed], key=lambda each: each.due)[-MAX_TOLD:]
+    unseen, news.told = (news.told, []) if news.unseen else ([], news.told)  # one pop-up has all
+    news.untold = sorted([*unseen, *news.untold, missed], key=lambda each: each.due)[-MAX_TOLD:]
     news.due_at = news.due_at or context.now
 
 
@@ -61,14 +62,30 @@ class MissedNotice(Reminder):
         news.told = [each for each in news.untold if each in self._on_their_way]
         news.untold = [each for each in news.untold if each not in news.told]
         news.due_at = self._context.now if news.untold else None
+        news.unseen = how.unseen
 
     def take_away(self, at: datetime) -> None:
+        if self.is_unseen():
+            self._tell_again(at)
         self.done()
 
+    def is_unseen(self) -> bool:
+        return self._news.unseen
+
+    def lose(self) -> None:
+        self._news.unseen = self.is_open()
+
+    def come_again(self, at: datetime) -> None:
+        self._tell_again(at)
+
     def done(self) -> None:
-        self._news.told = []
+        self._news.told, self._news.unseen = [], False
 
     def snooze(self, duration: timedelta) -> None:
+        self._tell_again(self._context.now + duration)
+
+    def _tell_again(self, at: datetime) -> None:
         news = self._news
-        news.untold, news.told = [*news.told, *news.untold], []
-        news.due_at = self._context.now + duration if news.untold else None
+        news.untold = [*news.told, *news.untold]
+        news.due_at = at if news.untold else None
+        self.done()

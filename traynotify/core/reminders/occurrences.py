@@ -154,7 +154,7 @@ class Occurrences:
             due = self.time_of(entry)
             if due > context.now and not (entry.appeared or entry.snoozed_until):
                 memory.entries.remove(entry)
-                if entry.status is Status.MISSED and not entry.excused:
+                if entry.is_missed:
                     self.change(entry, Status.COMING)
                 if memory.looked_on and entry.slot < (memory.looked_on, memory.looked_at):
                     self._look()
@@ -180,7 +180,7 @@ class Occurrences:
             return
         self.change(entry, Status.MISSED)
         context.effects.append(Record(context.now, Outcome.MISSED, self._name, due=entry.due))
-        if not entry.appeared:
+        if not entry.was_seen:
             missed.tell(context, Missed(self._name, entry.due))
 
     def _prune(self, *, on_time: bool) -> None:
@@ -239,7 +239,8 @@ class Occurrences:
         is_over = entry.status is Status.MISSED or self.limit(entry) <= self._context.now
         if entry not in self.memory.entries:
             self.memory.entries.append(entry)
-        entry.excused, entry.on_screen, entry.returns_at = False, False, None
+        entry.excused = False
+        entry.close()
         self.change(entry, Status.SKIPPED if skipped else Status.LATE if is_over else Status.DONE)
 
     def take_over(self, answered: Occurrence) -> None:
@@ -251,7 +252,8 @@ class Occurrences:
             if entry not in entries:
                 entries.append(entry)
             entry.status, entry.answered_at = answered.state, answered.answered_at.astimezone(UTC)
-            entry.excused, entry.on_screen, entry.returns_at = False, False, None
+            entry.excused = False
+            entry.close()
             missed.take_back(self._context, Missed(self._name, entry.due))
 
     def take_back(self, entry: Entry) -> None:

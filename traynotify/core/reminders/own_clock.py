@@ -1,5 +1,6 @@
 """The user's own reminders at times of day: when each appears, and what an answer is for."""
 
+import shlex
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import chain, takewhile
@@ -14,6 +15,7 @@ from traynotify.core.reminders.base import Appearance, Reminder, not_due
 from traynotify.core.reminders.occurrences import Occurrences, described
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, Showing
+from traynotify.core.water import lived_day
 from traynotify.i18n import _
 
 DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR
@@ -21,6 +23,21 @@ MARKS_AHEAD = 366 * DAY
 ASKED_FOR_STAYS = HOUR
 STILL_MEANT_FOR = 12 * HOUR
 _THROUGH_GOODNIGHT = frozenset({Hold.QUIET})
+
+
+class WhichDoseError(UserError):
+    """Done may mean a missed occurrence or a coming one."""
+
+    def __init__(self, name: str, missed: str, coming: str) -> None:
+        message = _(
+            "{name} was missed at {missed}, and comes at {coming}, so neither was marked. "
+            "Choose one in the day's list."
+        )
+        super().__init__(
+            message.format(name=name, missed=missed, coming=coming),
+            f"day [DATE] --done {shlex.quote(name)} --at TIME",
+        )
+        self.name = name
 
 
 class OwnClockReminder(Reminder):
@@ -107,11 +124,12 @@ class OwnClockReminder(Reminder):
         now = self._context.now
         due = [(at, each) for each, at, _end in self._open if at <= now]
         shown = min(due, key=lambda pair: pair[0])[1] if due else self._meant()
+        unseen = how.unseen and shown is not None
         if shown is None:  # `remind` takes no occurrence's turn
             shown = self._memory.asked_for = Showing()
         for each, _at, _end in self._open:
             each.on_screen = False  # this pop-up takes the place of an earlier one
-        shown.show(now)
+        shown.show(now, unseen=unseen)
         self._plan()
 
     def take_away(self, at: datetime) -> None:
@@ -121,6 +139,18 @@ class OwnClockReminder(Reminder):
             self._memory.asked_for = None
             self._plan()
 
+    def is_unseen(self) -> bool:
+        return any(each.unseen for each, _at, _end in self._open)
+
+    def lose(self) -> None:
+        for each, _at, _end in self._open:
+            each.unseen |= each.on_screen
+
+    def come_again(self, at: datetime) -> None:
+        for each, _at, _end in self._open:
+            each.come_again(at, self._again)
+        self._plan()
+
     def _meant(self) -> Showing | None:
         """The open occurrence. Of two, the one that appeared last."""
         opened = (each for each, _at, _end in self._open)
@@ -128,12 +158,19 @@ class OwnClockReminder(Reminder):
             opened, key=lambda e: (isinstance(e, Entry), e.shown_at or LONG_AGO), default=None
         )
 
+    def _for_done(self) -> Entry | None:
+        return meant if isinstance(meant := self._meant(), Entry) else self._nearest()
+
+    def done_would_answer(self) -> datetime | None:
+        """The time of that occurrence."""
+        entry = self._for_done()
+        return entry.due if entry and not entry.is_answered else None
+
     def done(self) -> None:
-        meant = self._meant()
-        entry = meant if isinstance(meant, Entry) else self._nearest()
+        entry = self._for_done()
         if entry and not entry.is_answered:
             self._occurrences.answer(entry)
-        elif not meant:
+        elif not self._meant():
             raise self._answered_already(entry)
         self._memory.asked_for = None
         self._plan()
@@ -156,12 +193,20 @@ class OwnClockReminder(Reminder):
             if each.day >= day_of(now, zone) or now - each.due <= STILL_MEANT_FOR
         )
         known = chain(self._memory.entries, unseen)
-        near = (each for each in known if first <= self._occurrences.time_of(each) <= last)
+        near = [each for each in known if first <= self._occurrences.time_of(each) <= last]
+        missed = [each for each in near if each.is_missed]
+        coming = [each for each in near if each.status is Status.OPEN and each.due > now]
+        if missed and coming:
+            latest = max(missed, key=lambda each: each.due)
+            raise WhichDoseError(self.name, self._when(latest), self._when(coming[0]))
         return min(
             near,
             key=lambda each: (abs(self._occurrences.time_of(each) - now), each.due),
             default=None,
         )
+
+    def _when(self, entry: Entry) -> str:
+        return wording.dated(entry.due, self._context.now, self._context.zone)
 
     def _answered_already(self, entry: Entry | None) -> UserError:
         if not (entry and entry.answered_at):
@@ -171,7 +216,8 @@ class OwnClockReminder(Reminder):
         else:
             message = _("{name} was already marked done at {time}.")
         time = wording.moment(entry.answered_at, self._context.now, self._context.zone)
-        return UserError(message.format(name=self.name, time=time))
+        which = _("It was due at {time}.").format(time=self._when(entry))
+        return UserError(f"{message.format(name=self.name, time=time)} {which}")
 
     def snooze(self, duration: timedelta) -> None:
         (self._meant() or self._once_more()).snooze(self._context.now, duration)
@@ -186,6 +232,17 @@ class OwnClockReminder(Reminder):
             raise not_due(self.name)
         self._memory.asked_for = Showing()
         return self._memory.asked_for
+
+    def missed_today(self) -> Iterator[Occurrence]:
+        """Those that reached their limit in the day that the user is living."""
+        context = self._context
+        for entry in (each for each in self._memory.entries if each.is_missed):
+            missed_on, today = (
+                lived_day(at, context.settings, context.zone)
+                for at in (self._occurrences.limit(entry), context.now)
+            )
+            if missed_on >= today:
+                yield described(self.name, entry)
 
     def coming_on(self, day: date) -> Iterator[Occurrence]:
         for entry in takewhile(lambda each: each.day == day, self._occurrences.coming(day)):

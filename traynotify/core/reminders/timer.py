@@ -1,11 +1,12 @@
-"""Timers: important reminders that come once, after so much real time."""
+"""Timers: they come once, after so much real time, whatever holds other reminders back."""
 
 from datetime import datetime, timedelta
 from itertools import count
 
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
-from traynotify.core.events import Missed, Outcome, Record
+from traynotify.core.events import Hold, Missed, Outcome, Record
+from traynotify.core.holds import Holds
 from traynotify.core.localtime import DAY, HOUR, NEVER, SECOND
 from traynotify.core.reminders import missed
 from traynotify.core.reminders.base import Appearance, Reminder
@@ -19,6 +20,7 @@ LATE = 4 * HOUR
 LONGEST = 7 * DAY
 MAX_TIMERS = 20
 UNNAMED = "timer"
+_PASSES = frozenset(Hold) - {Hold.NOT_RUNNING}
 
 
 def name_for(wish: str, context: Context) -> str:
@@ -59,23 +61,36 @@ def make_way(context: Context) -> None:
 
 
 class TimerReminder(Reminder):
-    rank = 0
+    rank = -1
 
-    def __init__(self, name: str, context: Context) -> None:
+    def __init__(self, name: str, context: Context, holds: Holds) -> None:
         super().__init__(name, context, important=True)
+        self._holds = holds
         self._countdown = context.state.countdowns[name]
 
     def is_gone(self) -> bool:
         return self.name not in self._context.state.countdowns
 
+    @property
+    def is_punctual(self) -> bool:
+        """One that is late already waits as any important reminder does."""
+        return not self._countdown.overslept
+
+    def passes(self) -> frozenset[Hold]:
+        return _PASSES if self.is_punctual else super().passes()
+
     def changes_at(self) -> datetime:
-        return self._countdown.ends_at + LATE
+        countdown = self._countdown
+        is_in_sight = countdown.on_screen and self._holds.running and not countdown.unseen
+        return NEVER if is_in_sight else countdown.ends_at + LATE
 
     def advance(self, since: datetime) -> None:
         context, countdown = self._context, self._countdown
+        if self.is_due() and (self._holds.signals.asleep or not self._holds.running):
+            countdown.overslept = True
         if self.changes_at() <= context.now and not self.is_gone():
             self.done()
-            if not countdown.shown_at:
+            if countdown.unseen or not countdown.shown_at:
                 due = countdown.ends_at
                 context.effects.append(Record(context.now, Outcome.MISSED, self.name, due=due))
                 missed.tell(context, Missed(self.name, due, is_timer=True))
@@ -87,14 +102,27 @@ class TimerReminder(Reminder):
         return not self.is_gone() and self._countdown.shown_at is not None
 
     def mark_shown(self, how: Appearance) -> None:
+        countdown = self._countdown
         if self.is_due() or self.is_open():  # `remind` does not stop one that is running
-            self._countdown.show(self._context.now)
+            unseen = how.unseen and (self.is_due() or not countdown.was_seen)
+            countdown.show(self._context.now, unseen=unseen)
+            countdown.overslept = False
 
     def take_away(self, at: datetime) -> None:
         self._countdown.take_away(at, None)
+
+    def is_unseen(self) -> bool:
+        return self._countdown.unseen
+
+    def lose(self) -> None:
+        self._countdown.unseen |= self._countdown.on_screen
+
+    def come_again(self, at: datetime) -> None:
+        self._countdown.come_again(at, None)
 
     def done(self) -> None:
         self._context.state.countdowns.pop(self.name, None)
 
     def snooze(self, duration: timedelta) -> None:
         self._countdown.snooze(max(self._context.now, self._countdown.due), duration)
+        self._countdown.overslept = False

@@ -89,6 +89,10 @@ class BreakSettings(Struct, frozen=True):
     style: Annotated[Literal["card", "screen"], Setting(kinds.choice("card", "screen"), "card")]
 
 
+class TimerSettings(Struct, frozen=True):
+    sound: Annotated[bool | str, Setting(kinds.SOUND, True)]
+
+
 class ScreenSettings(Struct, frozen=True):
     log: Annotated[bool, Setting(kinds.SWITCH, True)]
     limit: Annotated[timedelta | None, Setting(duration("1m", "24h"))]
@@ -151,6 +155,7 @@ class Settings(Struct, frozen=True):
     clock: Annotated[str, Setting(kinds.choice("auto", "12", "24"), "auto")]
     hold: HoldSettings
     reminders: Mapping[str, ReminderSettings]
+    timer: TimerSettings
     break_: BreakSettings
     screen: ScreenSettings
     water: WaterSettings
@@ -160,6 +165,20 @@ class Settings(Struct, frozen=True):
 
     def hours_of(self, reminder: ReminderSettings) -> Hours:
         return (reminder.hours or self.hours).only_on(reminder.days)
+
+    def messages_of(self, name: str) -> tuple[str, ...]:
+        """Those that the user wrote."""
+        own = self.reminders.get(name)
+        sleep = {WIND_DOWN: self.sleep.wind_down_message, BEDTIME: self.sleep.bedtime_message}
+        return own.message if own else sleep.get(name, ())
+
+    def is_personal(self, name: str) -> bool:
+        """Whether its pop-up has words that are not for others to read."""
+        own = self.reminders.get(name)
+        is_built_in = name in (PRESETS if own else SLEEP_REMINDERS)
+        return bool(
+            not is_built_in or self.messages_of(name) or (own and (own.title or own.important))
+        )
 
     def sound_of(self, name: str) -> bool | str:
         own = self.reminders.get(name)

@@ -27,7 +27,8 @@ _COSMIC = "cosmic-notifications"  # it claims buttons and sounds, and may have n
 _HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott", _COSMIC)
 _BODY = "default"
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
-_NORMAL_URGENCY = 1  # critical would override Do Not Disturb
+_NORMAL_URGENCY, _CRITICAL = 1, 2  # critical overrides Do Not Disturb
+_EXPIRED = 1
 _ALREADY_SHOWN = "org.freedesktop.Notifications.Error.ExcessNotificationGeneration"  # from KDE
 _NOBODY_THERE = ("ServiceUnknown", "NameHasNoOwner", "Disconnected")
 
@@ -62,6 +63,8 @@ class _Popup(Struct, eq=False):
     actions: dict[str, Action | None]
     id: int = 0
     closed: bool = False
+    is_gone: bool = False
+    """From the daemon's history too."""
 
 
 class DBusNotifier:
@@ -84,9 +87,16 @@ class DBusNotifier:
         self._ask_if_activatable()
 
     def show(self, notification: Notification) -> None:
+        self._send(notification, rewords=False)
+
+    def reword(self, notification: Notification) -> None:
+        if (popup := self._popups.get(notification.key)) and not popup.is_gone:
+            self._send(notification, rewords=True)
+
+    def _send(self, notification: Notification, *, rewords: bool) -> None:
         try:
             daemon = self._greet()
-            self._wait(self._notify(daemon, notification))
+            self._wait(self._notify(daemon, notification, rewords=rewords))
         except BusError as error:
             if error.name == _ALREADY_SHOWN:
                 return
@@ -177,7 +187,7 @@ class DBusNotifier:
             self._hung, self._failure = False, ""
             self._listener.desktop_changed()
 
-    def _notify(self, daemon: _Daemon, notification: Notification) -> Reply:
+    def _notify(self, daemon: _Daemon, notification: Notification, *, rewords: bool) -> Reply:
         key = notification.key
         buttons = notification.buttons if "actions" in daemon.capabilities else ()
         # A key that is ours alone tells our buttons from other apps', and from replaced ones.
@@ -195,11 +205,12 @@ class DBusNotifier:
             self._withdrawn.clear()
             old = self._popups.get(key)
         # KDE replaces an entry in its history without a pop-up, so there a new one is needed.
-        in_place = old and old.daemon == daemon and not (old.closed or daemon.keeps_history)
+        pops_anew = old and (old.closed or daemon.keeps_history) and not rewords
+        in_place = old and old.daemon == daemon and not pops_anew
 
         body = markup.lines(notification.body, 600)
         hints: dict[str, Variant] = {
-            "urgency": ("y", _NORMAL_URGENCY),
+            "urgency": ("y", _CRITICAL if notification.urgent else _NORMAL_URGENCY),
             "desktop-entry": ("s", _APP),
         }
         hints |= self._player.hints(notification.sound, daemon.plays_sounds)
@@ -217,7 +228,7 @@ class DBusNotifier:
             markup.escape(body) if "body-markup" in daemon.capabilities else body,
             actions,
             hints,
-            _UNTIL_ANSWERED if stays else _DAEMONS_CHOICE,
+            _UNTIL_ANSWERED if stays or notification.urgent else _DAEMONS_CHOICE,
         )
 
         def taken(reply: Reply) -> None:
@@ -258,14 +269,18 @@ class DBusNotifier:
     def _closed(self, body: Body) -> None:
         """The buttons are kept: some daemons close first, and others offer them in a history."""
         with self._lock:
-            for popup in self._popups.values():
-                popup.closed |= popup.id == body[0]
+            for popup in (each for each in self._popups.values() if each.id == body[0]):
+                popup.closed = True
+                popup.is_gone = not (body[1] == _EXPIRED and popup.daemon.keeps_history)
 
     def _owner_changed(self, _owner: str) -> None:
         with self._lock:
+            lost = [key for key, popup in self._popups.items() if not popup.closed]
             self._popups.clear()
             self._daemon, self._failure = None, ""
         self._listener.desktop_changed()
+        if lost:
+            self._listener.popups_lost(lost)
 
     def _connection_changed(self, connected: bool) -> None:
         self._starts_on_demand = False

@@ -98,6 +98,13 @@ class CenterNotifier:
         if isinstance(notification.sound, str):  # the centre plays files from its own folders only
             on_main_thread(partial(self._player.play, notification.sound))
 
+    def reword(self, notification: Notification) -> None:
+        with objc.autorelease_pool():
+            delivered = _await(self._center.getDeliveredNotificationsWithCompletionHandler_)
+            listed = [str(each.request().identifier()) for each in delivered]
+        if _PREFIX + notification.key in listed:
+            self.show(notification)
+
     def withdraw(self, key: str) -> None:
         identifier = _PREFIX + key
         self._actions.pop(identifier, None)
@@ -224,6 +231,8 @@ def _content(notification: Notification, category: str) -> Any:
     content.setCategoryIdentifier_(category)
     if notification.sound is True:
         content.setSound_(UN.UNNotificationSound.defaultSound())
+    if notification.urgent and hasattr(content, "setInterruptionLevel_"):  # from macOS 12 on
+        content.setInterruptionLevel_(UN.UNNotificationInterruptionLevelTimeSensitive)
     return content
 
 

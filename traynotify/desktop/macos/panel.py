@@ -63,6 +63,13 @@ class PanelNotifier:
             raise UndeliveredError(self._failure) from error
         self._failure = ""
 
+    def reword(self, notification: Notification) -> None:
+        def present() -> None:
+            if (panel := self._panels.get(notification.key)) and panel.window.isVisible():
+                self._present(notification)
+
+        on_main_thread(present)
+
     def withdraw(self, key: str) -> None:
         on_main_thread(partial(self._remove, key))
 

@@ -38,6 +38,10 @@ class BalloonNotifier:
         self._key = notification.key
         sound.play(notification.sound, self._listener)
 
+    def reword(self, notification: Notification) -> None:
+        if notification.key == self._key:  # nothing says whether it is still there
+            self.show(notification)
+
     def withdraw(self, key: str) -> None:
         if key == self._key:
             self._key = None

@@ -49,6 +49,7 @@ class _Shown(Struct):
     toast: "ui.ToastNotification"
     actions: dict[str, Action]
     """By the arguments that Windows hands back."""
+    left_the_screen: threading.Event
 
 
 class ToastNotifier:
@@ -70,10 +71,18 @@ class ToastNotifier:
         return not self._problem
 
     def show(self, notification: Notification) -> None:
+        self._show(notification, pops_up=True)
+
+    def reword(self, notification: Notification) -> None:
+        """One that has gone to the notification centre is replaced there."""
+        if (shown := self._shown.get(notification.key)) and shown.actions:
+            self._show(notification, pops_up=not shown.left_the_screen.is_set())
+
+    def _show(self, notification: Notification, *, pops_up: bool) -> None:
         if not self.check():
             raise UndeliveredError(self._problem)
         try:
-            self._send(notification)
+            self._send(notification, pops_up=pops_up)
         except OSError as error:
             self._shown.pop(notification.key, None)
             self._problem = _unavailable(error)
@@ -134,7 +143,7 @@ class ToastNotifier:
         except OSError as error:
             log.warning("Buttons will do nothing in the notification centre: %s", error)
 
-    def _send(self, notification: Notification) -> None:
+    def _send(self, notification: Notification, *, pops_up: bool) -> None:
         from winrt.windows.data.xml.dom import XmlDocument
         from winrt.windows.ui.notifications import ToastNotification
 
@@ -143,6 +152,9 @@ class ToastNotifier:
         document.load_xml(toast_xml(notification, ticket))
         toast = ToastNotification(document)
         toast.tag, toast.group = _tag(notification.key), GROUP
+        toast.suppress_popup, left = not pops_up, threading.Event()
+        if not pops_up:
+            left.set()
         # A shutdown can end the app before `close` has withdrawn the buttons.
         with contextlib.suppress(AttributeError):  # before Windows 10 1903
             toast.expires_on_reboot = bool(notification.buttons)
@@ -157,7 +169,8 @@ class ToastNotifier:
         actions = {f"{ticket}-{n}": button.action for n, button in enumerate(notification.buttons)}
         if notification.on_click:
             actions[ticket] = notification.on_click
-        self._shown[notification.key] = _Shown(toast, actions)
+        self._shown[notification.key] = _Shown(toast, actions, left)
+        toast.add_dismissed(lambda _toast, _args: left.set())
         toast.add_activated(self._on_activated)
         toast.add_failed(on_failed)
         notifier = self._notifier
@@ -188,12 +201,14 @@ def toast_xml(notification: Notification, ticket: str) -> str:
         ' activationType="background"/>'
         for index, button in enumerate(notification.buttons)
     )
+    # So does an alarm, which Do Not Disturb lets through. An "urgent" toast would not stay.
+    scenario = "alarm" if notification.urgent else "reminder"
     lines = notification.body[:2000].splitlines()[:BODY_LINES]
     body = "\n".join(_escape(line, BODY_CHARACTERS // len(lines)) for line in lines)
     return "".join(
         [
             f'<toast launch="{ticket}" ',
-            'scenario="reminder">' if buttons else 'duration="long">',
+            f'scenario="{scenario}">' if buttons else 'duration="long">',
             '<visual><binding template="ToastGeneric">',
             f"<text>{_escape(notification.title, 120)}</text><text>{body}</text>",
             _logo(notification.icon) if notification.icon else "",
