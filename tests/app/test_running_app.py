@@ -227,7 +227,7 @@ def test_users_files_are_read_by_a_child_and_only_once_they_have_changed(launch,
     assert {"traynotify.app.child", "traynotify.features.tasks.watcher"} <= first
     assert {"traynotify.features.checks.watcher", "traynotify.features.tasks.watcher"} <= second
     assert "traynotify.app.child" not in second
-    assert not (first | second) & HEAVY
+    assert (first | second) & HEAVY == {"_hashlib"}  # for the seals of trust
 
 
 def test_a_command_that_timed_out_is_not_carried_out_later(launch, cli, monkeypatch):

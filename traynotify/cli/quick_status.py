@@ -28,9 +28,9 @@ def _state_folder() -> str:
 if sys.platform != "win32":
 
     def _print_from(path: str) -> bool:
-        import _socket  # `socket` and `json` together would double the time
+        import socket
 
-        line, reply = _socket.socket(_socket.AF_UNIX), b""
+        line, reply = socket.socket(socket.AF_UNIX), b""
         try:
             line.settimeout(5)
             line.connect(path)

@@ -106,7 +106,8 @@ def test_an_icon_that_outlives_its_x_server_goes_quietly(listener, monkeypatch):
 
 def test_without_a_display_it_says_so_and_serves_until_stopped(tray, listener, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.delitem(sys.modules, "pystray._xorg", raising=False)  # it connects on import
+    for name in ("pystray", "pystray._xorg"):  # it connects on import
+        monkeypatch.delitem(sys.modules, name, raising=False)
     with serving(tray):
         until(lambda: "desktop_changed" in listener.events)
         assert not tray.health().works

@@ -45,11 +45,9 @@ class Taskbar:
     """Windows will not say what an icon shows, so this notes what the taskbar accepted."""
 
     def __init__(self, tray, monkeypatch):
-        from pystray._util import win32 as binding
-
-        self.tray, self.binding, self.deliver = tray, binding, binding.Shell_NotifyIcon
+        self.tray, self.deliver = tray, win32.Shell_NotifyIcon
         self.accepted, self.present, self.busy = [], False, False
-        monkeypatch.setattr(binding, "Shell_NotifyIcon", self.note)
+        monkeypatch.setattr(win32, "Shell_NotifyIcon", self.note)
 
     def note(self, command, data):
         if self.busy or not self.deliver(command, data):
@@ -92,7 +90,7 @@ class Taskbar:
         return bool(IsWindowVisible(win32.FindWindow("#32768", None)))
 
     def open_menu(self, event=module.WM_LBUTTONUP):
-        win32.PostMessage(self.window, self.binding.WM_NOTIFY, 0, event)
+        win32.PostMessage(self.window, module.WM_ICON_EVENT, 0, event)
         until(self.menu_is_open, "the menu")
 
     def key(self, code):
@@ -118,7 +116,7 @@ class Taskbar:
         self.announce()
 
     def announce(self):
-        SendMessage(self.window, self.binding.WM_TASKBARCREATED, 0, 0)
+        SendMessage(self.window, win32.RegisterWindowMessage("TaskbarCreated"), 0, 0)
 
 
 class Listener(RecordingListener):

@@ -40,8 +40,13 @@ class XEmbedTray(PystrayTray):
         return Health(self.source, problem)
 
     def _create_icon(self) -> Any:
-        from pystray._xorg import Icon  # pystray would prefer GTK, where that is installed
         from Xlib.error import ConnectionClosedError
+
+        os.environ["PYSTRAY_BACKEND"] = "xorg"  # it would prefer GTK, where that is installed
+        try:
+            from pystray import Icon
+        finally:
+            del os.environ["PYSTRAY_BACKEND"]  # or the programs that we start would inherit it
 
         class TrayIcon(Icon):  # type: ignore[misc]  # pystray has no types
             def _dock_window(self) -> None:

@@ -25,6 +25,7 @@ WM_LBUTTONUP = 0x0202
 WM_RBUTTONUP = 0x0205
 WM_DPICHANGED = 0x02E0
 WM_APP = 0x8000
+WM_ICON_EVENT = WM_APP + 1
 NIN_BALLOONUSERCLICK = 0x0405
 NIM_ADD, NIM_MODIFY = 0, 1
 NIF_INFO = 0x10
@@ -97,12 +98,10 @@ class WindowsTray(PystrayTray):
             self._on_taskbar.clear()
 
     def _ready(self) -> None:
-        from pystray._util.win32 import WM_NOTIFY, WM_TASKBARCREATED
-
         self._pystray._message_handlers |= self._events.handlers | {
             WM_APP: self._on_call,
-            WM_NOTIFY: self._on_mouse,
-            WM_TASKBARCREATED: self._on_new_taskbar,
+            WM_ICON_EVENT: self._on_mouse,
+            win32.RegisterWindowMessage("TaskbarCreated"): self._on_new_taskbar,
             WM_TIMER: self._on_new_taskbar,
             WM_DISPLAYCHANGE: self._on_new_scale,
             WM_DPICHANGED: self._on_new_scale,
@@ -189,12 +188,9 @@ class WindowsTray(PystrayTray):
             self._listener.desktop_changed()
 
     def _notify_icon(self, command: int, flags: int, **fields: object) -> bool:
-        from pystray._util.win32 import NOTIFYICONDATAW, Shell_NotifyIcon
-
-        data = NOTIFYICONDATAW(
-            cbSize=ctypes.sizeof(NOTIFYICONDATAW), hWnd=self._pystray._hwnd, uFlags=flags, **fields
-        )
-        return bool(Shell_NotifyIcon(command, data))
+        data = win32.NotifyIconData(hWnd=self._pystray._hwnd, uFlags=flags, **fields)
+        data.cbSize, data.uCallbackMessage = ctypes.sizeof(data), WM_ICON_EVENT
+        return bool(win32.Shell_NotifyIcon(command, data))
 
 
 @cache

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from ctypes import POINTER, c_int, c_uint64, c_void_p
-from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPCWSTR, LPWSTR, RECT, UINT
+from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPCWSTR, LPWSTR, RECT, UINT, WCHAR
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +38,28 @@ class LastInputInfo(ctypes.Structure):
 
 class MonitorInfo(ctypes.Structure):
     _fields_ = (("size", DWORD), ("monitor", RECT), ("work_area", RECT), ("flags", DWORD))
+
+
+class NotifyIconData(ctypes.Structure):
+    """NOTIFYICONDATAW, under Windows' own names, by which pystray fills it in."""
+
+    _fields_ = (
+        ("cbSize", DWORD),
+        ("hWnd", HWND),
+        ("uID", UINT),
+        ("uFlags", UINT),
+        ("uCallbackMessage", UINT),
+        ("hIcon", HANDLE),
+        ("szTip", WCHAR * 128),
+        ("dwState", DWORD),
+        ("dwStateMask", DWORD),
+        ("szInfo", WCHAR * 256),
+        ("uVersion", UINT),
+        ("szInfoTitle", WCHAR * 64),
+        ("dwInfoFlags", DWORD),
+        ("guidItem", DWORD * 4),
+        ("hBalloonIcon", HANDLE),
+    )
 
 
 class SessionInfo(ctypes.Structure):
@@ -81,6 +103,7 @@ CallNtPowerInformation = Function(
     "powrprof.CallNtPowerInformation", LONG, c_int, c_void_p, DWORD, POINTER(DWORD), DWORD
 )
 
+Shell_NotifyIcon = Function("shell32.Shell_NotifyIconW", BOOL, DWORD, POINTER(NotifyIconData))
 SHQueryUserNotificationState = Function(
     "shell32.SHQueryUserNotificationState", LONG, POINTER(c_int)
 )
@@ -111,6 +134,7 @@ PostMessage = Function("user32.PostMessageW", BOOL, HWND, UINT, c_void_p, c_void
 RegisterSuspendResumeNotification = Function(
     "user32.RegisterSuspendResumeNotification", HANDLE, HANDLE, DWORD, checked=True
 )
+RegisterWindowMessage = Function("user32.RegisterWindowMessageW", UINT, LPCWSTR)
 SetProcessDpiAwarenessContext = Function("user32.SetProcessDpiAwarenessContext", BOOL, HANDLE)
 SetTimer = Function("user32.SetTimer", c_void_p, HWND, c_void_p, UINT, c_void_p)
 UnregisterSuspendResumeNotification = Function(

@@ -4,7 +4,6 @@ Both ends check that the pipe is this user's own, so neither its name nor a key 
 in a file, and commands still work on a full disk.
 """
 
-import _winapi
 import errno
 import logging
 import os
@@ -14,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from traynotify.store.channel import pipe_access
+from traynotify.store.channel import pipe_access, pipe_calls
 from traynotify.store.channel.address import channel_name
 from traynotify.store.channel.limits import (
     CLIENT_DEADLINE,
@@ -29,10 +28,9 @@ assert sys.platform == "win32"
 
 log = logging.getLogger(__name__)
 
-CHUNK = 65536
-PIPE_REJECT_REMOTE_CLIENTS = 0x8
-# SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION: whoever listens cannot act as the caller.
-NO_IMPERSONATION = 0x100000 | 0x10000
+ERROR_BROKEN_PIPE = 109
+ERROR_PIPE_BUSY = 231
+ERROR_NO_DATA = 232
 ERROR_PIPE_NOT_CONNECTED = 233
 
 
@@ -46,62 +44,35 @@ def _own(pipe: int, name: str) -> int:
         if pipe_access.owner_of(pipe) != pipe_access.this_user():
             raise OSError(errno.EACCES, os.strerror(errno.EACCES), name)
     except OSError:
-        _winapi.CloseHandle(pipe)
+        pipe_calls.close(pipe)
         raise
     return pipe
 
 
 def _connect(name: str, timeout: float) -> int:
     deadline = time.monotonic() + timeout
-    access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
-    flags = _winapi.FILE_FLAG_OVERLAPPED | NO_IMPERSONATION
     while True:
         try:
-            return _own(
-                _winapi.CreateFile(name, access, 0, 0, _winapi.OPEN_EXISTING, flags, 0), name
-            )
+            return _own(pipe_calls.connect(name), name)
         except OSError as error:
-            if error.winerror != _winapi.ERROR_PIPE_BUSY:
+            if error.winerror != ERROR_PIPE_BUSY:
                 raise NotListeningError from error
         if time.monotonic() >= deadline:
             raise OSError(errno.ETIMEDOUT, "timed out")
-        with suppress(OSError):  # the next try tells what has become of it
-            _winapi.WaitNamedPipe(name, 100)
-
-
-def _finish(operation: "_winapi.Overlapped", deadline: float) -> None:
-    try:
-        milliseconds = max(0, int((deadline - time.monotonic()) * 1000))
-        _winapi.WaitForMultipleObjects([operation.event], False, milliseconds)
-    finally:
-        operation.cancel()  # does nothing to one that is complete
-        _count, code = operation.GetOverlappedResult(True)
-    if code == _winapi.ERROR_OPERATION_ABORTED:
-        raise OSError(errno.ETIMEDOUT, "timed out")
+        pipe_calls.wait_for_a_free_instance(name)
 
 
 def _read_line(pipe: int, limit: int, timeout: float) -> bytes:
     deadline, received = time.monotonic() + timeout, bytearray()
     while not received.endswith(b"\n"):
-        reading, _code = _winapi.ReadFile(pipe, CHUNK, overlapped=True)
-        _finish(reading, deadline)
-        received += reading.getbuffer() or b""
+        received += pipe_calls.read(pipe, deadline)
         if len(received) > limit:
             raise OSError(errno.EMSGSIZE, "Message too long")
     return bytes(received[:-1])
 
 
 def _write(pipe: int, data: bytes, timeout: float) -> None:
-    writing, _code = _winapi.WriteFile(pipe, data, overlapped=True)
-    _finish(writing, time.monotonic() + timeout)
-
-
-def _is_connected(pipe: int) -> bool:
-    try:
-        _winapi.PeekNamedPipe(pipe)
-    except OSError:
-        return False
-    return True
+    pipe_calls.write(pipe, data, time.monotonic() + timeout)
 
 
 def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
@@ -111,13 +82,13 @@ def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
         _write(pipe, request + b"\n", timeout)
         return _read_line(pipe, LARGEST_REPLY, timeout)
     finally:
-        _winapi.CloseHandle(pipe)
+        pipe_calls.close(pipe)
 
 
 def is_listening(state_folder: Path) -> bool:
     try:
         with suppress(TimeoutError):  # there, but busy
-            _winapi.CloseHandle(_connect(pipe_name(state_folder), 0))
+            pipe_calls.close(_connect(pipe_name(state_folder), 0))
     except NotListeningError:
         return False
     return True
@@ -150,18 +121,13 @@ class Server:
 
     def _new_instance(self) -> int:
         with pipe_access.for_this_user_alone() as security:
-            pipe = _winapi.CreateNamedPipe(
-                self._name,
-                _winapi.PIPE_ACCESS_DUPLEX | _winapi.FILE_FLAG_OVERLAPPED,
-                PIPE_REJECT_REMOTE_CLIENTS,
-                *(_winapi.PIPE_UNLIMITED_INSTANCES, CHUNK, CHUNK, 0, security),
-            )
+            pipe = pipe_calls.create(self._name, security)
         return _own(pipe, self._name)
 
     def _accept(self, pipe: int) -> None:
         while not self._closed:
             with suppress(OSError):  # a client that came and went is found out by reading
-                _winapi.ConnectNamedPipe(pipe, overlapped=True).GetOverlappedResult(True)
+                pipe_calls.accept(pipe)
             self._places.acquire()
             if self._closed:
                 break
@@ -174,29 +140,29 @@ class Server:
                 return
             finally:
                 client.start()
-        _winapi.CloseHandle(pipe)
+        pipe_calls.close(pipe)
 
     def _serve(self, pipe: int) -> None:
         is_served = False  # after which the handle's number may be another client's
         try:
             request = _read_line(pipe, LARGEST_REQUEST, CLIENT_DEADLINE)
-            reply = self._answer(request, lambda: not is_served and _is_connected(pipe))
+            reply = self._answer(request, lambda: not is_served and pipe_calls.is_connected(pipe))
             _write(pipe, reply + b"\n", CLIENT_DEADLINE)
             _read_line(pipe, 0, CLIENT_DEADLINE)  # until the client has read it, and hangs up
         except OSError as error:
-            hung_up = (_winapi.ERROR_BROKEN_PIPE, _winapi.ERROR_NO_DATA, ERROR_PIPE_NOT_CONNECTED)
+            hung_up = (ERROR_BROKEN_PIPE, ERROR_NO_DATA, ERROR_PIPE_NOT_CONNECTED)
             if error.winerror not in hung_up:
                 log.warning("A command was turned away: %s", error)
         finally:
             is_served = True
-            _winapi.CloseHandle(pipe)
+            pipe_calls.close(pipe)
             self._places.release()
 
     def close(self) -> None:
         """Stop listening, and give the replies that are on their way a moment to arrive."""
         self._closed = True
         with suppress(NotListeningError, OSError):
-            _winapi.CloseHandle(_connect(self._name, 0))  # wakes `_accept`
+            pipe_calls.close(_connect(self._name, 0))  # wakes `_accept`
         deadline = time.monotonic() + 0.3
         for thread in threading.enumerate():
             if thread.name in ("channel", "client") and thread.is_alive():
