@@ -62,6 +62,23 @@ def test_a_condition_fires_on_one_output_and_not_on_the_other(condition, fires, 
 
 
 @pytest.mark.parametrize(
+    ("output", "condition", "level"),
+    [
+        ("1,234 unread", "> 80", "error"),
+        ("1.234,5", "> 80", "error"),
+        ("0,9", "> 0.5", "error"),
+        ("0,9", "< 0.5", "error"),
+        ("1,234", "> 0", "action"),
+        ("85,5%", "> 80", "action"),
+        ("0,52, 0,58", "> 4", "ok"),
+        ("3, 500", "> 3", "ok"),
+    ],
+)
+def test_a_comma_in_a_number_is_never_guessed_at(output, condition, level):
+    assert verdict(output, alert=condition)[0] == level
+
+
+@pytest.mark.parametrize(
     "text",
     [
         *("80", "> ", "> many", "=> 5", "= 5", "> 1,5", "> 5 ||", "|| > 5", "== || == a"),

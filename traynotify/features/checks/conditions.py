@@ -18,6 +18,12 @@ MAX_CLAUSES = 30
 CHANGED = "changed"
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?"
+_SPELLINGS = (
+    (_NUMBER, ","),
+    (r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?", ","),  # 1,234.5
+    (r"[-+]?(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]+),[0-9]+", "."),  # 1.234,5 and 0,5
+)
+"""Each with the mark that groups its thousands."""
 _ORDERINGS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     **_ORDERINGS,
@@ -44,18 +50,20 @@ class Clause(Struct, frozen=True):
     field: Field | None = None
 
     def test(self, sample: Sample) -> bool | None:
-        """None if there is no number where one is compared."""
+        """None if there is no number where one is compared, or its readings disagree."""
         if self.operator == CHANGED:
             return sample.changed
         compare, limit = _OPERATORS[self.operator], _whole_number(self.value)
         if self.field is None:
             text = sample.text
-            number = leading_number(text) if self.operator in _ORDERINGS else None
+            numbers = _leading_numbers(text) if self.operator in _ORDERINGS else set()
         else:
             text = as_text(look_up(sample.document, self.field))
             number = _whole_number(text) if self.operator != "contains" else None
-        if number is not None and limit is not None:
-            return compare(number, limit)
+            numbers = set() if number is None else {number}
+        if numbers and limit is not None:
+            answers = {compare(each, limit) for each in numbers}
+            return answers.pop() if len(answers) == 1 else None
         if self.operator in _ORDERINGS and limit is not None:
             return None
         if self.operator not in ("==", "!=") and self._is_missing(sample):
@@ -98,13 +106,18 @@ class Condition(Struct, frozen=True):
         return any(clause.operator == CHANGED for clause in self._clauses())
 
 
-def leading_number(text: str) -> Decimal | None:
-    found = re.match(_NUMBER, text[:200].replace("−", "-"))
-    return Decimal(found[0]) if found else None
+def _leading_numbers(text: str) -> set[Decimal]:
+    """All that it can mean, as a comma may end a number, group its thousands, or be its point."""
+    text = text[:200].replace("−", "-")
+    return {
+        Decimal(found[0].replace(grouping, "").replace(",", "."))
+        for pattern, grouping in _SPELLINGS
+        if (found := re.match(pattern, text))
+    }
 
 
 def _whole_number(text: str) -> Decimal | None:
-    return leading_number(text) if re.fullmatch(_NUMBER, text[:201].strip()) else None
+    return Decimal(text) if re.fullmatch(_NUMBER, text := text[:201].strip()) else None
 
 
 def parse_condition(text: str) -> Condition:

@@ -50,7 +50,10 @@ def judge(check: Check, probe: Probe, ran: Ran, *, changed: bool) -> Result:
             return Result(check.name, check.type, level, _summary(check, sample), 0, is_change)
         lacks_number |= fires is None
     if lacks_number:
-        return error(check, _("no number to compare: {output}").format(output=_shown(ran)))
+        reason = _("no number to compare: {output}").format(output=_shown(ran))
+        return error(
+            check, reason, _("Make it print a plain number, such as 1234.5, with no comma.")
+        )
     return Result(check.name, check.type)
 
 
