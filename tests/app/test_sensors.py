@@ -123,3 +123,27 @@ def test_a_signal_that_nothing_announces_holds_what_falls_due_under_it(start, se
     bench.sense(sensor, True, signalled=False)
     bench.until("14:10")
     assert bench.reminders == []
+
+
+@pytest.mark.parametrize(("answer", "shown"), [(True, False), (False, True)])
+def test_a_pop_up_waits_for_a_sensor_that_has_yet_to_answer(start, answer, shown):
+    bench = start(reminders={"pills": {"at": "14:10"}})
+    bench.until("14:09")
+    bench.sense(Sensor.CALL, None, awaited_for=5, signalled=False)
+    bench.move(59)
+    bench.settle()
+    assert (bench.reminders, bench.wait) == ([], 5)
+    bench.move(2)
+    bench.sense(Sensor.CALL, answer)
+    assert bool(bench.reminders) == shown
+
+
+def test_a_call_goes_on_while_its_sensor_is_slow_and_ends_when_that_hangs(start):
+    bench = start()
+    bench.sense(Sensor.CALL, True, app="Zoom")
+    bench.sense(Sensor.CALL, None, awaited_for=5)
+    assert holds(bench) == {"call"}
+    bench.sense(Sensor.CALL, None, signalled=False)
+    bench.move(5)
+    bench.settle()
+    assert holds(bench) == set()

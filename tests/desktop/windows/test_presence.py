@@ -11,6 +11,7 @@ from tests.desktop.test_presence_contract import (
     CountingListener,
     PresenceContract,
     World,
+    eventually,
 )
 from tests.desktop.windows.fake_winrt import Shell
 from traynotify.desktop.protocols import Sensor
@@ -228,6 +229,7 @@ def test_fullscreen_needs_the_shell_and_the_window_to_agree(
 
 def test_a_store_app_on_camera_is_found_behind_an_ignored_one(world, system):
     world.turn(Sensor.CALL, True)
+    system.running[3], system.packages[3] = "ms-teams.exe", "MSTeams_8wekyb3d8bbwe"
     system.uses["webcam"] = [DeviceUse("MSTeams_8wekyb3d8bbwe", time.time())]
     reading = world.read(Sensor.CALL, ignore=["zoom.EXE"])
     assert (reading.value, reading.app, reading.device) == (True, "MSTeams", "camera")
@@ -236,9 +238,21 @@ def test_a_store_app_on_camera_is_found_behind_an_ignored_one(world, system):
 def test_a_record_left_open_by_a_crash_or_a_power_cut_is_no_call(world, system):
     system.uses["microphone"] = [
         DeviceUse("C:#Apps#gone.exe", time.time()),
+        DeviceUse("MSTeams_8wekyb3d8bbwe", time.time()),
         DeviceUse(ZOOM, time.time() - 86_400),
     ]
     assert world.read(Sensor.CALL).value is False
+
+
+def test_a_slow_yes_is_awaited_and_then_announced(world, system, monkeypatch):
+    may_answer = threading.Event()
+    monkeypatch.setattr(system, "programs", lambda: may_answer.wait(30) and system.running)
+    monkeypatch.setattr(presence, "READINGS_TIMEOUT", 0)
+    system.recorders = [2]
+    assert world.read(Sensor.CALL).awaited_for > 0
+    may_answer.set()
+    eventually(lambda: world.listener.changes == 1)
+    assert (world.read(Sensor.CALL).app, world.read(Sensor.CALL).awaited_for) == ("zoom", 0)
 
 
 def test_without_any_record_a_call_is_unknown(world, system):

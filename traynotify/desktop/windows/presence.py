@@ -161,10 +161,12 @@ class WindowsPresence:
         """Empty for a record that a crash or a power cut has left open."""
         if use.since < time.time() - self._system.uptime_ms() / 1000:
             return ""
+        programs = self._system.programs()
         if "#" not in use.app:
-            return _package_name(use.app)
+            families = (self._system.package_of(each).casefold() for each in programs)
+            return _package_name(use.app) if use.app.casefold() in families else ""
         program = use.app.rpartition("#")[2]
-        running = {name.casefold() for name in self._system.programs().values()}
+        running = {name.casefold() for name in programs.values()}
         return _short_name(program) if program.casefold() in running else ""
 
 
