@@ -2,3 +2,5 @@
 
 The commands are the public interface. Nothing in this package is.
 """
+
+__version__ = "0.2.0"

@@ -1,60 +1,34 @@
 """What holds for every command, and between a command and an app of another release."""
 
-import json
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from tests.app.bench import Bench
+from traynotify import __version__
+from traynotify.app.commands import WHICH_VERSION
 from traynotify.store.channel import transport
 
-RELEASED_OUTPUTS = Path(__file__).parents[1] / "formats/v1/outputs.json"
-RELEASED = """
-    status why done snooze reset pause resume quiet remind drink drink.undo report quit
-    sleep.schedule sleep.skip sleep.keep sleep.fewer sleep.off sleep.diary sleep.goodnight
-    sleep.morning sleep.show sleep.week sleep.edit sleep.cancel sleep.delete shift.preview
-    shift.status shift.start shift.move check.status check.now check.trust check.untrust
-    check.rollback tasks.list tasks.add tasks.done tasks.archive forward.list forward.add
-    forward.remove data.import data.erase config.get config.set config.create config.undo
-    reminder.list reminder.add reminder.remove reminder.switch app.open_window
-"""
+
+def test_the_package_and_the_project_are_of_one_version():
+    project = (Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8")
+    assert tomllib.loads(project)["project"]["version"] == __version__
 
 
-def test_the_app_knows_each_command_that_the_last_release_sends(monkeypatch, home):
-    Bench(monkeypatch, "09:00").serve_commands(monkeypatch)
+@pytest.mark.parametrize("answer", [b"99.0.0", b'{"error": "There is no such command."}'])
+def test_an_app_of_another_version_is_sent_nothing_but_quit(cli, monkeypatch, answer):
+    sent = []
 
-    def refusal(command):
-        request = json.dumps({"command": command, "args": {"no_such": 1}}).encode()
-        return json.loads(transport.ask(home, request, 1))["error"]["cause"]
+    def ask(_folder, message, _timeout):
+        if message == WHICH_VERSION:
+            return answer
+        sent.append(message)
+        return b"{}"
 
-    assert [each for each in RELEASED.split() if "`no_such`" not in refusal(each)] == []
-    assert "start it again" in refusal("from.the.future")
-
-
-@pytest.mark.parametrize(
-    "answer", [{"error": "That is not a request."}, {"text": "Water", "data": {"running": True}}]
-)
-def test_an_older_app_that_cannot_answer_as_promised_is_to_be_restarted(cli, monkeypatch, answer):
-    monkeypatch.setattr(transport, "ask", lambda *_request: json.dumps(answer).encode())
-    assert cli("status").refused("another version", "start it again")
-
-
-def test_the_advice_to_restart_is_given_once(cli, monkeypatch):
-    answer = {"error": 'The running app has no command "break". Quit it and start it again.'}
-    monkeypatch.setattr(transport, "ask", lambda *_request: json.dumps(answer).encode())
-    assert cli("break").err.count("start it again") == 1
-
-
-def test_an_older_app_that_can_answer_is_believed(cli, monkeypatch):
-    monkeypatch.setattr(transport, "ask", lambda *_request: b'{"text": "Snoozed."}')
-    assert cli("snooze").out == "Snoozed.\n"
-
-
-def test_status_is_read_from_an_app_of_the_first_release(cli, monkeypatch):
-    sample = json.loads(RELEASED_OUTPUTS.read_text(encoding="utf-8"))["status --json"]["json"]
-    answer = json.dumps({"text": "Water", "data": sample | {"running": True}, "protocol": 2})
-    monkeypatch.setattr(transport, "ask", lambda *_request: answer.encode())
-    assert cli("status")[:2] == (0, "Water\n")
+    monkeypatch.setattr(transport, "ask", ask)
+    assert cli("drink").refused("another version", "start it again", "traynotify quit")
+    assert cli("quit").code == 0
+    assert sent == [b'{"command": "quit", "args": {}, "bare": false}']
 
 
 def test_a_reminder_is_found_by_the_same_spellings_everywhere(cli):

@@ -3,12 +3,13 @@
 import json
 import sys
 import time
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar
 
 import msgspec
 
+from traynotify import __version__
 from traynotify.app import clock, commands
-from traynotify.app.commands import PROTOCOL, Command, Query, Reply, Request, no_answer
+from traynotify.app.commands import WHICH_VERSION, Command, Query, Reply, Request, no_answer
 from traynotify.app.service import Service
 from traynotify.core.errors import START, Problem, UserError
 from traynotify.core.events import Tick
@@ -72,11 +73,14 @@ def open_files(folders: Folders | None = None, *, may_write: bool = False) -> Se
 def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
     if isinstance(command, commands.LocalCommand):
         return None
+    request = Request.of(command)
     # Bytes that the terminal's encoding could not read become question marks.
-    request = json.dumps(msgspec.structs.asdict(Request.of(command)), ensure_ascii=False)
-    if len(message := request.encode(errors="replace")) >= LARGEST_REQUEST:
+    text = json.dumps(msgspec.structs.asdict(request), ensure_ascii=False)
+    if len(message := text.encode(errors="replace")) >= LARGEST_REQUEST:
         raise UserError(_("That is more than 1 MiB of text. Shorten it."))
     try:
+        if request.command != "quit":  # which every version understands
+            _require_this_version(folders)
         answer = transport.ask(folders.state, message, REPLY_TIMEOUT)
         reply: Reply[Any] = msgspec.json.decode(answer, type=Reply)
     except NotListeningError:
@@ -85,22 +89,14 @@ def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
         if isinstance(command, Query) and not isinstance(error, TimeoutError):
             return None
         raise UserError(no_answer()) from error  # it may have begun, so it is not sent again
-    if reply.closed:
-        return None
-    if reply.error and reply.error == commands.no_such_command(Request.of(command).command):
-        return reply  # it has the advice already
-    if reply.protocol != PROTOCOL and (reply.error or not _is_as_promised(command, reply)):
+    return None if reply.closed else reply
+
+
+def _require_this_version(folders: Folders) -> None:
+    """Before a command is sent, since another version might carry it out and not be understood."""
+    if transport.ask(folders.state, WHICH_VERSION, REPLY_TIMEOUT) != __version__.encode():
         advice = _("The running app is another version. Quit it and start it again.")
-        reply.error = f"{reply.error} {advice}".strip()
-    return reply
-
-
-def _is_as_promised(command: Command[D], reply: Reply[Any]) -> bool:
-    try:
-        msgspec.convert({"data": reply.data}, get_type_hints(command.run)["return"])
-    except msgspec.ValidationError:
-        return False
-    return True
+        raise UserError(advice, "quit")
 
 
 def _run_here(folders: Folders, command: Command[D]) -> Reply[D] | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from traynotify import __version__
 from traynotify.store.files import read_file, write_file
 from traynotify.store.paths import Folders
 
@@ -32,8 +33,8 @@ class Access(Struct, frozen=True):
 
     @property
     def path(self) -> str:
-        """As secret as the cookie: see `secret_path`."""
-        return "/" + self._signature("path")[:24]
+        """As secret as the cookie: see `secret_path`. A server of another version has another."""
+        return "/" + self._signature(f"path {__version__}")[:24]
 
     @property
     def root(self) -> str:

@@ -1,8 +1,7 @@
 """Everything that the menu, a button, the command line and the window can ask for.
 
 A command is a frozen Struct. Its base says what it needs and what its reply holds, its fields are
-its arguments, and its tag is its name on the control channel. Tags and fields stay as they are,
-since a command and the running app may be of different releases.
+its arguments, and its tag is its name on the control channel.
 """
 
 from collections.abc import Iterator
@@ -21,9 +20,10 @@ from traynotify.i18n import _
 
 D = TypeVar("D")
 
-PROTOCOL = 3
-"""Goes up when a command gains an argument, so that an older app's refusal can be explained."""
-_MODULES = "status answering water config reminders day countdowns sleep diary shift why report data running"
+WHICH_VERSION = b'{"command":"version"}'
+"""The app answers with its version alone. This and `quit` are all that two versions say to each other."""
+_MODULES = "running status answering water config reminders day countdowns sleep diary shift why report data"
+"""`quit` is in the first, which the app has loaded: after an upgrade it may be unable to load more."""
 
 
 class Reply(Struct, Generic[D], omit_defaults=True):
@@ -40,7 +40,6 @@ class Reply(Struct, Generic[D], omit_defaults=True):
     error: Problem | str = ""
     closed: bool = False
     """The app was quitting, and did not carry the request out."""
-    protocol: int = 1
 
 
 class Command(Action, Generic[D], frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -89,12 +88,7 @@ class Request(Struct, frozen=True):
                     return cast(Command[Any], msgspec.convert(self.args, kind))
                 except (msgspec.ValidationError, ValueError) as error:
                     raise not_a_request(error) from None
-        raise UserError(no_such_command(self.command))
-
-
-def no_such_command(tag: str) -> str:
-    message = _("The running app has no command {name}. Quit it and start it again.")
-    return message.format(name=quoted(tag))
+        raise not_a_request(quoted(self.command))
 
 
 def _kinds(group: str) -> Iterator[type[Command[Any]]]:
@@ -105,7 +99,7 @@ def _kinds(group: str) -> Iterator[type[Command[Any]]]:
         yield from (each for each in members if isinstance(each, type) and Command in each.__mro__)
 
 
-def not_a_request(cause: Exception) -> UserError:
+def not_a_request(cause: Exception | str) -> UserError:
     return UserError(_("That is not a request: {reason}").format(reason=cause))
 
 

@@ -1,7 +1,7 @@
 """What comes next, and why there is silence."""
 
 from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from traynotify.app.commands import Query, Reply, day, water
 from traynotify.app.feature import features, with_sections
@@ -37,24 +37,24 @@ class ComingData(TypedDict):
 
 
 class StatusData(TypedDict):
-    """Features add keys of their own. An app that ran on through an upgrade lacks the newer ones."""
+    """Features add keys of their own."""
 
     running: bool
     summary: str
     holds: Sequence[str]
     reasons: list[ReasonData]
-    standing: NotRequired[list[StandingData]]
+    standing: list[StandingData]
     outside_hours: bool
     hours_start: str | None
-    meeting_ends: NotRequired[str | None]
-    day_off: NotRequired[bool]
+    meeting_ends: str | None
+    day_off: bool
     reminders: dict[str, ComingData]
     missed: NotRequired[list[day.OccurrenceData]]
     water: water.WaterData
     sleep: dict[str, str]
     problems: list[str]
     warnings: list[str]
-    remedies: NotRequired[list[str]]
+    remedies: list[str]
 
 
 class Status(Query[StatusData], frozen=True, tag="status"):

@@ -9,7 +9,8 @@ from typing import Any
 
 import msgspec
 
-from traynotify.app.commands import PROTOCOL, Reply, Request, not_a_request
+from traynotify import __version__
+from traynotify.app.commands import WHICH_VERSION, Reply, Request, not_a_request
 from traynotify.app.commands.feed import EVENTS, Cursor
 from traynotify.app.loop.scheduler import Scheduler
 from traynotify.core.errors import UserError
@@ -43,6 +44,8 @@ class CommandServer:
 
     def answer(self, message: bytes, is_waiting: Callable[[], bool]) -> bytes:
         """Once `is_waiting` says that the client has given up, its command goes no further."""
+        if message == WHICH_VERSION:
+            return __version__.encode()
         try:
             request = msgspec.json.decode(message, type=Request)
             if request.command == EVENTS:
@@ -77,6 +80,5 @@ class CommandServer:
 
 
 def _encoded(reply: Reply[Any]) -> bytes:
-    reply.protocol = PROTOCOL
     # A file's name need not be valid text.
     return json.dumps(msgspec.to_builtins(reply), ensure_ascii=False).encode(errors="replace")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import time, timedelta
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +23,6 @@ from traynotify.core.parsing import (
 from traynotify.core.settings.kinds import choice, duration
 from traynotify.core.text import nearest, plain
 from traynotify.features.checks.conditions import parse_condition
-from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.model import Check, Env, Heartbeat, Level, Probe, Timing
 from traynotify.features.checks.nodes import LineError, Node, Tree
 from traynotify.features.checks.summaries import parse_template
@@ -77,7 +77,7 @@ def parse_tree(content: bytes, path: Path) -> Tree:
         message = _("{path} is a checklist for an assistant, and holds no commands to run.")
         raise UserError(message.format(path=path), "check init")
     with _naming_the_line(path):
-        return Tree(parse_document(decoded.text), not decoded.guessed, sha256_of(content))
+        return Tree(parse_document(decoded.text), not decoded.guessed, sha256(content).hexdigest())
 
 
 def heartbeat_of(tree: Tree, path: Path) -> Heartbeat:

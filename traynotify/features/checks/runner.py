@@ -4,13 +4,13 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
 from msgspec.structs import replace
 
 from traynotify.core.errors import UserError
-from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.judging import Ending, error, judge
 from traynotify.features.checks.model import Check, Heartbeat, Level, Probe, Result
 from traynotify.features.checks.shell import LARGEST_OUTPUT, Shell, as_output
@@ -68,7 +68,7 @@ class CacheFiles:
 
 
 def _digest(text: str) -> str:
-    return sha256_of(text.encode(errors="replace"))
+    return sha256(text.encode(errors="replace")).hexdigest()
 
 
 def run_check(check: Check, shell: Shell, memory: Memory) -> Result:

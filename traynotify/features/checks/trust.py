@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +11,6 @@ from msgspec import Struct
 from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
 from traynotify.features.checks import trust_path
-from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.i18n import _
 from traynotify.store.files import PRIVATE, read_file, remove_file, write_file
@@ -66,7 +66,7 @@ def terms_of(heartbeat: Heartbeat, fingerprint: Fingerprints) -> Terms:
 
 
 def _digest(value: object) -> str:
-    return sha256_of(json.dumps(value, sort_keys=True).encode())
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 class TrustStore:

@@ -1,5 +1,6 @@
 """The trusted file as it stands now: which of its checks may run, and which wait for a yes."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +10,6 @@ from traynotify.app.jobs import on_drive
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.text import plain
 from traynotify.features.checks import tree_path, trust_path
-from traynotify.features.checks.digest import sha256_of
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.features.checks.nodes import Tree
 from traynotify.features.checks.output import summary_path
@@ -95,7 +95,7 @@ class TrustedFile:
         if not (content := read_file(path)):  # as it also is while an editor saves it
             message = _("{path} is empty or gone. Put it back, or stop trusting it.")
             raise UserError(message.format(path=path), "check untrust")
-        if sha256_of(content) != self.tree.value.digest:
+        if sha256(content).hexdigest() != self.tree.value.digest:
             self.tree.value = self._host.heavy(parse_tree, content, path)
         return self.tree.value
 
