@@ -88,7 +88,7 @@ def test_a_browser_that_stays_in_the_foreground_is_left_running(window, tmp_path
 def test_without_a_browser_it_says_what_to_do(window, tmp_path, home):
     result = window.open()
     assert result.returncode == 1
-    assert "there is no display. `traynotify open --print-url`" in result.stderr
+    assert "there is no display. Use `traynotify open --print-url`" in result.stderr
     assert not home.exists()
     window.env["BROWSER"] = str(tmp_path / "missing")
     result = window.open()

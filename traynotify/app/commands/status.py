@@ -49,7 +49,7 @@ class StatusData(TypedDict):
     meeting_ends: str | None
     day_off: bool
     reminders: dict[str, ComingData]
-    missed: NotRequired[list[day.OccurrenceData]]
+    missed: list[day.OccurrenceData]
     water: water.WaterData
     sleep: dict[str, str]
     problems: list[str]
