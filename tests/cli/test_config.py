@@ -64,7 +64,7 @@ def test_a_legacy_encoding_is_read_with_a_warning(cli, home):
         ("\0" * 64, ["not text"]),
         ('{"a":' * 33 + "1" + "}" * 33, ["32 deep"]),
         ('{"a": "' + "x" * 2**20 + '"}', ["1 MiB"]),
-        ('{"version": 2}', ["newer", "Update"]),
+        ('{"version": 3}', ["newer", "Update"]),
     ],
     ids=range(9),
 )
@@ -103,7 +103,7 @@ def test_a_bad_value_is_named_and_the_last_good_settings_stay(cli, home, setting
 def test_set_can_mend_a_bad_value(cli, home):
     write_settings(home, {"snooze": "soon", "hours": "9-17"})
     assert cli("config set snooze 5").code == 0
-    assert stored(home) == {"version": 1, "snooze": "5m", "hours": "9-17"}
+    assert stored(home) == {"version": 2, "snooze": "5m", "hours": "9-17"}
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_the_file_holds_only_what_was_chosen_and_keys_that_we_do_not_know(cli, h
     ):
         assert cli(f"config {line}").code == 0
     hold = {"future": 2, "dnd": False, "ignore": ["obs", "mpv"]}
-    assert stored(home) == {"version": 1, "mine": [1], "hold": hold, "sleep": {"bedtime": "22:30"}}
+    assert stored(home) == {"version": 2, "mine": [1], "hold": hold, "sleep": {"bedtime": "22:30"}}
 
 
 def test_undo_steps_back_to_the_very_bytes_comments_included(cli, home):

@@ -15,7 +15,7 @@ from traynotify.store.settings_file import SNAPSHOT_FILES
 
 def _patterns(folders: Folders) -> list[Path]:
     state_files = ("state.json", "journal.json", "encodings.json", "window.json", "window.html")
-    snapshots = (SNAPSHOT_FILES, "last-good.json", "undone.json")
+    snapshots = (SNAPSHOT_FILES, "last-good.json", "undone.json", "weeks.txt")
     return [
         folders.settings_file,
         *(folders.state / name for name in state_files),

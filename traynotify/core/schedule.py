@@ -1,17 +1,19 @@
 """The days on which a reminder at a time of day comes, and how its times and dates are read."""
 
 import re
-from collections.abc import Iterable, Iterator
-from datetime import date, time
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time, tzinfo
 from itertools import count, islice
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY
+from traynotify.core.localtime import DAY, day_of, on_day
 from traynotify.core.parsing import (
     DAY_NAMES,
+    EVERY_DAY,
     normalise,
     parse_date,
     parse_time,
@@ -75,6 +77,23 @@ class Schedule(Struct, frozen=True):
     repeat: Repeat | None
     until: date | None
 
+    @property
+    def picks_days_in_weeks(self) -> bool:
+        """Whether it comes on each of `weekdays`, in spans of seven days from the first."""
+        in_weeks = isinstance(self.repeat, Period) and self.repeat.unit == "week"
+        return in_weeks and self.weekdays != EVERY_DAY
+
+    def next_turn(self, times: Sequence[time], now: datetime, zone: tzinfo) -> date | None:
+        """The first of its days that has one of these times ahead."""
+        today = day_of(now, zone)
+        return self.next_day(today if on_day(today, max(times), zone) >= now else today + DAY)
+
+    def first_if_unsaid(self, times: Sequence[time], now: datetime, zone: tzinfo) -> date:
+        """What a repeat counts from when it has no date: the next of its days, or else today."""
+        daily = replace(self, first=None, repeat=None, until=None)
+        turn = daily.next_turn(times, now, zone) if self.picks_days_in_weeks else None
+        return turn or day_of(now, zone)
+
     def next_day(self, start: date) -> date | None:
         """The first of its days from `start` on."""
         start = max(start, self.first or start)
@@ -94,7 +113,9 @@ class Schedule(Struct, frozen=True):
             return filter(None, (_nth(repeat, month) for month in count(_month_of(start))))
         if repeat.unit in ("day", "week"):
             step = repeat.count * (7 if repeat.unit == "week" else 1) * DAY
-            return (first + steps * step for steps in count((start - first) // step))
+            span = range(7 if self.picks_days_in_weeks else 1)
+            turns = (first + steps * step for steps in count((start - first) // step))
+            return (turn + offset * DAY for turn in turns for offset in span)
         months = repeat.count * (12 if repeat.unit == "year" else 1)
         latest = _month_of(start) - (_month_of(start) - _month_of(first)) % months
         return (

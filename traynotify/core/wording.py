@@ -124,7 +124,9 @@ def schedule(dates: Schedule) -> str:
     parts = [days(dates.weekdays) if rule == DAILY else repeat(rule)]
     if dates.first:
         parts = [_("{repeat} from {day}").format(repeat=parts[0], day=calendar_day(dates.first))]
-    if rule != DAILY and dates.weekdays != EVERY_DAY:
+    if dates.picks_days_in_weeks:
+        parts.append(_("on {day}").format(day=days(dates.weekdays)))
+    elif rule != DAILY and dates.weekdays != EVERY_DAY:
         parts.append(_("only on {days}").format(days=days(dates.weekdays)))
     if dates.until:
         parts.append(_("until {day}").format(day=calendar_day(dates.until)))

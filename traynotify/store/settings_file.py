@@ -8,10 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.settings import reading
+from traynotify.core.schedule import Schedule
+from traynotify.core.settings import reading, upgrading
 from traynotify.core.settings.editing import edited
 from traynotify.core.settings.reading import Document, SettingError, read_settings
 from traynotify.core.settings.schema import Settings
+from traynotify.core.settings.upgrading import VERSION
 from traynotify.i18n import _, use_language
 from traynotify.store.drives import NoAnswerError, hanging_at, promptly, refuse_if_hanging
 from traynotify.store.encoding import Encodings, not_utf8
@@ -30,7 +32,6 @@ from traynotify.store.versioned import NewerVersionError, check_version
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
 SNAPSHOTS_KEPT = 20
 SNAPSHOT_FILES = "[0-9]" * 8 + ".json"
 DEFAULTS = b"{}\n"
@@ -67,6 +68,7 @@ class SettingsFile:
         self.path = folders.settings_file
         self._snapshots = folders.state / "snapshots"
         self._last_good = self._snapshots / "last-good.json"
+        self._typed_since = self._snapshots / "weeks.txt"
         self._may_write = may_write
         self._seen: object = None
         self.document: Document = {}
@@ -172,9 +174,33 @@ class SettingsFile:
         self.problem, self.warnings = problem, []
 
     def _parse(self, content: bytes, path: Path | None = None) -> tuple[Document, list[str]]:
+        document, warnings = self._decode(content, path)
+        if "version" not in document:
+            upgrading.upgrade(document, self._predates_the_upgrade)
+        elif check_version(document, self.path, VERSION) < VERSION:
+            upgrading.upgrade(document)
+        return document, warnings
+
+    def _predates_the_upgrade(self, schedule: Schedule) -> bool:
+        """A file that was typed by hand has no version, so those typed since then are noted."""
+        typed_since, line = read_file(self._typed_since) or b"", f"{schedule}\n".encode()
+        if line in typed_since.splitlines(keepends=True):
+            return False
+        with suppress(UserError):
+            last_good = self._decode(read_file(self._last_good) or b"", self._last_good)[0]
+            is_new = str(last_good.get("version")) == str(VERSION)
+            if not is_new and schedule in upgrading.ambiguous(last_good).values():
+                return True
+        if self._may_write:
+            try:
+                write_file(self._typed_since, typed_since + line)
+            except UserError as error:  # nor will there be a last good file to mistake it by
+                log.warning("No snapshot of the settings was kept: %s", error)
+        return False
+
+    def _decode(self, content: bytes, path: Path | None) -> tuple[Document, list[str]]:
         decoded = self._encodings.decode(path or self.path, b"" if _is_blank(content) else content)
         document = parse_object(decoded.text, self.path)
-        check_version(document, self.path, VERSION)
         return document, [not_utf8(self.path)] if decoded.guessed else []
 
     def _adopt(self, content: bytes, path: Path | None = None) -> None:
@@ -184,6 +210,8 @@ class SettingsFile:
             self.settings, doubts = read_settings(document)
         except SettingError as error:
             raise UserError(f"{self.path}: {error}") from None
+        for name, days in upgrading.in_question(document).items():
+            warnings.append(upgrading.question(name, days, self.settings))
         self.document, self.warnings, self.problem = document, [*warnings, *doubts], ""
         self._in_force = content
 
@@ -196,12 +224,16 @@ class SettingsFile:
             write_file(self._last_good, content)
         self._encodings.decode(self._last_good, content)  # known by now, and so noted at no cost
 
-    def change(self, changes: Mapping[reading.Path, object]) -> None:
+    def change(
+        self,
+        changes: Mapping[reading.Path, object],
+        check: Callable[[Settings], None] = lambda _settings: None,
+    ) -> None:
         """Check the result first, then write it. A change may mend a bad value."""
         old = self._read_to_rewrite()
         before = self._parse(old)[0]
         document = edited(before, changes)
-        read_settings(document)
+        check(read_settings(document)[0])
         if document != before or not old:
             self._replace(old, document)
 
@@ -219,7 +251,9 @@ class SettingsFile:
         return content
 
     def _replace(self, old: bytes, document: Document) -> None:
-        text = json.dumps({"version": VERSION, **document}, indent=2, ensure_ascii=False)
+        text = json.dumps(
+            {"version": VERSION, **document} | {"version": VERSION}, indent=2, ensure_ascii=False
+        )
         content = f"{text}\n".encode(errors="backslashreplace")
         if len(content) > MIB:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))

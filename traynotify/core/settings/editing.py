@@ -3,6 +3,7 @@
 import copy
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec import Struct
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.parsing import quoted
 from traynotify.core.settings.reading import (
+    IN_QUESTION,
     Document,
     Path,
     SettingError,
@@ -78,6 +80,9 @@ def edited(document: Document, changes: Mapping[Path, object]) -> Document:
     """Return a copy with each key set to its value, given as JSON or as typed. None removes it."""
     document = copy.deepcopy(document)
     for path, value in changes.items():
+        if len(path) == 3 and path[2] in ("days", "enabled", "repeat", "every"):  # that answers it
+            with suppress(LookupError, TypeError):
+                del document["reminders"][path[1]][IN_QUESTION]
         if value is None:
             _remove(document, path)
         else:

@@ -29,6 +29,8 @@ MAX_REMINDERS = 200
 MAX_WARNINGS = 20
 LONGEST_NAME = 60
 _NOT_SETTINGS = ("version", "$schema")
+IN_QUESTION = "days_in_question"
+"""A reminder's key that only the upgrade from format 1 writes."""
 
 Document = dict[str, Any]
 Path = tuple[str, ...]
@@ -69,15 +71,15 @@ def unknown_key(path: Path) -> str:
 
 
 def _nearest_key(path: Path) -> str | None:
-    """Prefer a neighbour in the same section, then a key of that name elsewhere."""
+    """Prefer a key of that very name elsewhere, then a neighbour in the same section."""
     keys = dotted_keys(path[1] if path[0] == "reminders" and len(path) > 2 else WATER)
     prefix = "".join(f"{part}." for part in path[:-1])
     neighbours = {key.removeprefix(prefix).split(".")[0] for key in keys if key.startswith(prefix)}
     if ".".join(path) in keys:
         return ".".join(path)
-    if near := nearest(path[-1], neighbours):
-        return prefix + near
     endings = {key.rpartition(".")[2]: key for key in reversed(keys)}
+    if path[-1] not in endings and (near := nearest(path[-1], neighbours)):
+        return prefix + near
     near = nearest(path[-1], endings)
     if near or "." not in path[-1]:
         return endings.get(near or "")
@@ -143,7 +145,8 @@ def _read_reminder(name: str, value: object, unknown: list[Path]) -> ReminderSet
         reason = _("Give it a name of 1 to {limit} printable characters.")
         raise SettingError(path, reason.format(limit=LONGEST_NAME))
     known_before = len(unknown)
-    entries = with_preset(name, _entries(value, path))
+    entries = dict(with_preset(name, _entries(value, path)))
+    entries.pop(IN_QUESTION, None)
     reminder = _read_section(ReminderSettings, entries, path, unknown)
     if reminder.every and reminder.at:
         raise SettingError(path, _('It has both "every" and "at". Remove one.'))
@@ -159,7 +162,8 @@ def _read_reminder(name: str, value: object, unknown: list[Path]) -> ReminderSet
 
 
 def _check_dates(reminder: ReminderSettings, path: Path) -> None:
-    if isinstance(reminder.repeat, Period) and reminder.repeat != DAILY and not reminder.date:
+    is_counted = isinstance(reminder.repeat, Period) and reminder.repeat != DAILY
+    if is_counted and not (reminder.date or reminder.schedule.picks_days_in_weeks):
         reason = _('It needs a first day to count from. Set "date" too, such as 2026-03-02.')
         raise SettingError((*path, "repeat"), reason)
     if reminder.date and reminder.until and reminder.until < reminder.date:
@@ -201,21 +205,29 @@ def _reminder_doubts(name: str, reminder: ReminderSettings, settings: Settings) 
         yield from reminder.hours.doubts
     if reminder.hours and reminder.at:
         yield _('"hours" has no effect on a reminder with "at". Use "days" to limit it.')
+    if fault := why_never(reminder, settings):
+        yield fault[1]
     if reminder.every:
-        yield from _interval_doubts(reminder, reminder.every, settings)
+        yield from _interval_doubts(reminder, reminder.every)
     else:
         yield from _clock_doubts(reminder)
 
 
-def _interval_doubts(
-    reminder: ReminderSettings, every: timedelta, settings: Settings
-) -> Iterator[str]:
-    hours = settings.hours_of(reminder)
-    if reminder.is_long and not hours.ranges:
-        yield _('None of its days has hours, so it never comes. Change "days" or "hours".')
-    elif not reminder.is_long and every >= hours.longest and not hours.always:
-        doubt = _("{every} is longer than every range of hours, so it never comes. Shorten it.")
-        yield doubt.format(every=quoted(write_duration(every)))
+def why_never(reminder: ReminderSettings, settings: Settings) -> tuple[str, str] | None:
+    """If it could not come at any time: the key to change, and the reason."""
+    hours, every = settings.hours_of(reminder), reminder.every
+    if not every and not reminder.schedule.next_day(reminder.date or date(1970, 1, 1)):
+        reason = _('None of its dates is on one of its "days", so it never comes. Change either.')
+        return "days", reason
+    if every and not hours.ranges:
+        return "days", _('None of its days has hours, so it never comes. Change "days" or "hours".')
+    if every and not reminder.is_long and every >= hours.longest and not hours.always:
+        reason = _("{every} is longer than every range of hours, so it never comes. Shorten it.")
+        return "every", reason.format(every=quoted(write_duration(every)))
+    return None
+
+
+def _interval_doubts(reminder: ReminderSettings, every: timedelta) -> Iterator[str]:
     dates = {"date": reminder.date, "repeat": reminder.repeat, "until": reminder.until}
     for key in (key for key, value in dates.items() if value):
         yield _('"{key}" has no effect on a reminder with "every". Use "at".').format(key=key)
@@ -228,5 +240,3 @@ def _clock_doubts(reminder: ReminderSettings) -> Iterator[str]:
         yield _('"again" has no effect unless it is shorter than "{key}".').format(key="late")
     if reminder.date and reminder.until and reminder.date < reminder.until and not reminder.repeat:
         yield _('With "date" alone it comes on that day only. For each day, set "repeat" to daily.')
-    if not reminder.schedule.next_day(reminder.date or date(1970, 1, 1)):
-        yield _('None of its dates is on one of its "days", so it never comes. Change either.')
