@@ -125,11 +125,11 @@ def test_a_misspelt_key_gets_a_warning_with_the_nearest_real_one(cli, home, sett
     ("change", "warning"),
     [
         (
-            "hours 9:00-4:00",
-            "overnight, from 09:00 to 04:00 the next day. Did you mean 9:00-16:00?",
+            "hours 09:00-04:00",
+            "overnight, from 09:00 to 04:00 the next day. Did you mean 09:00-16:00?",
         ),
         ("hours 09:00-09:30", "longer than every range"),
-        ("sleep.bedtime 11:00", "Did you mean 23:00?"),
+        ("sleep.bedtime 11am", "Did you mean 23:00?"),
         ("sleep.weekend_bedtime 1am", "no effect until sleep.bedtime"),
     ],
 )

@@ -10,6 +10,7 @@ from contextlib import redirect_stdout
 from msgspec import Struct
 
 from traynotify.desktop import open_desktop, system_autostart
+from traynotify.desktop.advice import in_full
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Notification, Reading, Sensor, UndeliveredError
 from traynotify.i18n import _
@@ -96,9 +97,7 @@ class Diagnosis:
     def buttons(self) -> Finding:
         if self.desktop.notifier.has_buttons():
             return Finding("buttons", True, reading=_("yes"))
-        advice = _(
-            "Pop-ups show no buttons here. Use the menu, or traynotify done and traynotify snooze."
-        )
+        advice = _("Pop-ups show no buttons here. Use the menu, or the commands done and snooze.")
         said_already = self.desktop.notifier.health().problem
         return Finding("buttons", False, reading=_("no"), advice="" if said_already else advice)
 
@@ -143,4 +142,4 @@ def _reading(reading: Reading) -> str:
 def _autostart() -> Finding:
     status = system_autostart().status()
     works = None if status.state is AutostartState.OFF else status.state is AutostartState.ON
-    return Finding("autostart", works, reading=status.state, advice=status.problem)
+    return Finding("autostart", works, reading=status.state, advice=in_full(status.with_remedy))

@@ -21,7 +21,7 @@ def done(words: Words) -> None:
 
 
 @click.command(help=_("Put a reminder off, by 10 minutes unless you say otherwise."))
-@click.argument("words", nargs=-1, metavar="[NAME] [DURATION]")
+@click.argument("words", nargs=-1, metavar="[NAME] [DURATION|until TIME]")
 def snooze(words: Words) -> None:
     show(call(Snooze(words=words, or_latest=True)))
 

@@ -3,22 +3,41 @@
 import json
 import os
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 import msgspec
 
+from traynotify.app.client import open_files
 from traynotify.app.commands import Reply
 from traynotify.cli import terminal
+from traynotify.core.meaning import check_time, for_setting
 from traynotify.core.settings.kinds import names_a_file
 from traynotify.core.text import plain
 from traynotify.desktop.advice import advice
 from traynotify.i18n import _
 
+F = TypeVar("F", bound=Callable[..., None])
+
 NOT_RUNNING = 3
 
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print JSON."))
-at_option = click.option("--at", metavar='"YYYY-MM-DD HH:MM"', help=_("When it was, if not now."))
+
+
+def time_option(*names: str, unlikely: range, **details: Any) -> Callable[[F], F]:
+    """An option that refuses a time such as `11` if it is `unlikely` to be meant as written."""
+
+    def checked(ctx: click.Context, option: click.Parameter, text: str | None) -> str | None:
+        check_time(text or "", unlikely)
+        return text
+
+    return click.option(*names, callback=checked, **{"metavar": "TIME", **details})
+
+
+def at_option(unlikely: range = range(0)) -> Callable[[F], F]:
+    details = {"metavar": '"YYYY-MM-DD HH:MM"', "help": _("When it was, if not now.")}
+    return time_option("--at", unlikely=unlikely, **details)
 
 
 def show(reply: Reply[Any], as_json: bool = False) -> None:
@@ -35,7 +54,14 @@ def print_json(data: object) -> None:
     terminal.say(json.dumps(msgspec.to_builtins(data)))
 
 
-def located(sound: str) -> str:
+def meant(path: tuple[str, ...], value: object) -> object:
+    """A setting's value as it was typed here, in a form that means the same to the app."""
+    if path[-1] == "sound" and isinstance(value, str):
+        return _located(value)
+    return for_setting(path, value, lambda: open_files().settings.water.unit)
+
+
+def _located(sound: str) -> str:
     """A sound file's path is meant from here, and the app runs in another folder."""
     if not names_a_file(sound := sound.strip()) or sound.startswith('"'):  # or is JSON
         return sound

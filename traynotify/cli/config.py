@@ -11,8 +11,9 @@ from traynotify.app.commands.config import (
     SetConfig,
     UndoConfig,
 )
-from traynotify.cli.common import json_option, located, show
+from traynotify.cli.common import json_option, meant, show
 from traynotify.cli.editor import edit_file
+from traynotify.core.settings.editing import split_key
 from traynotify.core.settings.schema import dotted_keys
 from traynotify.i18n import _
 from traynotify.store.paths import find_folders
@@ -43,7 +44,7 @@ def get(key: str, as_json: bool) -> None:
 @click.argument("value", nargs=-1, required=True)
 def set_key(key: str, value: tuple[str, ...]) -> None:
     text = " ".join(value)
-    show(call(SetConfig({key: located(text) if key.split(".")[-1] == "sound" else text})))
+    show(call(SetConfig({key: meant(split_key(key), text)})))
 
 
 @config.command(help=_("Go back to a setting's default."))

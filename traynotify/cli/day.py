@@ -37,7 +37,9 @@ def _day(text: str) -> date | None:
 
 
 @click.command(help=_("Start a timer, as in `timer 20m tea`. It comes through quiet mode."))
-@click.argument("words", nargs=-1, metavar="[DURATION [NAME] | list | cancel [NAME]]")
+@click.argument(
+    "words", nargs=-1, metavar="[DURATION [NAME] | until TIME [NAME] | list | cancel [NAME]]"
+)
 @json_option
 def timer(words: tuple[str, ...], as_json: bool) -> None:
     match words:

@@ -17,7 +17,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.parsing import quoted
 from traynotify.core.text import nearest
 from traynotify.desktop.advice import command_line
-from traynotify.i18n import N_, _, ngettext
+from traynotify.i18n import N_, _
 
 # A command's file is imported only when the command is used. `--help` keeps this order.
 _FILES = {
@@ -80,18 +80,37 @@ def traynotify() -> None:
     pass
 
 
-def _translate_click() -> None:
-    """click looks its own words up in gettext's global domain, which knows nothing of ours."""
-    for name in ("core", "decorators", "exceptions", "formatting", "parser", "types"):
-        vars(importlib.import_module(f"click.{name}")).update(_=_, ngettext=ngettext)
-
-
+_IN_OUR_WORDS = {
+    "Choose from:\n\t{choices}": N_("Choose from: {choices}."),
+    "Invalid value for {param_hint}: {message}": "{param_hint}: {message}",
+    "{value!r} is not a valid {number_type}.": N_("{value!r} is not a whole number."),
+    "{value!r} is not one of {choices}.": N_(
+        "{value!r} is not a choice here. Choose from: {choices}."
+    ),
+    "Option {name!r} does not take a value.": N_("{name} takes no value."),
+    "Option {name!r} requires an argument.": N_("{name} needs a value."),
+    "Got unexpected extra argument ({args})": N_("This is more than the command takes: {args}."),
+    "Got unexpected extra arguments ({args})": N_("This is more than the command takes: {args}."),
+    "Did you mean {possibility}?": N_("Did you mean {possibility}?"),
+}
 _CLICK_WORDS = (
     *(N_("Usage:"), N_("Options"), N_("Commands"), N_("Show this message and exit.")),
     *(N_("Missing argument"), N_("Missing option"), N_("Missing command.")),
     *(N_("No such command {name!r}."), N_("No such option {name!r}.")),
-    *(N_("Invalid value for {param_hint}: {message}"), N_("{value} is not in the range {range}.")),
 )
+
+
+def _translate_click() -> None:
+    """click looks its own words up in gettext's global domain, which knows nothing of ours."""
+
+    def ours(message: str) -> str:
+        return _(_IN_OUR_WORDS.get(message, message))
+
+    def counted(singular: str, plural: str, count: int) -> str:
+        return ours(singular if count == 1 else plural)
+
+    for name in ("core", "decorators", "exceptions", "formatting", "parser", "types"):
+        vars(importlib.import_module(f"click.{name}")).update(_=ours, ngettext=counted)
 
 
 def _explained(error: click.UsageError) -> str:
@@ -99,6 +118,12 @@ def _explained(error: click.UsageError) -> str:
     if isinstance(error, click.NoSuchOption) and error.possibilities:
         near = _("Did you mean {near}?").format(near=error.possibilities[0])
         message = f"{error.message} {near}"
+    if isinstance(error, click.BadParameter) and isinstance(
+        kind := getattr(error.param, "type", None), click.IntRange
+    ):
+        message = _("{name} takes a number from {least} to {most}.").format(
+            name=error.param and error.param.opts[0], least=kind.min, most=kind.max
+        )
     command = error.ctx.command_path if error.ctx else command_line()
     return f"{message} " + _("See `{command} --help`.").format(command=command)
 

@@ -1,8 +1,7 @@
 """reminder add, edit, rename, list, remove, enable and disable."""
 
-from collections.abc import Callable
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -15,11 +14,9 @@ from traynotify.app.commands.reminders import (
     RenameReminder,
     SwitchReminder,
 )
-from traynotify.cli.common import json_option, located, show
+from traynotify.cli.common import F, json_option, meant, show
 from traynotify.core.settings.schema import ICONS
 from traynotify.i18n import _
-
-F = TypeVar("F", bound=Callable[..., None])
 
 _OPTIONS = (
     click.option("--every", metavar="DURATION", help=_("How often it comes, such as 30m.")),
@@ -57,10 +54,10 @@ def _with_options(command: F) -> F:
     return reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)
 
 
-def _given(values: dict[str, Any]) -> dict[str, Any]:
+def _given(name: str, values: dict[str, Any]) -> dict[str, Any]:
     values["at"] = ", ".join(values["at"]) if values["at"] else None
-    values["sound"] = values["sound"] and located(values["sound"])
-    return {key: value for key, value in values.items() if value is not None}
+    given = {key: value for key, value in values.items() if value is not None}
+    return {key: meant(("reminders", name, key), value) for key, value in given.items()}
 
 
 @click.group(help=_("Add reminders of your own, or the presets eyes, stretch and posture."))
@@ -72,14 +69,14 @@ def reminder() -> None:
 @click.argument("name")
 @_with_options
 def add(name: str, **values: Any) -> None:
-    show(call(AddReminder(name=name, values=_given(values))))
+    show(call(AddReminder(name=name, values=_given(name, values))))
 
 
 @reminder.command(help=_("Change a reminder. The value none unsets an option."))
 @click.argument("name")
 @_with_options
 def edit(name: str, **values: Any) -> None:
-    if not (given := _given(values)):
+    if not (given := _given(name, values)):
         raise click.UsageError(_("Say what to change, such as --at 09:30."))
     show(call(EditReminder(name=name, values=given)))
 

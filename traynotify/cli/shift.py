@@ -6,8 +6,9 @@ import click
 
 from traynotify.app.client import call
 from traynotify.app.commands.shift import MoveShift, PreviewShift, ShiftStatus, StartShift
-from traynotify.cli.common import confirm, has_terminal, json_option, show
+from traynotify.cli.common import confirm, has_terminal, json_option, show, time_option
 from traynotify.core.errors import UserError
+from traynotify.core.meaning import TO_BED
 from traynotify.core.sleep.shift import Move
 from traynotify.i18n import _
 
@@ -18,10 +19,10 @@ def _plan_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--step", type=int, default=15, metavar="15|30", help=_("Minutes in each stage.")
         ),
-        click.option(
-            "--to", "target", required=True, metavar="TIME", help=_("The bedtime you want.")
+        time_option(
+            "--to", "target", required=True, unlikely=TO_BED, help=_("The bedtime you want.")
         ),
-        click.option("--from", "origin", metavar="TIME", help=_("When you go to bed now.")),
+        time_option("--from", "origin", unlikely=TO_BED, help=_("When you go to bed now.")),
     )
     for option in options:
         command = option(command)

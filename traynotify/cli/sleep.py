@@ -25,10 +25,11 @@ from traynotify.app.commands.sleep import (
 )
 from traynotify.app.words.nights import NightData
 from traynotify.cli import terminal
-from traynotify.cli.common import at_option, has_terminal, json_option, show
+from traynotify.cli.common import at_option, has_terminal, json_option, show, time_option
 from traynotify.cli.shift import shift
 from traynotify.cli.sleep_setup import setup
 from traynotify.core.errors import UserError
+from traynotify.core.meaning import RISING, TO_BED
 from traynotify.i18n import _
 
 
@@ -84,13 +85,13 @@ def diary(switch: str) -> None:
 
 
 @sleep.command(help=_("Say that you are getting ready for bed. Quiet mode goes on."))
-@at_option
+@at_option(TO_BED)
 def goodnight(at: str | None) -> None:
     show(call(Goodnight(at=at)))
 
 
 @sleep.command(help=_("Say that you are up. The night's quiet mode ends."))
-@at_option
+@at_option(RISING)
 @_answer_options
 def morning(**values: str | None) -> None:
     reply = call(Morning(**values))
@@ -132,8 +133,8 @@ def week(as_json: bool) -> None:
 
 @sleep.command(help=_('Correct a night, or add one. The value "none" clears a field.'))
 @click.argument("night")
-@click.option("--goodnight", metavar="TIME", help=_("When you began to get ready for bed."))
-@click.option("--morning", metavar="TIME", help=_("When you woke."))
+@time_option("--goodnight", unlikely=TO_BED, help=_("When you began to get ready for bed."))
+@time_option("--morning", unlikely=RISING, help=_("When you woke."))
 @_answer_options
 def edit(night: str, **values: str | None) -> None:
     show(call(EditNight(night, **values)))

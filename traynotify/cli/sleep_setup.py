@@ -9,8 +9,9 @@ from traynotify.app.commands.config import GetConfig, SetConfig
 from traynotify.app.commands.sleep import SleepSchedule
 from traynotify.app.words.names import limits_of_the_coach
 from traynotify.cli import terminal
-from traynotify.cli.common import confirm, has_terminal, show
+from traynotify.cli.common import confirm, has_terminal, meant, show
 from traynotify.core.errors import UserError
+from traynotify.core.meaning import TO_BED, check_time
 from traynotify.core.parsing import parse_time
 from traynotify.i18n import _
 
@@ -44,7 +45,7 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
         if may_ask and "weekend_bedtime" not in chosen:
             question = _("And on Friday and Saturday nights? (Enter for the same)")
             chosen["weekend_bedtime"] = _ask_time(question, required=False)
-    changes = {f"sleep.{key}": value for key, value in chosen.items()}
+    changes = {f"sleep.{key}": meant(("sleep", key), value) for key, value in chosen.items()}
     show(call(SleepSchedule(changes=changes)))
     terminal.say(f"\n{limits_of_the_coach()}\n")
     if changes and not yes and not _agrees():
@@ -72,6 +73,7 @@ def _ask_time(question: str, *, required: bool) -> str | None:
             question, default=None if required else "", show_default=False, prompt_suffix=" "
         )
         try:
+            check_time(answer, TO_BED)
             return answer if answer.strip() and parse_time(answer) else None
         except UserError as error:
             terminal.complain(error.problem)

@@ -2,7 +2,7 @@
 
 import click
 
-from traynotify.app.client import call
+from traynotify.app.client import call, open_files
 from traynotify.app.commands.water import (
     AddDrink,
     DeleteDrink,
@@ -11,7 +11,8 @@ from traynotify.app.commands.water import (
     ListDrinks,
     UndoDrink,
 )
-from traynotify.cli.common import at_option, json_option, show
+from traynotify.cli.common import at_option, json_option, show, time_option
+from traynotify.core.meaning import AWAKE, check_past_time
 from traynotify.i18n import _
 
 
@@ -22,12 +23,15 @@ from traynotify.i18n import _
     context_settings={"ignore_unknown_options": True},
 )
 @click.argument("words", nargs=-1, metavar="[AMOUNT]")
-@at_option
+@at_option()
 @click.option("--undo", is_flag=True, help=_("Take the last drink back."))
 @json_option
 def drink(words: tuple[str, ...], at: str | None, undo: bool, as_json: bool) -> None:
     if undo and (words or at is not None):
         raise click.UsageError(_("--undo takes back the last drink, so it takes no amount."))
+    if at:
+        service = open_files()
+        check_past_time(at, service.now.astimezone(service.zone))
     logging = Drink(words) if at is None else AddDrink(at, words)
     show(call(UndoDrink() if undo else logging), as_json)
 
@@ -44,7 +48,7 @@ def drinks(context: click.Context, day: str, as_json: bool) -> None:
 @drinks.command(help=_("Correct a drink's amount or time."))
 @click.argument("drink_id", metavar="ID")
 @click.argument("words", nargs=-1, metavar="[AMOUNT]")
-@click.option("--at", metavar="TIME", help=_("When it was."))
+@time_option("--at", unlikely=AWAKE, help=_("When it was."))
 def edit(drink_id: str, words: tuple[str, ...], at: str | None) -> None:
     show(call(EditDrink(drink_id, words, at)))
 

@@ -24,11 +24,16 @@ from traynotify.core.localtime import (
 )
 from traynotify.core.parsing import (
     EVERY_DAY,
+    LIST_MARK,
     RANGE_MARK,
+    is_24_hour,
     normalise,
+    other_half,
     parse_days,
     parse_time,
     quoted,
+    two_meanings,
+    write_clearly,
     write_time,
 )
 from traynotify.i18n import _
@@ -216,8 +221,11 @@ def _spans_between_days_off(hours: Hours, monday: date, zone: tzinfo) -> tuple[S
     return tuple(span for span in spans if span.start < span.end)
 
 
-def parse_hours(value: object) -> Hours:
-    """Read `9-12, 13-18`, `mon-fri 9-18; sat 10-14`, or an object from days to ranges."""
+def parse_hours(value: object, *, is_typed: bool = False) -> Hours:
+    """Read `9-12, 13-18`, `mon-fri 9-18; sat 10-14`, or an object from days to ranges.
+
+    A range such as `9-5` is refused if it `is_typed`. In a file it runs overnight, with a warning.
+    """
     if isinstance(value, Mapping):
         parts = [(parse_days(str(days)), _as_text(text)) for days, text in value.items()]
     else:
@@ -228,12 +236,15 @@ def parse_hours(value: object) -> Hours:
         if isinstance(value, Mapping) and text in ("", "off", "none"):
             continue
         previous_end = ZERO
-        for written in re.split(r" ?(?:[,;&]|\band\b) ?", text.strip(" ,;")):
-            start, end, doubt = _parse_range(written, previous_end)
+        for written in (listed := re.split(LIST_MARK, text.strip(" ,;"))):
+            start, end = _parse_range(written)
+            if meant := _likelier(written, start, end, previous_end, is_typed and len(listed) == 1):
+                if is_typed and any(map(other_half, re.split(RANGE_MARK, written))):
+                    raise two_meanings(written, _spelt(*meant), _spelt(start, end))
+                doubts.append(_doubt(written, start, end, meant))
             ranges.update((day * DAY + start, day * DAY + end) for day in days)
-            doubts += [doubt] if doubt and doubt not in doubts else []
             previous_end = end
-    return Hours(tuple(sorted(ranges)), tuple(doubts))
+    return Hours(tuple(sorted(ranges)), tuple(dict.fromkeys(doubts)))
 
 
 def _as_text(value: object) -> str:
@@ -251,8 +262,8 @@ def _split_by_days(text: str) -> list[tuple[frozenset[int], str]]:
     return parts
 
 
-def _parse_range(text: str, previous_end: timedelta) -> tuple[timedelta, timedelta, str]:
-    """Return the start and end after midnight, and a warning if it looks like a slip."""
+def _parse_range(text: str) -> Range:
+    """The start and the end after midnight, as written."""
     ends = re.split(RANGE_MARK, text)
     if len(ends) != 2 or not all(ends):
         raise UserError(
@@ -268,28 +279,54 @@ def _parse_range(text: str, previous_end: timedelta) -> tuple[timedelta, timedel
                 value=quoted(text)
             )
         )
-    if "p" in last and _could_be_afternoon(first) and start + HALF_DAY < end:
+    if "p" in last and other_half(first) and start + HALF_DAY < end:
         start += HALF_DAY  # "1-5pm"
-    if end > start:
-        after_lunch = _could_be_afternoon(first) and end < HALF_DAY <= previous_end
-        meant = f"{_clock(start + HALF_DAY)}-{_clock(end + HALF_DAY)}"
-        doubt = _("{value} runs from {start} to {end} in the morning. Did you mean {meant}?")
-        is_doubtful = after_lunch
-    else:
+    return start, end if end > start else end + DAY
+
+
+def _likelier(
+    text: str,
+    start: timedelta,
+    end: timedelta,
+    previous_end: timedelta,
+    may_be_all_day: bool = False,
+) -> Range | None:
+    """What the range is on a 12-hour clock, if that is as likely as what is written."""
+    first, last = re.split(RANGE_MARK, text)
+    if end > DAY:
         # A padded end, as in 11:00-02:00, is meant as written unless it leaves no time to sleep.
-        unclear = _could_be_afternoon(last) or (start - end < 6 * HOUR and last[-1].isdigit())
-        is_doubtful = unclear and end < HALF_DAY and start < end + HALF_DAY
-        meant = f"{first}-{_clock(end + HALF_DAY)}"
-        doubt = _(
-            "{value} runs overnight, from {start} to {end} the next day. Did you mean {meant}?"
-        )
-        end += DAY
-    doubt = doubt.format(value=quoted(text), start=_clock(start), end=_clock(end), meant=meant)
-    return start, end, doubt if is_doubtful else ""
+        is_padded = not other_half(last) or (is_24_hour(first) and len(last) == 5)
+        unclear = not is_padded or (end - start > 18 * HOUR and last[-1].isdigit())
+        if unclear and start < end - HALF_DAY <= DAY:
+            return start, end - HALF_DAY  # "9-5"
+        is_night = other_half(first) and "a" in last and start + HALF_DAY < end
+        return (start + HALF_DAY, end) if is_night else None  # "10-6am"
+    if other_half(first) and other_half(last) and end < HALF_DAY:
+        after_lunch = previous_end >= HALF_DAY and len(first) < 5
+        if after_lunch or start < 5 * HOUR:
+            return start + HALF_DAY, end + HALF_DAY  # "1-5"
+        if may_be_all_day and len(first) < 5:
+            return start, end + HALF_DAY  # "8-11"
+    return None
 
 
-def _could_be_afternoon(written: str) -> bool:
-    return re.fullmatch(r"(?:[1-9]|1[01])(?:[:.][0-9]{2})?", written) is not None
+def _doubt(text: str, start: timedelta, end: timedelta, meant: Range) -> str:
+    doubt = (
+        _("{value} runs overnight, from {start} to {end} the next day. Did you mean {meant}?")
+        if end > DAY
+        else _("{value} runs from {start} to {end} in the morning. Did you mean {meant}?")
+    )
+    return doubt.format(
+        value=quoted(text), start=_clock(start), end=_clock(end), meant="-".join(map(_clock, meant))
+    )
+
+
+def _spelt(start: timedelta, end: timedelta) -> str:
+    """In a way that no command refuses."""
+    ends = [_clock(start), _clock(end)]
+    if _likelier("-".join(ends), start, end, ZERO):
+        ends = [write_clearly(time_at(each)) for each in (start, end)]
+    return "-".join(ends)
 
 
 def _clock(offset: timedelta) -> str:

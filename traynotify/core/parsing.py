@@ -5,7 +5,7 @@ import unicodedata
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of, on_day
+from traynotify.core.localtime import DAY, HOUR, day_of, on_day, since_midnight, time_at
 from traynotify.core.text import plain
 from traynotify.i18n import _
 
@@ -13,6 +13,7 @@ LONGEST_VALUE = 500
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 EVERY_DAY = frozenset(range(7))
 RANGE_MARK = r"\s*(?:-+|~|\bto\b|\buntil\b)\s*"
+LIST_MARK = r" ?(?:[,;&]|\band\b) ?"
 
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-") | {ord("〜"): "~", ord("、"): ","}
 _UNIT_SECONDS = {
@@ -55,10 +56,16 @@ def quoted(value: object) -> str:
     return f'"{plain(str(value), 60)}"'
 
 
+def two_meanings(text: str, *spellings: str) -> UserError:
+    message = _("{value} can be read in more than one way. Write {one} or {other}.")
+    one, other = ", ".join(spellings[:-1]), spellings[-1]
+    return UserError(message.format(value=quoted(text), one=one, other=other))
+
+
 def parse_duration(text: str) -> timedelta:
     """Read `45`, `45 min`, `1h30m`, `1.5 hours` or `1:30`. A bare number is minutes."""
     rest = normalise(text)
-    if short := re.fullmatch(r"([0-9]{1,3}) ?[:h] ?([0-5][0-9])", rest):
+    if short := re.fullmatch(r"([0-9]{1,3}) ?(?::|h|hrs?|hours?) ?([0-5][0-9])", rest):
         return timedelta(hours=int(short[1]), minutes=int(short[2]))
     # Three decimals are refused, since "1,000" may be one or a thousand.
     number = r"[0-9]{1,6}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}"
@@ -107,6 +114,29 @@ def write_time(value: time) -> str:
     return value.isoformat("seconds" if value.second else "minutes")
 
 
+def write_clearly(value: time) -> str:
+    """From 10:00 to 12:59, no leading zero says which half of the day it is."""
+    return write_time(value) + {10: "am", 11: "am", 12: "pm"}.get(value.hour, "")
+
+
+def is_24_hour(text: str) -> bool:
+    """Whether it shows that its writer counts the hours to 24."""
+    return re.match(r"0|(?:1[3-9]|2[0-4])(?![0-9])|[0-9]{4}|[0-9:.]+ ?(?:h|uhr)", text) is not None
+
+
+def other_half(text: str) -> time | None:
+    """The time that `5` or `10:30` means if it does not mean what `parse_time` reads."""
+    if re.fullmatch(r"(?:[1-9]|1[0-2])(?:[:.][0-5][0-9])?|[1-9][0-5][0-9]", normalise(text)):
+        return time_at(since_midnight(parse_time(text)) + 12 * HOUR)
+    return None
+
+
+def split_times(text: str) -> list[str]:
+    """The parts of `08:00, 20:00`, `8am and 8pm` or `8:00 20:00`."""
+    clean = re.sub(r"(:[0-9]{2}|[ap]m) (?=[0-9])", r"\1,", normalise(text))
+    return [part for part in re.split(LIST_MARK, clean) if part] or [text]
+
+
 def parse_date(text: str) -> date:
     """Read `2026-03-02`. Day-first and month-first forms are refused, as either could be meant."""
     if found := re.fullmatch(
@@ -119,6 +149,17 @@ def parse_date(text: str) -> date:
     raise UserError(
         _("{value} is not a date. Write it like 2026-03-02.").format(value=quoted(text))
     )
+
+
+def named_day(text: str, today: date, tomorrow: date) -> date | None:
+    """`today`, `tomorrow` or the next such weekday. At 00:30, tomorrow is when one gets up."""
+    word = normalise(text)
+    if (weekday := parse_weekday(word.removeprefix("next "))) is None:
+        return {"today": today, "tomorrow": tomorrow}.get(word)
+    day = tomorrow + (weekday - tomorrow.weekday()) % 7 * DAY
+    if word.startswith("next ") and day.isocalendar().week == today.isocalendar().week:
+        raise two_meanings(text, str(day), str(day + 7 * DAY))
+    return day
 
 
 def parse_days(text: str) -> frozenset[int]:

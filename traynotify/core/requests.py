@@ -1,25 +1,30 @@
 """From a command's words to its event, so that a scenario's step means what the command means."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, time, timedelta
 
 from traynotify.core import events
 from traynotify.core.amounts import checked, parse_amount
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of, on_day
+from traynotify.core.meaning import check_length
 from traynotify.core.parsing import (
+    named_day,
     normalise,
+    other_half,
     parse_date,
     parse_duration,
     parse_switch,
     parse_time,
-    parse_weekday,
+    two_meanings,
+    write_clearly,
 )
-from traynotify.core.settings.kinds import BREAK, duration
+from traynotify.core.settings.kinds import BREAK, Kind, duration
 from traynotify.core.settings.reading import LONGEST_NAME
-from traynotify.core.text import matching_name, plain
+from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
 VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")
@@ -27,6 +32,8 @@ VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink
 _SNOOZE = duration("1s", "24h")
 _PAUSE = duration("1s", "365d")
 TIMER = duration("1s", "7d")
+_PART_OF_A_TIME = r"(?i)^(?:[0-9½]|[ap]\.?m\b|o.clock|and )|\b(?:at|till|until|hours?)$"
+"""What is left of `5 pm`, `1 30` or `leave at 5` without the number, and so is no name."""
 
 
 def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event:
@@ -41,7 +48,7 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
         case "pause":
             return _pause(normalise(text), context)
         case "timer":
-            return timer(words)
+            return timer(words, context)
         case "break":
             return guided_break(words, context)
         case "quiet":
@@ -63,13 +70,16 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
 def _snooze(words: Sequence[str], context: Context) -> events.Snooze:
     """Either part may be missing, and a duration may be several words: `water 1 h`."""
     name, length = _name_and_length(words, context)
-    return events.Snooze((name,) if name else (), _SNOOZE.read(length) if length else None)
+    return events.Snooze(
+        (name,) if name else (), _length(_SNOOZE, length, context) if length else None
+    )
 
 
 def guided_break(words: Sequence[str], context: Context) -> events.StartBreak | events.LeaveBreak:
     if (word := " ".join(words).lower()) in ("skip", "later"):
         return events.LeaveBreak(later=word == "later")
     name, length = _name_and_length(words, context)
+    check_length(length)
     return events.StartBreak(name, BREAK.read(length) if length else None)
 
 
@@ -81,15 +91,15 @@ def _name_and_length(words: Sequence[str], context: Context) -> tuple[str, str]:
         for size in range(1, min(len(words), LONGEST_NAME) + 1)
     ]
     named = [(name, rest) for name, rest in splits if matching_name(name, known)]
-    if not _is_duration(" ".join(words)):  # the name may come last, as a timer's may
+    if not _is_length(" ".join(words)):  # the name may come last, as a timer's may
         named += [(rest, head) for head, rest in splits if rest and matching_name(rest, known)]
-    whole = [(name, rest) for name, rest in named if not rest or _is_duration(rest)]
-    misspelt = [(name, rest) for name, rest in splits[:1] if name[:1].isalpha()]
+    whole = [(name, rest) for name, rest in named if not rest or _is_length(rest)]
+    misspelt = [(name, rest) for name, rest in splits[:1] if name[:1].isalpha() and name != "until"]
     return next(iter(whole + named + misspelt), ("", " ".join(words)))
 
 
-def timer(words: Sequence[str]) -> events.StartTimer:
-    """`20m tea`, `tea 20m` or `1 h 30 min`: the longest duration at either end, and a name."""
+def timer(words: Sequence[str], context: Context) -> events.StartTimer:
+    """`20m tea`, `tea 1 h 30 min` or `until 17:00 leave`: the longest length at either end, and a name."""
     text = " ".join(words)
     normalise(text)  # refuses what is too long to try every split of
     words = text.split()
@@ -100,23 +110,42 @@ def timer(words: Sequence[str]) -> events.StartTimer:
     ]
     # In `2 eggs 5m`, the bare number belongs to the name.
     for length, name in sorted(splits, key=lambda split: "".join(split[0]).isdigit()):
-        if _is_duration(" ".join(length)):
-            return events.StartTimer(TIMER.read(" ".join(length)), " ".join(name))
+        is_cut_short = "".join(length).isdigit() and re.search(_PART_OF_A_TIME, " ".join(name))
+        if _is_length(" ".join(length)) and not is_cut_short:
+            return events.StartTimer(_length(TIMER, " ".join(length), context), " ".join(name))
     raise UserError(_("Say how long, such as 20m."), "timer 20m tea")
 
 
-def _is_duration(text: str) -> bool:
+def _is_length(text: str) -> bool:
     with suppress(UserError):
-        parse_duration(text)
+        (parse_time if text.startswith("until ") else parse_duration)(text.removeprefix("until "))
         return True
     return False
 
 
+def _length(kind: Kind, text: str, context: Context) -> timedelta:
+    """`20m`, or `until 17:00`."""
+    if not text.startswith("until "):
+        check_length(text, may_be_until=True)
+        length: timedelta = kind.read(text)
+        return length
+
+    def until(at: time) -> timedelta:
+        today = day_of(context.now, context.zone)
+        ends = (on_day(day, at, context.zone) for day in (today, today + DAY))
+        return next(end for end in ends if end > context.now) - context.now
+
+    at = parse_time(clock := text.removeprefix("until "))
+    if (other := other_half(clock)) and until(other) < until(at):
+        raise two_meanings(clock, write_clearly(other), write_clearly(at))
+    return until(at)
+
+
 def _day_of_pause(text: str, context: Context) -> date | None:
-    """A date, or the next weekday of that name whose morning is still ahead."""
-    if (weekday := parse_weekday(text.removeprefix("next "))) is not None:
-        first = context.hours.next_morning(context.now, context.zone)
-        return first + (weekday - first.weekday()) % 7 * DAY
+    """A weekday is the next of that name whose morning is still ahead."""
+    morning = context.hours.next_morning(context.now, context.zone)
+    if day := named_day(text, day_of(context.now, context.zone), morning):
+        return day
     looks_like_a_date = "-" in text or "/" in text or text.count(".") > 1
     return parse_date(text) if looks_like_a_date and not text.endswith(("m", "m.")) else None
 
@@ -129,14 +158,4 @@ def _pause(text: str, context: Context) -> events.Pause:
         return events.Pause()
     if text.startswith("until ") and (day := _day_of_pause(rest, context)):
         return events.Pause(until_day=day)
-    if text.startswith("until "):
-        today, at = day_of(context.now, context.zone), parse_time(rest)
-        ends = (on_day(day, at, context.zone) for day in (today, today + DAY))
-        return events.Pause(next(end for end in ends if end > context.now) - context.now)
-    if ":" in rest:  # 1:30 may be a length or a time of day
-        raise UserError(
-            _('Write "until {value}" for a time of day, or a duration such as 1h30m.').format(
-                value=plain(rest, 20)
-            )
-        )
-    return events.Pause(_PAUSE.read(rest))
+    return events.Pause(_length(_PAUSE, text.removeprefix("for "), context))

@@ -7,6 +7,7 @@ import threading
 import time
 
 from traynotify.core.text import plain
+from traynotify.desktop.advice import how_to_answer
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
 from traynotify.i18n import _
 
@@ -69,7 +70,5 @@ class TerminalNotifier:
 
 
 def _introduction() -> str:
-    return _(
-        "There is no desktop, so reminders are printed in the terminal. "
-        "Answer them with traynotify done or traynotify snooze."
-    )
+    cause = _("There is no desktop, so reminders are printed in the terminal.")
+    return f"{cause} {how_to_answer()}"

@@ -183,7 +183,7 @@ def test_a_failed_send_is_retried_and_then_reported_without_the_address(rig, rou
     (problem,) = map(in_full, rig.service.problems())
     assert len(web.requests) == 4
     assert "phone was not sent. The server answered with the status 500." in problem
-    assert rig.call("forward.list").warnings == [problem]
+    assert [*map(in_full, rig.call("forward.list").warnings)] == [problem]
     ours = [each.getMessage() for each in caplog.records if each.name.startswith("traynotify")]
     assert len(ours) == 3
     shown = [ours, problem, repr(rig.call("forward.list"))]

@@ -49,7 +49,7 @@ class StartTimer(StateChange[list[TimerData]], frozen=True, tag="timer.start"):
     """From a field of its own, so that no part of it is taken for the length."""
 
     async def run(self, service: Service) -> Reply[list[TimerData]]:
-        event = requests.timer(self.words)
+        event = requests.timer(self.words, service.context)
         event = events.StartTimer(event.duration, self.name or event.name)
         name = name_for(event.name, service.context)
         service.send(event)

@@ -25,8 +25,7 @@ class Appearance(Struct, frozen=True):
 
 
 def not_due(name: str) -> UserError:
-    message = _("{name} is not due. `traynotify status` says when it comes.")
-    return UserError(message.format(name=name))
+    return UserError(_("{name} is not due.").format(name=name), "status")
 
 
 class Reminder(ABC):

@@ -48,8 +48,8 @@ def start(wish: str, length: timedelta, context: Context) -> None:
 def cancel(name: str, context: Context) -> None:
     timers = context.state.countdowns
     if not (found := matching_name(name, timers)):
-        message = _("There is no timer named {name}. `traynotify timer list` shows them.")
-        raise UserError(message.format(name=plain(name, LONGEST_NAME)))
+        message = _("There is no timer named {name}.")
+        raise UserError(message.format(name=plain(name, LONGEST_NAME)), "timer list")
     del timers[found]
 
 

@@ -10,6 +10,7 @@ from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, SECOND
+from traynotify.core.meaning import check_length
 from traynotify.core.parsing import parse_duration, write_duration
 from traynotify.desktop.advice import in_full
 from traynotify.features.forwarding import ledger_path, topics
@@ -81,6 +82,7 @@ def draft(
     when = when or ("unanswered" if escalate_after else "always")
     if escalate_after and when != "unanswered":
         raise UserError(_("--escalate-after goes with --when unanswered. Leave one of them out."))
+    check_length(escalate_after or USUAL_DELAY)
     delay = parse_duration(escalate_after or USUAL_DELAY)
     if not SECOND <= delay <= 7 * DAY:
         raise UserError(_("--escalate-after must be from 1 second to 7 days."))

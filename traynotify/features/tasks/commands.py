@@ -1,7 +1,7 @@
 """Listing, adding, finishing and archiving tasks."""
 
 import re
-from datetime import date
+from datetime import date, time
 from functools import partial
 from itertools import groupby
 from typing import Literal, TypedDict
@@ -11,7 +11,8 @@ from traynotify.app.feature import Host
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
-from traynotify.core.parsing import parse_weekday, quoted
+from traynotify.core.meaning import AWAKE, check_time
+from traynotify.core.parsing import named_day, normalise, quoted
 from traynotify.core.text import plain
 from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.tasks import edits, words
@@ -80,20 +81,18 @@ class AddTask(FileChange[NamedTask], frozen=True, tag="tasks.add"):
     async def run(self, host: Host) -> Reply[NamedTask]:
         board = await _ready_to_edit(host)
         file, now = next(each for each in FILES if each.startswith(self.to)), board.local_now
-        when = parse_due(_with_date(self.due, now.date())) if self.due else (None, None)
+        when = _due(self.due, now.date(), host.today + DAY) if self.due else (None, None)
         task = await board.edit(partial(edits.add, board.folder, file, self.text, when, now))
         name = board.contents.names.get(file, file)
         message = _("Added to {file}: {title}").format(file=name, title=task.title)
         return Reply(message, _described(task), board.contents.warnings)
 
 
-def _with_date(due: str, today: date) -> str:
-    """A weekday is the next one, or today."""
-    word, rest = re.split("^([A-Za-z]*)", due.strip(), maxsplit=1)[1:]
-    ahead = {"today": 0, "tomorrow": 1}.get(word.lower())
-    if (weekday := parse_weekday(word.lower())) is not None:
-        ahead = (weekday - today.weekday()) % 7
-    return due.strip() if ahead is None else f"{today + ahead * DAY}{rest}"
+def _due(text: str, today: date, tomorrow: date) -> tuple[date | None, time | None]:
+    word, rest = re.split("^((?:next )?[a-z]*)", normalise(text), maxsplit=1)[1:]
+    dated = f"{day}{rest}" if (day := named_day(word, today, tomorrow)) else text
+    check_time(dated, AWAKE)
+    return parse_due(dated)
 
 
 class FinishTask(FileChange[NamedTask], frozen=True, tag="tasks.done"):
