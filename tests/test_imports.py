@@ -1,9 +1,11 @@
 """What imports what, and what the tray holds."""
 
 import json
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import grimp
 import pytest
@@ -50,3 +52,9 @@ def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tm
     libraries = {each for each in libraries if not each.startswith("_sysconfigdata")}
     libraries -= {"typing_extensions", "tzdata"}  # msgspec and zoneinfo take them if they can
     assert libraries == {"traynotify", "msgspec", "jeepney", "schedule", "platformdirs", "tzlocal"}
+
+
+def test_no_private_module_is_imported():
+    private = re.compile(r"^\s*(?:import|from) (?:\w+\.)*_[a-z]\w*", re.MULTILINE)
+    sources = (Path(__file__).parents[1] / "traynotify").rglob("*.py")
+    assert [found for each in sources for found in private.findall(each.read_text("utf-8"))] == []

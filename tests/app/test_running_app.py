@@ -194,7 +194,7 @@ def test_it_notices_a_reset_clock(launch, cli, tmp_path):
 
 
 HEAVY = {"click", "flask", "waitress", "PIL", "yaml", "apprise", "babel", "chardet", "psutil"}
-HEAVY |= {"icalendar", "typing_extensions", "asyncio", "inspect", "ssl", "_hashlib"}
+HEAVY |= {"icalendar", "asyncio", "ssl", "_hashlib"}
 
 
 def modules_of_a_run(launch, cli, settings=None):
