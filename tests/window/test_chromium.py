@@ -14,7 +14,6 @@ from tests.window.browsing import Window, press, see, watched
 from traynotify.core.localtime import DAY
 from traynotify.store.paths import Folders
 from traynotify.window.browser import write_redirect
-from traynotify.window.hours_grid import FIELDS
 
 pytestmark = pytest.mark.desktop
 

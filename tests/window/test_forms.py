@@ -6,7 +6,6 @@ from flask import Flask
 from tests.window.browsing import press, refresh, see
 from tests.window.visitor import choose, setting
 from traynotify.app.client import open_files
-from traynotify.window.edit import Edit
 from traynotify.window.plain_words import without_terminal
 
 

@@ -12,7 +12,6 @@ from traynotify.core.settings.schema import dotted_keys
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import LANGUAGES
-from traynotify.window.hours_grid import FIELDS
 from traynotify.window.labels import LABELS
 
 

@@ -15,7 +15,7 @@ class Page(HTMLParser):
         super().__init__()
         self.status, self.markup = response.status_code, response.text.replace(ACCESS.path, "")
         self.values, self.tags = {}, []
-        self._open_field = None
+        self._open_field, self._in_template = None, False
         self.feed(self.markup)
 
     def handle_starttag(self, tag, attributes):
@@ -25,18 +25,22 @@ class Page(HTMLParser):
             attributes.get("type") in ("checkbox", "radio") and "checked" not in attributes
         )
         blank = "on" if attributes.get("type") == "checkbox" else ""
-        if tag == "input" and not is_unticked:
+        if tag == "template" or self._in_template:
+            self._in_template = True
+        elif tag == "input" and not is_unticked:
             self.values.setdefault(attributes["name"], []).append(attributes.get("value", blank))
         elif tag in ("select", "textarea"):
             self._open_field = attributes["name"]
+            self.values.setdefault(self._open_field, []).append("")
         elif tag == "option" and "selected" in attributes:
-            self.values[self._open_field] = [attributes["value"]]
+            self.values[self._open_field][-1] = attributes["value"]
 
     def handle_data(self, data):
         if self.lasttag == "textarea" and self._open_field:
-            self.values[self._open_field] = [data.replace("\n", "\r\n")]
+            self.values[self._open_field][-1] = data.replace("\n", "\r\n")
 
     def handle_endtag(self, tag):
+        self._in_template &= tag != "template"
         if tag in ("select", "textarea"):
             self._open_field = None
 

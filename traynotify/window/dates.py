@@ -1,39 +1,47 @@
-"""Dates as the pages show them, and times as their fields hold them."""
+"""Dates, and the names of days and units, as the user's language and region write them."""
 
-from datetime import date, time
+from datetime import date
+from functools import cache
 
-from traynotify.core import wording
+from babel import Locale, UnknownLocaleError
+from babel.dates import format_date, format_interval, format_skeleton
+from babel.units import get_unit_name
+
 from traynotify.core.localtime import DAY
-from traynotify.core.parsing import write_time
-from traynotify.i18n import N_, _, conventions, language
-
-_MONTHS = (
-    *(N_("Jan"), N_("Feb"), N_("Mar"), N_("Apr"), N_("May"), N_("Jun")),
-    *(N_("Jul"), N_("Aug"), N_("Sep"), N_("Oct"), N_("Nov"), N_("Dec")),
-)
+from traynotify.i18n import conventions, language
+from traynotify.i18n.system import system_locale
 
 
 def month_name(day: date) -> str:
-    return _(_MONTHS[day.month - 1])
+    return format_date(day, "LLL", _locale())
 
 
 def month_and_year(day: date) -> str:
-    return _("{month} {year}").format(month=month_name(day), year=day.year)
-
-
-def day_and_month(day: date) -> str:
-    return _("{day} {month}").format(day=day.day, month=month_name(day))
+    return format_skeleton("yMMM", day, locale=_locale())
 
 
 def named_day(day: date) -> str:
-    return _("{weekday}, {date}").format(
-        weekday=wording.weekday(day.weekday()), date=day_and_month(day)
-    )
+    return format_skeleton("MMMEd", day, locale=_locale())
 
 
-def span(first: date, last: date, today: date) -> str:
-    text = " – ".join(map(day_and_month, sorted({first, last})))
-    return text if last.year == today.year else f"{text} ({last.year})"
+def with_year(day: date) -> str:
+    return format_skeleton("yMMMd", day, locale=_locale())
+
+
+def span(first: date, last: date, today: date | None = None) -> str:
+    """Without the year, if that is `today`'s."""
+    if first == last:
+        return with_year(first)
+    skeleton = "MMMd" if today and first.year == last.year == today.year else "yMMMd"
+    return format_interval(first, last, skeleton, locale=_locale())
+
+
+def weekday_name(number: int) -> str:
+    return str(_locale().days["stand-alone"]["wide"][number])
+
+
+def unit_name(unit: str) -> str:
+    return get_unit_name(f"duration-{unit}", "long", _locale()) or unit
 
 
 def days_from(first: date, last: date) -> list[date]:
@@ -44,17 +52,17 @@ def week_order() -> list[int]:
     return [(conventions().first_weekday + offset) % 7 for offset in range(7)]
 
 
-def typed_time(at: time, *, twelve_hours: bool = False) -> str:
-    """On the user's clock, and short enough for a field. `typed.clock` reads it back."""
-    if at.second or not (twelve_hours or conventions().twelve_hours):
-        return write_time(at)
-    minutes = f":{at.minute:02}" if at.minute or language() != "en" else ""
-    return half_days()[at.hour >= 12].format(time=f"{at.hour % 12 or 12}{minutes}")
+def _locale() -> Locale:
+    return _locale_for(language())
 
 
-def half_days() -> tuple[str, str]:
-    return ("{time}am", "{time}pm") if language() == "en" else (_("{time} AM"), _("{time} PM"))
-
-
-def example_range() -> str:
-    return f"{typed_time(time(9))}-{typed_time(time(18))}"
+@cache
+def _locale_for(chosen: str) -> Locale:
+    """The system's region counts if it speaks that language. Plain English is the world's."""
+    plain = Locale.parse("en_001" if chosen == "en" else chosen)
+    try:
+        regional = Locale.parse(system_locale().times.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        return plain
+    is_same = (regional.language, regional.script) == (plain.language, plain.script)
+    return regional if is_same and regional.territory and not regional.variant else plain

@@ -1,7 +1,6 @@
 """One day of the history: its drinks, and what became of its reminders with a time."""
 
 from datetime import date
-from functools import partial
 
 import msgspec
 from flask import Blueprint, abort, request
@@ -22,9 +21,10 @@ from traynotify.core.reminders.occurrences import KEPT_FOR
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
 from traynotify.store.history import Drink
-from traynotify.window import dates, typed
-from traynotify.window.edit import Edit
-from traynotify.window.pages import Errors, attempt, field_errors, files, go_to, page, tell
+from traynotify.window import dates
+from traynotify.window.forms.controls import Amount, Time
+from traynotify.window.forms.form import Field, Form
+from traynotify.window.pages import attempt, files, go_to, page, tell
 
 routes = Blueprint("day", __name__, url_prefix="/history/day")
 
@@ -43,7 +43,7 @@ class TimedRow(Struct, frozen=True):
 class DrinkRow(Struct, frozen=True):
     id: str
     name: str
-    edit: Edit
+    form: Form
 
 
 def timed_rows(day: date) -> list[TimedRow]:
@@ -76,12 +76,11 @@ def drink_name(drink: Drink) -> str:
     return _("{amount} at {time}").format(amount=amount, time=wording.clock(drink.at))
 
 
-def amount_words(text: str) -> list[str]:
-    """An empty field has none, and so stands for a glass."""
-    if not text.strip():
-        return []
+def amount_field(ml: int | None = None) -> Field:
+    """Left empty, it stands for a glass."""
     water = files().settings.water
-    return typed.amount_within(text, water.unit, DRINK_LIMITS, water.glass).split()
+    control = Amount(water.unit, DRINK_LIMITS, water.glass)
+    return Field("amount", control, ml, _("Amount"), placeholder=control.parts(water.glass)[0])
 
 
 def _day(text: str) -> date:
@@ -97,66 +96,51 @@ def choose() -> ResponseReturnValue:
 
 
 @routes.get("/<day>")
-def show(day: str, errors: Errors | None = None, sent: str = "") -> ResponseReturnValue:
-    """`errors` are about the drink with the id `sent`, or else about a new one."""
+def show(day: str, refused: Form | None = None) -> ResponseReturnValue:
     service, shown = files(), _day(day)
     listed, water = drinks.of_day(service, shown), service.settings.water
     return page(
         "day.html",
-        errors,
+        refused.errors if refused else None,
         day=shown,
         today=service.today,
         title=dates.named_day(shown),
         before=shown - DAY,
         after=shown + DAY if shown < service.today else None,
-        sent=sent,
-        drinks=[_row(each, is_sent=each.id == sent) for each in listed],
+        new=_form(None, refused),
+        drinks=[DrinkRow(each.id, drink_name(each), _form(each, refused)) for each in listed],
         total=show_amount(sum(each.ml for each in listed), water.unit),
-        glass=show_amount(water.glass, water.unit),
         is_logging=water.log,
         timed=timed_rows(shown),
         troubles=service.history.troubles(),
     )
 
 
-def _row(drink: Drink, *, is_sent: bool) -> DrinkRow:
-    stored = {
-        "at": dates.typed_time(drink.at.time().replace(second=0, microsecond=0)),
-        "amount": show_amount(drink.ml, files().settings.water.unit),
-    }
-    return DrinkRow(drink.id, drink_name(drink), Edit(stored, None if is_sent else stored))
+def _form(drink: Drink | None, refused: Form | None = None, *, is_sent: bool = False) -> Form:
+    prefix = f"{drink.id if drink else 'new'}-"
+    if refused and refused.prefix == prefix:
+        return refused
+    at = drink.at.time().replace(second=0, microsecond=0) if drink else None
+    when = Field("at", Time(), at, _("Time"), missing=_("Choose a time."))
+    return Form([when, amount_field(drink.ml if drink else None)], is_sent=is_sent, prefix=prefix)
 
 
-def _moment(day: date, text: str) -> str:
-    """A bare time is within `day`. `3` is the afternoon's, unless that is the less likely."""
-    if "-" in text:  # it has a date
-        return read_moment(files(), typed.with_clocks(text), day).isoformat()
-    service, readings = files(), [typed.clock(text)]
-    later = typed.afternoon(text)
-    if later and (int(readings[0][:2]) < 10 or text.strip().isdigit()):  # 10:30 is as printed
-        readings.append(later)
-    past, refusals = [], []
-    for reading in readings:
-        try:
-            past.append(read_moment(service, reading, day))
-        except UserError as error:
-            refusals.append(error)
-    if not past:
-        raise refusals[0]
-    in_hours = (at for at in past if service.settings.hours.span_at(at, service.zone))
-    return next(in_hours, past[0]).isoformat()
-
-
-def _mistakes(day: date, values: dict[str, str]) -> Errors:
-    return field_errors(values, {"at": partial(_moment, day), "amount": amount_words})
+def _moment(form: Form, day: date) -> str | None:
+    """The time within `day`, if one was chosen."""
+    try:
+        chosen = form.changes.get("at")
+        return read_moment(files(), chosen, day).isoformat() if chosen else None
+    except UserError as error:
+        form.refuse("at", str(error))
+        return None
 
 
 @routes.post("/<day>/drinks")
 def add_drink(day: str) -> ResponseReturnValue:
-    at, amount = request.form["at"], request.form["amount"]
-    if errors := _mistakes(_day(day), {"at": at, "amount": amount}):
-        return show(day, errors)
-    attempt(AddDrink(_moment(_day(day), at), amount_words(amount)))
+    form = _form(None, is_sent=True)
+    if not (at := _moment(form, _day(day))) or form.errors:
+        return show(day, form)
+    attempt(AddDrink(at, (form.values["amount"] or "").split()))
     return go_to(".show", day=day)
 
 
@@ -167,13 +151,12 @@ def correct_drink(day: str, drink_id: str) -> ResponseReturnValue:
     except UserError:
         tell(_("That drink was deleted meanwhile."), "bad")
         return go_to(".show", day=day)
-    edit = _row(drink, is_sent=True).edit
-    changes = edit.changes
-    if errors := edit.conflicts | _mistakes(drink.day, changes):
-        return show(drink.day.isoformat(), errors, drink.id)
-    if changes:
-        at = _moment(drink.day, changes["at"]) if "at" in changes else None
-        words = amount_words(changes["amount"] or "1 glass") if "amount" in changes else []
+    form = _form(drink, is_sent=True)
+    at = _moment(form, drink.day)
+    if form.errors:
+        return show(drink.day.isoformat(), form)
+    if form.changes:
+        words = (form.values["amount"] or "1 glass").split() if "amount" in form.changes else []
         attempt(EditDrink(drink.id, words, at))
     else:
         tell(_("Nothing was changed."))

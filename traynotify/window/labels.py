@@ -19,7 +19,7 @@ SECTIONS = {
 # The label, and perhaps a hint. A reminder's keys stand without its name.
 LABELS: dict[str, tuple[str, ...]] = {
     "hours": (N_("Hours"),),
-    "days_off": (N_("Days off"), N_("Add one day or several. Untick one to remove it.")),
+    "days_off": (N_("Days off"), N_("For a single day, leave the last day empty.")),
     "zone": (N_("Time zone"),),
     "snooze": (N_("Snooze for"),),
     "away_after": (N_("Count a break after"), N_("Time without keyboard or mouse.")),
@@ -35,12 +35,17 @@ LABELS: dict[str, tuple[str, ...]] = {
     "hold.limit": (N_("Wait at most"),),
     "hold.delay": (N_("Gap after waiting, and between reminders"),),
     "hold.typing": (N_("Wait for a gap in your typing, at most"), N_("Write 0 to never wait.")),
-    "hold.ignore": (N_("Apps not to wait for"), N_("Separate names with commas.")),
+    "hold.ignore": (N_("Apps not to wait for"), N_("One on each line.")),
     "reminders.enabled": (N_("Switched on"),),
     "reminders.every": (N_("Time between reminders"),),
-    "reminders.at": (N_("Times of day"), N_("One or several.")),
+    "reminders.at": (N_("Times of day"),),
     "reminders.date": (N_("Date"), N_("That day only, or the first day of a repeat.")),
-    "reminders.repeat": (N_("Repeat"),),
+    "reminders.repeat": (
+        N_("Repeat"),
+        N_(
+            "With none, it comes on each of its days, or on its date. One with no date starts today."
+        ),
+    ),
     "reminders.until": (N_("Last day"),),
     "reminders.days": (N_("Days"),),
     "reminders.hours": (N_("Its own hours"), N_("Leave empty to use your usual hours.")),
@@ -91,15 +96,8 @@ LABELS: dict[str, tuple[str, ...]] = {
     "tasks.daily_reset": (N_("Untick daily tasks each morning"),),
 }
 
-# As the file has them. The page shows each in the user's language.
-EXAMPLES = {
-    "reminders.every": "1h30m",
-    "reminders.at": "08:00, 20:00",
-    "reminders.repeat": "2 weeks",
-    "reminders.hours": "mon-fri 09:00-17:00",
-    "reminders.again": "15m",
-    "reminders.break": "20s",
-}
+# What an empty field for a length of time counts in, where that is not minutes.
+USUAL_UNITS = {"screen.limit": "hour", "sleep.last_glass": "hour", "water.stop_before_bed": "hour"}
 
 CHOICES = {
     "auto": N_("Same as the system"),

@@ -1,8 +1,6 @@
 """Adding, correcting and deleting one night of the diary."""
 
-from collections.abc import Callable
 from datetime import date, datetime
-from functools import partial
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
@@ -11,29 +9,30 @@ from traynotify.app.commands.diary import DeleteNight, EditNight
 from traynotify.app.words.nights import NightData
 from traynotify.core import wording
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, night_of
-from traynotify.core.parsing import parse_date, parse_moment
+from traynotify.core.localtime import DAY, MINUTE
+from traynotify.core.parsing import parse_date
 from traynotify.core.sleep.diary import Night
 from traynotify.i18n import _
-from traynotify.window import dates, sleep, typed
-from traynotify.window.edit import Edit
-from traynotify.window.pages import Errors, attempt, field_errors, files, go_to, page, run, tell
+from traynotify.window import dates, sleep
+from traynotify.window.forms.controls import Chips, Date, Duration, Time
+from traynotify.window.forms.form import Field, Form
+from traynotify.window.pages import attempt, files, go_to, page, run, tell
 
 routes = Blueprint("night", __name__, url_prefix="/sleep/night")
 
 
 @routes.route("", methods=["GET", "POST"])
 def add() -> ResponseReturnValue:
-    service = files()
-    if request.method == "GET":
-        return _form(service.today - DAY, None)
-    try:
-        day = parse_date(request.form["night"])
-    except UserError as error:
-        return _form(service.today, None, {"night": str(error)})
-    if day in service.history.month(day).nights:
-        return _form(day, None, {"night": _("This night is in the diary. Correct it there.")})
-    return _save(day, None)
+    day = files().today - DAY
+    label, missing = _("Date of the evening"), _("Choose a day.")
+    # Yesterday is only offered, so that a form left open past midnight keeps its date.
+    evening = Field("night", Date(), None, label, missing=missing)
+    form = Form([evening, *_fields(Night())], offered={"night": day})
+    if chosen := form.values["night"]:
+        day = parse_date(chosen)
+        if day in files().history.month(day).nights:
+            form.refuse("night", _("This night is in the diary. Correct it there."))
+    return _save_or_show(form, day, None)
 
 
 @routes.route("/<night>", methods=["GET", "POST"])
@@ -43,9 +42,9 @@ def correct(night: str) -> ResponseReturnValue:
     except UserError:
         abort(404)
     entry = files().history.month(day).nights.get(day)
-    if request.method == "POST":  # it may have been deleted meanwhile, and the typing still counts
-        return _save(day, entry)
-    return _form(day, entry or abort(404))
+    if not entry and request.method == "GET":  # if it was deleted meanwhile, the typing counts
+        abort(404)
+    return _save_or_show(Form(_fields(entry or Night())), day, entry)
 
 
 @routes.post("/<night>/delete")
@@ -54,78 +53,49 @@ def delete(night: str) -> ResponseReturnValue:
     return go_to("sleep.show")
 
 
-def _as_typed(day: date, night: Night) -> dict[str, str]:
-    def moment(at: datetime | None, is_morning: bool) -> str:
-        if at is None:
-            return ""
-        # A bare time would put a morning before midnight on the wrong day.
-        needs_date = is_morning and at.date() != day + DAY
-        shown = dates.typed_time if is_morning else typed.shown_bedtime
-        return f"{at.date()} " * needs_date + shown(at.time().replace(second=0))
-
-    numbers = {
-        "latency": night.latency_minutes,
-        "awake": night.awake_minutes,
-        "rested": night.rested,
-    }
-    return {
-        "goodnight": moment(night.goodnight, False),
-        "morning": moment(night.morning, True),
-        **{name: "" if value is None else str(value) for name, value in numbers.items()},
-    }
+def _fields(night: Night) -> list[Field]:
+    ends = [at and at.time().replace(second=0) for at in (night.goodnight, night.morning)]
+    spells = [n if n is None else n * MINUTE for n in (night.latency_minutes, night.awake_minutes)]
+    length = Duration(("0m", "23h"))
+    marks = Chips({str(n): str(n) for n in range(1, 6)} | {"": _("not recorded")})
+    return [
+        Field("goodnight", Time(), ends[0], _("Goodnight")),
+        Field("morning", Time(), ends[1], _("Morning")),
+        Field("latency", length, spells[0], _("Falling asleep")),
+        Field("awake", length, spells[1], _("Awake in the night")),
+        Field("rested", marks, night.rested, _("Rested")),
+    ]
 
 
-def _form(day: date, entry: Night | None, errors: Errors | None = None) -> ResponseReturnValue:
+def _save_or_show(form: Form, day: date, entry: Night | None) -> ResponseReturnValue:
+    """Sends only what changed, so that a time recorded abroad keeps its offset."""
+    values = {name: value for name, value in form.values.items() if name != "night"}
+    changes = {name: values[name] or "" for name in values.keys() & form.changes.keys()}
+    if not (any(values.values()) or form.mistakes):
+        emptied = _("That would leave nothing. To remove the night, use Delete.")
+        form.refuse("goodnight", emptied if entry else _("Fill in what you remember."))
+    if "12:00" <= (values["goodnight"] or "") < changes.get("morning", ""):
+        changes["morning"] = f"{day} {changes['morning']}"  # it ended before midnight
+    if form.is_ready and not changes:
+        tell(_("Nothing was changed."))
+    elif form.is_ready:
+        try:
+            tell(_saved_line(day, run(EditNight(str(day), **changes), quietly=True).data))
+        except UserError as error:
+            form.refuse(next(iter(changes)) if len(changes) == 1 else "", str(error))
+    if form.is_ready:
+        return go_to("sleep.show")
     minutes = entry.window_minutes if entry else None
     return page(
         "night.html",
-        errors,
+        form.errors,
+        form=form,
         day=day,
         name=dates.named_day(day),
         exists=entry is not None,
         has_diary=files().settings.sleep.diary,
         length=sleep.length(minutes) if minutes is not None else "",
-        latest=night_of(files().now, files().zone),
-        edit=Edit(_as_typed(day, entry or Night())),
     )
-
-
-def _moment(read_clock: Callable[[str], str], text: str) -> str:
-    if "-" not in text:
-        return read_clock(text)
-    parse_moment(dated := typed.with_clocks(text), files().now, files().zone)
-    return dated
-
-
-_READERS: dict[str, Callable[[str], str]] = {
-    "goodnight": partial(_moment, typed.bedtime),
-    "morning": partial(_moment, typed.clock),
-    "latency": typed.duration,
-    "awake": typed.duration,
-    "rested": str,
-}
-
-
-def _save(day: date, entry: Night | None) -> ResponseReturnValue:
-    """Sends only what changed, so that a time recorded abroad keeps its offset."""
-    edit = Edit(_as_typed(day, entry or Night()))
-    filled = {name: text for name, text in edit.changes.items() if text}
-    errors = edit.conflicts | field_errors(filled, _READERS)
-    if not any(edit.shown.values()):
-        emptied = _("That would leave nothing. To remove the night, use Delete.")
-        errors["goodnight"] = emptied if entry else _("Fill in what you remember.")
-    if errors:
-        return _form(day, entry, errors)
-    if not edit.changes:
-        tell(_("Nothing was changed."))
-        return go_to("sleep.show")
-    changes = edit.changes | {name: _READERS[name](text) for name, text in filled.items()}
-    try:
-        saved = run(EditNight(night=day.isoformat(), **changes), quietly=True).data
-    except UserError as error:
-        return _form(day, entry, {next(iter(changes)) if len(changes) == 1 else "": str(error)})
-    tell(_saved_line(day, saved))
-    return go_to("sleep.show")
 
 
 def _saved_line(day: date, night: NightData) -> str:

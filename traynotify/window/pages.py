@@ -5,13 +5,12 @@ A page gets these for nothing, or for a line:
 - A form acts once, provided that acting ends in `go_to`. See once.py.
 - What is typed outlives a refresh and another form's reply. Forms are told apart by their id, or
   else their action, so give an id to each of a list's forms.
-- `edit.Edit` says which fields the user changed, and which were changed elsewhere too.
-- `typed` turns a field's time, duration or amount into what a command takes, in any language.
+- A `forms.form.Form` reads its fields, and says which were changed here and which elsewhere too.
+- `look` answers a query from the files that the page has read, so the app is asked only its status.
 - `run` and `attempt` show the command's own reply.
 - A button with `data-ask="Delete this night?"` asks first.
 """
 
-from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Literal, TypeVar
 
@@ -55,6 +54,11 @@ def status() -> StatusData:
         g.status = call(Status()).data
     data: StatusData = g.status
     return data
+
+
+def look(query: Command[D]) -> Reply[D]:
+    """For a query that needs only the files. Raises UserError."""
+    return files().jobs.finish(query.run(files()))
 
 
 def moment(iso: str) -> str:
@@ -133,16 +137,3 @@ def page(template: str, errors: Errors | None = None, **values: object) -> Respo
 def periods_back() -> int:
     """How far the user has paged into the past."""
     return min(max(request.args.get("back", 0, type=int), 0), 1000)
-
-
-def field_errors(
-    typed: Mapping[str, str], readers: Mapping[str, Callable[[str], object]]
-) -> Errors:
-    """A command stops at the first bad value and names no field, so each is read here first."""
-    errors = {}
-    for name in readers.keys() & typed.keys():
-        try:
-            readers[name](typed[name])
-        except UserError as error:
-            errors[name] = str(error)
-    return errors

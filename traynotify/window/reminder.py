@@ -2,104 +2,108 @@
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
-from traynotify.app.commands.reminders import RemoveReminder, RenameReminder
-from traynotify.core import wording
+from traynotify.app.commands.reminders import RemoveReminder
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_duration
-from traynotify.core.schedule import DAILY, Period, parse_repeat
-from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
+from traynotify.core.schedule import DAILY, Period, parse_repeat, write_repeat
+from traynotify.core.settings.reading import SettingError, read_settings
+from traynotify.core.settings.schema import PRESETS, WATER
 from traynotify.i18n import _
-from traynotify.window import typed
-from traynotify.window.differences import differences
-from traynotify.window.draft import Draft
-from traynotify.window.fields import reminder_fields
+from traynotify.window.forms.controls import Chips, Control
+from traynotify.window.forms.differences import differences, tell_saved
+from traynotify.window.forms.draft import Draft
+from traynotify.window.forms.fields import pill_values, reminder_fields
+from traynotify.window.forms.form import Field
+from traynotify.window.labels import LABELS
 from traynotify.window.pages import files, go_to, name_of, page, run, tell
-from traynotify.window.settings import tell_saved
 
 routes = Blueprint("reminder", __name__, url_prefix="/settings/reminder")
 
 ONLY_WITH = {"every": ("every", "hours"), "at": ("at", "date", "repeat", "until", "late")}
 """The fields that belong to each answer to "When"."""
-_REPEATS = ("1 day", "2 days", "1 week", "2 weeks", "1 month", "1st mon", "last fri", "1 year")
+FIRST = ("when", "every", "at", "days", "repeat", "date", "until", "important", "again", "break")
 
 
 class ReminderDraft(Draft):
     def __init__(self, stored_name: str | None) -> None:
-        settings = files().settings
-        self.stored_name = stored_name
-        self.preset = request.args.get("preset") if request.args.get("preset") in PRESETS else None
-        has_times = bool(stored_name and settings.reminders[stored_name].at)
-        others = {"name": stored_name or "", "when": "at" if has_times else "every"}
-        fields = reminder_fields(files().settings_file.document, stored_name)
-        super().__init__(fields, others, self._overrides())
-        self.name = self._chosen_name()
-        self._fill_in_dates()
-        self.take_fields(("reminders", stored_name or self.name))
-        if not self.edit.shown[when := "at" if self.edit.shown["when"] == "at" else "every"]:
-            self.errors[when] = _("Say when it should come.")
-        self._refuse_a_past_time()
-        self.check(elsewhere="name")
+        self.stored_name, preset = stored_name, request.args.get("preset", "")
+        self.preset = preset if preset in PRESETS and not stored_name else None
+        offered: dict[str, object] = {}
+        if self.preset:
+            offered = {"name": name_of(preset), "every": parse_duration(PRESETS[preset])}
+        elif not stored_name and request.args.get("when") == "at":
+            offered = {"when": "at"}
+        super().__init__(self._fields(), offered)
 
-    def _overrides(self) -> dict[str, str]:
-        form = request.form
-        if self.preset and not form:
-            return {"name": name_of(self.preset), "every": _in_words(PRESETS[self.preset])}
-        if not (self.stored_name or form):
-            return {"when": request.args.get("when", "every")}
-        if self.stored_name and form.get("when") == form.get("was:when"):
-            return {}
-        hidden = (keys for when, keys in ONLY_WITH.items() if when != form.get("when", when))
-        return {key: "" for keys in hidden for key in keys if key != "late"}
+    def _fields(self) -> list[Field]:
+        settings = files().settings
+        own = settings.reminders.get(self.stored_name or "")
+        answers = Chips({"every": _("Every so often"), "at": _("At set times")})
+        unnamed = _("Give it a name of its own.")
+        fields = [
+            Field("name", Control(), self.stored_name, _("Name"), missing=unnamed),
+            Field("when", answers, "at" if own and own.at else "every", _("When")),
+        ]
+        for field in reminder_fields(settings, self.stored_name or ""):
+            when = next((each for each, keys in ONLY_WITH.items() if field.name in keys), None)
+            if field.name == when:
+                field = replace(field, missing=_("Say when it should come."), placeholder="")
+            fields.append(replace(field, only_with=("when", when)) if when else field)
+        return fields
+
+    def complete(self) -> None:
+        name = self._chosen_name()
+        self.name = self.stored_name or name
+        self.rename = (self.name, name) if name != self.name else None
+        own = {path[-1]: value for path, value in self.writes.items()}
+        if "when" in self.changes:
+            others = (keys for when, keys in ONLY_WITH.items() if when != self.values["when"])
+            own |= {key: None for keys in others for key in keys if key != "late"}
+        if self.values["when"] == "at" and self.changes.keys() & {"when", *ONLY_WITH["at"][:4]}:
+            own |= self._checked_dates()
+        self.writes = {("reminders", self.name, key): value for key, value in own.items()}
 
     def _chosen_name(self) -> str:
         """`Pills` is `pills`, and `Augen` is the preset `eyes`."""
-        name = " ".join(self.edit.shown["name"].split())
-        if "name" not in self.edit.changes and self.stored_name:
-            return self.stored_name
+        if "name" not in self.changes:
+            return self.stored_name or ""
+        name = " ".join((self.values["name"] or "").split())
         taken = files().settings.reminders.keys() - {self.stored_name}
         known = [*taken, *([] if self.stored_name else PRESETS)]
         alike = (e for e in known if name.casefold() in (e.casefold(), name_of(e).casefold()))
-        if not name:
-            self.errors["name"] = _("Give it a name of its own.")
-        elif (name := next(alike, name)) in taken:
+        if (name := next(alike, name)) in taken:
             message = _("{name} exists already. Choose another name.")
-            self.errors["name"] = message.format(name=name_of(name))
+            self.refuse("name", message.format(name=name_of(name)))
+        try:
+            read_settings({"reminders": {name: {"every": "1h"}}})
+        except SettingError as error:
+            self.refuse("name", error.reason)
         return name
 
-    def _fill_in_dates(self) -> None:
-        """A repeat counts from today, and a first and a last day mean each day between."""
-        shown, changes, today = self.edit.shown, self.edit.changes, str(files().today)
-        if not changes.keys() & {"date", "repeat", "until"}:
-            return
-        if "" < shown["date"] < shown["until"] and not shown["repeat"]:
-            shown["repeat"] = changes["repeat"] = wording.repeat(DAILY)
-        if not shown["date"] and _needs_a_first_day(shown["repeat"]):
-            shown["date"] = changes["date"] = today
-        last = "until" if shown["repeat"] or not shown["date"] else "date"
-        if "" < changes.get(last, "") < today:
-            self.errors[last] = _("That day has passed. Choose a later one.")
-
-    def _refuse_a_past_time(self) -> None:
-        shown, now = self.edit.shown, files().now.astimezone(files().zone)
-        is_only_today = shown["date"] == str(now.date()) and not shown["repeat"]
-        is_new = self.edit.changes.keys() & {"date", "at"}
-        if not (is_only_today and is_new and shown["at"]) or self.errors:
-            return
-        if max(typed.clocks(shown["at"]).split(", ")) < f"{now:%H:%M}":
-            self.errors["at"] = _("That time has passed. Choose a later one.")
-
-
-def _needs_a_first_day(text: str) -> bool:
-    try:
-        rule = parse_repeat(typed.repeat(text))
-    except UserError:
-        return False  # it is empty, or its field says what is wrong
-    return isinstance(rule, Period) and rule != DAILY
-
-
-def _in_words(duration: str) -> str:
-    return typed.shown_duration(parse_duration(duration))
+    def _checked_dates(self) -> dict[str, str]:
+        """Returns what goes without saying: a repeat counts from today, and a first and a last
+        day mean each day between."""
+        now = files().now.astimezone(files().zone)
+        first, repeat, last = (self.values[key] or "" for key in ("date", "repeat", "until"))
+        today, implied = str(now.date()), {}
+        if self.changes.keys() & {"date", "repeat", "until"} and "repeat" not in self.mistakes:
+            if "" < first < last and not repeat:
+                repeat = implied["repeat"] = write_repeat(DAILY)
+            rule = parse_repeat(repeat) if repeat else DAILY
+            if not first and isinstance(rule, Period) and rule != DAILY:
+                first = implied["date"] = today
+        is_once = first and not repeat and "repeat" not in self.mistakes
+        end, day = ("date", first) if is_once else ("until", last)
+        if "" < day < today and self.changes.keys() & {"when", "repeat", end}:
+            self.refuse(end, _("That day has passed. Choose a later one."))
+        if "" < last < first:
+            self.refuse("until", _("The last day is before the first. Choose a later one."))
+        latest = (self.values["at"] or "").rpartition(" ")[2]
+        if is_once and first == today and "" < latest < f"{now:%H:%M}":
+            self.refuse("at", _("That time has passed. Choose a later one."))
+        return implied
 
 
 def _stored_name() -> str | None:
@@ -109,50 +113,32 @@ def _stored_name() -> str | None:
 
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
-    draft, is_sent = ReminderDraft(_stored_name()), request.method == "POST"
+    draft = ReminderDraft(_stored_name())
     if "name" in request.args and not draft.stored_name:
-        if not is_sent:
+        if not draft.is_sent:
             tell(_("{name} is deleted.").format(name=name_of(request.args["name"])), "warning")
             return go_to("settings.show")
-        draft.edit.shown |= draft.sent
-        gone = _("Meanwhile this was deleted or renamed elsewhere. Save again to add it.")
-        draft.errors, draft.edit.conflicts = {"": gone}, {}
-    if is_sent and draft.save() and _rename(draft):
+        draft.keep_as_new(
+            _("Meanwhile this was deleted or renamed elsewhere. Save again to add it.")
+        )
+    if draft.save():
+        tell_saved(differences(draft.rename), or_else=_("Nothing was changed."))
         return go_to("settings.show")
-    name = draft.stored_name or draft.preset
-    offer = PRESET_BREAKS.get(name or "")
+    name, placed = draft.stored_name or draft.preset, ("name", "icon", *FIRST)
     return page(
         "reminder.html",
-        draft.objections if is_sent else None,
+        draft.errors,
+        form=draft,
         name=draft.stored_name,
         label=name and name_of(name),
         keeps_its_name=name in PRESETS,
         is_built_in=name == WATER,
-        edit=draft.edit,
-        fields=draft.fields,
-        only_with={key: when for when, keys in ONLY_WITH.items() for key in keys},
-        suggestions={
-            "repeat": [wording.repeat(parse_repeat(each)) for each in _REPEATS],
-            "break": [_in_words(each) for each in ([offer] if offer else PRESET_BREAKS.values())],
-        },
+        first=FIRST,
+        rest=[key for key in draft.fields if key not in placed and not key.startswith("hours.")],
+        own_hours=[*map(_, LABELS["reminders.hours"])],
+        pill={key: draft.fields[key].control.parts(value) for key, value in pill_values().items()},
         preview=_preview(draft),
     )
-
-
-def _rename(draft: ReminderDraft) -> bool:
-    """And say all that was saved."""
-    lines = differences()
-    if draft.stored_name not in (None, draft.name):
-        try:
-            reply = run(RenameReminder(str(draft.stored_name), draft.name), quietly=True)
-        except UserError as error:
-            draft.errors["name"] = str(error)
-            if lines:
-                tell_saved(lines)
-            return False
-        lines.append(reply.text)
-    tell_saved(lines)
-    return True
 
 
 @routes.post("/preview")
@@ -162,11 +148,12 @@ def preview() -> str:
 
 def _preview(draft: ReminderDraft) -> dict[str, object]:
     """A form that is still being filled in is not scolded for what it lacks."""
-    if problems := [text for key, text in draft.errors.items() if draft.edit.shown.get(key)]:
+    lacks = {field.missing for field in draft.fields.values()}
+    if problems := [text for text in draft.mistakes.values() if text not in lacks]:
         return {"problems": problems}
-    if draft.errors:
+    if draft.mistakes:
         return {"summary": _("Give it a name and a time to see when it comes.")}
-    return draft.preview(only=draft.stored_name or draft.name)
+    return draft.preview(only=draft.name)
 
 
 @routes.post("/delete")

@@ -1,8 +1,6 @@
 """Settings: one form, with the common few first. A reminder has a form of its own."""
 
-from zoneinfo import available_timezones
-
-from flask import Blueprint, jsonify, render_template, request
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.commands.config import UndoConfig
@@ -10,29 +8,42 @@ from traynotify.app.words import names
 from traynotify.core.errors import UserError
 from traynotify.core.settings.schema import PRESETS
 from traynotify.i18n import _
-from traynotify.window import hours_grid, starting
-from traynotify.window.differences import differences
-from traynotify.window.draft import Draft
-from traynotify.window.fields import fields_of
+from traynotify.window import dates
+from traynotify.window.charts import ClockAxis, Tick
+from traynotify.window.forms import starting
+from traynotify.window.forms.controls import WEEKDAYS
+from traynotify.window.forms.differences import differences, tell_saved
+from traynotify.window.forms.draft import Draft
+from traynotify.window.forms.fields import fields_of
+from traynotify.window.forms.form import Field
 from traynotify.window.labels import COMMON, SECTIONS
 from traynotify.window.pages import files, go_to, page, run, tell
 
 routes = Blueprint("settings", __name__, url_prefix="/settings")
 
 
+@routes.app_template_global()
+def day_ticks() -> list[Tick]:
+    return ClockAxis(0, 24).ticks()
+
+
+@routes.app_template_global()
+def week_fields() -> list[tuple[int, str]]:
+    return [(day, f"hours.{WEEKDAYS[day]}") for day in dates.week_order()]
+
+
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
-    settings, switches = files().settings, starting.switches()
-    draft = _draft(starting.stored(switches))
-    if request.method == "POST" and draft.save():
-        tell_saved([*differences(), *starting.apply(switches, draft.edit.changes)])
+    settings, fields, switches = files().settings, _fields(), starting.switches()
+    draft = Draft([*fields, *switches])
+    if starting.save(draft, draft.save):
+        tell_saved([*differences(), *starting.lines(draft)], or_else=_("Nothing was changed."))
         return go_to(".show")
-    rest = [field for name, field in draft.fields.items() if name not in (*COMMON, "days_off")]
+    rest = [field for field in fields if field.name not in (*COMMON, "hours", "days_off")]
     return page(
         "settings.html",
-        draft.objections,
-        edit=draft.edit,
-        fields=draft.fields,
+        draft.errors,
+        form=draft,
         reminders=[
             (name, names.label(name, settings), names.timing(reminder))
             for name, reminder in settings.reminders.items()
@@ -40,20 +51,13 @@ def show() -> ResponseReturnValue:
         presets={
             name: names.label(name, settings) for name in PRESETS if name not in settings.reminders
         },
-        grid=hours_grid.grid(draft.edit.shown),
-        common=COMMON,
-        switches=switches,
+        common=[*COMMON, *(each.name for each in switches)],
         sections=[
-            (name, _(title), [field for field in rest if field.section == name])
+            (name, _(title), [field.name for field in rest if _section(field) == name])
             for name, title in SECTIONS.items()
         ],
-        zones=sorted(available_timezones()),
         preview=draft.preview(),
     )
-
-
-def tell_saved(lines: list[str]) -> None:
-    tell("\n".join([_("Saved."), *lines]) if lines else _("Nothing was changed."))
 
 
 @routes.post("/undo")
@@ -71,24 +75,13 @@ def undo() -> ResponseReturnValue:
 
 @routes.post("/preview")
 def preview() -> str:
-    return render_template("preview.html", preview=_draft({}).preview())
+    return render_template("preview.html", preview=Draft(_fields()).preview())
 
 
-@routes.post("/hours")
-def read_hours() -> ResponseReturnValue:
-    """The grid draws what the app's own parser makes of the text."""
-    files()  # selects the language
-    return jsonify(hours_grid.ranges(request.form))
+def _section(field: Field) -> str:
+    return field.path[0] if len(field.path) > 1 else "general"
 
 
-def _draft(switches: dict[str, str]) -> Draft:
-    fields = (
-        field
-        for field in fields_of(files().settings_file.document)
-        if field.name != "hours" and (field.section != "reminders" or field.path[-1] == "enabled")
-    )
-    draft = Draft(fields, hours_grid.as_typed(files().settings.hours) | switches)
-    draft.take_hours()
-    draft.take_fields()
-    draft.check()
-    return draft
+def _fields() -> list[Field]:
+    fields = fields_of(files().settings)
+    return [each for each in fields if _section(each) != "reminders" or each.path[-1] == "enabled"]

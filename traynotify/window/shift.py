@@ -6,30 +6,28 @@ from typing import get_args
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import call
 from traynotify.app.commands.shift import MoveShift, PreviewShift, StartShift
 from traynotify.core.errors import UserError
-from traynotify.core.sleep.shift import STEPS, Move
-from traynotify.window import sleep, typed
-from traynotify.window.pages import attempt, field_errors, files, go_to, run, too_late
+from traynotify.core.sleep.shift import Move
+from traynotify.window import sleep
+from traynotify.window.pages import attempt, files, go_to, look, run, too_late
 
 routes = Blueprint("shift", __name__, url_prefix="/sleep/shift")
 
 
 def _with_the_form(act: Callable[[str, str, int], ResponseReturnValue]) -> ResponseReturnValue:
-    form = request.form
-    if errors := field_errors(form, dict.fromkeys(("origin", "target"), typed.bedtime)):
-        return sleep.show(errors)
-    step = form.get("step", STEPS[0], type=int)
-    try:
-        return act(typed.bedtime(form["target"]), typed.bedtime(form["origin"]), step)
-    except UserError as error:
-        return sleep.show({"target": str(error)})
+    form = sleep.plan_form(is_sent=True)
+    if form.is_ready:
+        try:
+            return act(form.values["target"], form.values["origin"], int(form.values["step"]))
+        except UserError as error:
+            form.refuse("target", str(error))
+    return sleep.show(form)
 
 
 @routes.post("/preview")
 def preview() -> ResponseReturnValue:
-    return _with_the_form(lambda *asked: sleep.show(proposal=call(PreviewShift(*asked)).data))
+    return _with_the_form(lambda *asked: sleep.show(proposal=look(PreviewShift(*asked)).data))
 
 
 @routes.post("/start")

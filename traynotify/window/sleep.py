@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from msgspec.structs import replace
 
-from traynotify.app.client import call
 from traynotify.app.commands import Command
 from traynotify.app.commands.diary import (
     CancelGoodnight,
@@ -26,10 +25,13 @@ from traynotify.core import wording
 from traynotify.core.localtime import DAY, HOUR, MINUTE
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night, Week
+from traynotify.core.sleep.shift import STEPS
 from traynotify.i18n import _
-from traynotify.window import dates, staircase, typed
+from traynotify.window import dates, staircase
 from traynotify.window.charts import Chart, ClockAxis, Dot, Tick
-from traynotify.window.pages import Errors, attempt, files, go_to, page, periods_back, too_late
+from traynotify.window.forms.controls import Choice, Time
+from traynotify.window.forms.form import Field, Form
+from traynotify.window.pages import attempt, files, go_to, look, page, periods_back, too_late
 
 routes = Blueprint("sleep", __name__, url_prefix="/sleep")
 
@@ -53,18 +55,19 @@ class Figure(Struct, frozen=True):
 
 
 @routes.get("")
-def show(errors: Errors | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
+def show(form: Form | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
     service, back = files(), periods_back()
     week_days, week = nights.last_week(service)
     last = week_days[-1] - back * NIGHTS_SHOWN * DAY
     days = dates.days_from(last - (NIGHTS_SHOWN - 1) * DAY, last)
     entries = service.history.nights(days[0], last)
-    plan = call(ShiftStatus())
+    plan = look(ShiftStatus())
     outline = plan.data if plan.data["state"] != "none" else proposal
-    bedtime = service.settings.sleep.bedtime
+    form = form or plan_form(is_sent=proposal is not None)
     return page(
         "sleep.html",
-        errors,
+        form.errors,
+        form=form,
         has_diary=service.settings.sleep.diary,
         is_night=service.state.is_night,
         take_backs=_take_backs(),
@@ -83,10 +86,19 @@ def show(errors: Errors | None = None, proposal: PlanData | None = None) -> Resp
         staircase=staircase.chart(outline) if outline else None,
         terms=proposal and terms(proposal, service),
         next_bedtime=_next_bedtime(),
-        bedtime=typed.shown_bedtime(bedtime) if bedtime else "",
-        example=dates.typed_time(time(23)),
         limits=names.limits_of_the_coach(),
     )
+
+
+def plan_form(*, is_sent: bool) -> Form:
+    missing = _("Choose a time.")
+    steps = Choice({str(step): wording.duration(step * MINUTE) for step in STEPS})
+    fields = [
+        Field("origin", Time(), None, _("Bedtime now"), missing=missing),
+        Field("target", Time(), None, _("Target"), missing=missing),
+        Field("step", steps, STEPS[0], _("Step")),
+    ]
+    return Form(fields, is_sent=is_sent, offered={"origin": files().settings.sleep.bedtime})
 
 
 @routes.post("/answer")
@@ -164,15 +176,15 @@ def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
         chart.down.append(Tick(y, f"{wording.weekday(day.weekday())} {day.day}"))
         if night := entries.get(day):
             row = [dates.named_day(day), *_cells(night)]
-            look = "night", f"{row[0]} · {row[1]} – {row[2]}", url_for("night.correct", night=day)
+            style = "night", f"{row[0]} · {row[1]} – {row[2]}", url_for("night.correct", night=day)
             chart.rows.append(row)
             if len(ends[day]) == 2:
-                bar = axis.bar(ends[day][0], ends[day][1], y - 9, 18, *look)
+                bar = axis.bar(ends[day][0], ends[day][1], y - 9, 18, *style)
                 chart.bars.append(
                     replace(bar, label=row[3]) if bar.width > ROOM_FOR_A_LABEL else bar
                 )
             else:  # the other end is unknown, and is not guessed
-                chart.dots += (Dot(axis.x(hour), y, *look) for hour in ends[day])
+                chart.dots += (Dot(axis.x(hour), y, *style) for hour in ends[day])
     return chart
 
 

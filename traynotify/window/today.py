@@ -13,24 +13,25 @@ from traynotify.app.commands import Command, answering, countdowns
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.status import Overview, OverviewData
 from traynotify.app.commands.water import DeleteDrink, Drink, UndoDrink
-from traynotify.app.view.menu import PAUSES, TIMERS
+from traynotify.app.view.menu import PAUSES
 from traynotify.app.words import headlines, names
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold
 from traynotify.core.holds import LONGEST_PAUSE
-from traynotify.core.localtime import DAY
+from traynotify.core.localtime import DAY, MINUTE
 from traynotify.core.parsing import write_duration
 from traynotify.core.requests import TIMER
 from traynotify.core.settings.schema import WATER
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Shape
 from traynotify.i18n import _
-from traynotify.window import dates, day, typed
+from traynotify.window import dates, day
+from traynotify.window.forms.controls import Control, Duration
+from traynotify.window.forms.form import Field, Form
 from traynotify.window.freshness import unless_unchanged
 from traynotify.window.pages import (
-    Errors,
     attempt,
     files,
     go_to,
@@ -60,7 +61,7 @@ _DIAL_ICONS: dict[str, str] = {
 }
 MAX_LINES = 5
 MAX_ANSWERS = 4
-USUAL_TIMER = "10m"
+USUAL_TIMER = 10 * MINUTE
 MAX_GLASSES = 24
 
 
@@ -83,11 +84,13 @@ def show() -> ResponseReturnValue:
     return unless_unchanged(_draw)
 
 
-def _draw(errors: Errors | None = None) -> ResponseReturnValue:
+def _draw(timer: Form | None = None, drink: Form | None = None) -> ResponseReturnValue:
     service, overview = files(), call(Overview()).data
     return page(
         "today.html",
-        errors,
+        sent.errors if (sent := timer or drink) else None,
+        timer_form=timer or _timer_form(is_sent=False),
+        drink_form=drink or Form([day.amount_field()], is_sent=False),
         date=dates.named_day(service.today),
         today=service.today,
         dial=_dial(overview),
@@ -98,8 +101,6 @@ def _draw(errors: Errors | None = None) -> ResponseReturnValue:
         standing=list(_standing()),
         timed=day.timed_rows(service.today),
         timers={each.name: countdowns.line(each, service) for each in service.outlook().timers},
-        lengths={write_duration(each): wording.duration(each) for each in TIMERS},
-        usual_timer=USUAL_TIMER,
         name_of=name_of,
         water=_water() if service.settings.water.log else None,
         timeline=timeline(),
@@ -134,14 +135,22 @@ def ignore() -> ResponseReturnValue:
     return go_to(".show")
 
 
+def _timer_form(*, is_sent: bool) -> Form:
+    missing = _("Say how long.")
+    length = Field("length", Duration(TIMER.limits), USUAL_TIMER, _("How long"), missing=missing)
+    name = Field("name", Control(), None, _("Name"), placeholder=_("Name"))
+    return Form([length, name], is_sent=is_sent)
+
+
 @routes.post("/timer")
 def start_timer() -> ResponseReturnValue:
+    form = _timer_form(is_sent=True)
     try:
-        length = typed.duration_within(request.form["length"].strip() or USUAL_TIMER, TIMER.limits)
-        run(countdowns.StartTimer([length], request.form["name"]))
+        if form.is_ready:
+            run(countdowns.StartTimer([form.values["length"]], form.values["name"] or ""))
     except UserError as error:
-        return _draw({"length": str(error)})
-    return go_to(".show")
+        form.refuse("length", str(error))
+    return go_to(".show") if form.is_ready else _draw(timer=form)
 
 
 @routes.post("/timer/cancel")
@@ -152,11 +161,13 @@ def cancel_timer() -> ResponseReturnValue:
 
 @routes.post("/drink")
 def drink() -> ResponseReturnValue:
+    form = Form([day.amount_field()])
     try:
-        run(Drink(words=day.amount_words(request.form.get("amount", ""))))
+        if form.is_ready:
+            run(Drink(words=(form.values["amount"] or "").split()))
     except UserError as error:
-        return _draw({"amount": str(error)})
-    return go_to(".show")
+        form.refuse("amount", str(error))
+    return go_to(".show") if form.is_ready else _draw(drink=form)
 
 
 @routes.post("/drink/undo")
@@ -209,7 +220,6 @@ def _water() -> dict[str, object]:
         "total": show_amount(total, water.unit),
         "goal": goal and show_amount(goal, water.unit),
         "glasses": _glasses(total, goal, water.glass),
-        "glass": show_amount(water.glass, water.unit),
         "last": last and {"id": last.id, "name": day.drink_name(last)},
     }
 

@@ -1,11 +1,8 @@
 """The set-up: reminders, hours, perhaps a bedtime, and starting. Skipping a step changes nothing."""
 
-from datetime import time
-
 from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import call
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp
 from traynotify.app.commands.sleep import SleepSchedule, SwitchDiary
@@ -13,12 +10,14 @@ from traynotify.app.view.welcome import OFFERED_BEDTIME
 from traynotify.app.words import names
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
-from traynotify.window import dates, hours_grid, starting, typed
-from traynotify.window.differences import differences
-from traynotify.window.draft import Draft
-from traynotify.window.edit import Edit
-from traynotify.window.first_reminders import FirstReminders
-from traynotify.window.pages import Errors, attempt, files, go_to, page, run, tell
+from traynotify.window.forms import starting
+from traynotify.window.forms.controls import Time
+from traynotify.window.forms.differences import differences, tell_saved
+from traynotify.window.forms.draft import Draft
+from traynotify.window.forms.fields import fields_of
+from traynotify.window.forms.first_reminders import FirstReminders
+from traynotify.window.forms.form import Field, Form
+from traynotify.window.pages import attempt, files, go_to, look, page, run, tell
 from traynotify.window.plain_words import without_keys, without_terminal
 
 routes = Blueprint("welcome", __name__, url_prefix="/welcome")
@@ -38,44 +37,28 @@ def dismiss() -> ResponseReturnValue:
     return go_to("today.show")
 
 
-def _tell_saved() -> None:
-    if lines := differences():
-        tell("\n".join([_("Saved."), *lines]))
-
-
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
     # A bedtime is saved only two steps on, so its tick is kept here for whoever goes back.
     kept = current_app.extensions
-    draft = FirstReminders(wants_bedtime=request.method == "GET" and "wants_bedtime" in kept)
-    if request.method == "POST" and draft.save():
-        attempt(EndSetUp())
-        _tell_saved()
-        kept.pop("wants_bedtime", None)
-        if not draft.edit.shown["bedtime"]:
-            return go_to(".hours")
-        kept["wants_bedtime"] = True
-        return go_to(".hours", then="bedtime")
-    example = ", ".join(dates.typed_time(time(hour)) for hour in (8, 20))
-    return page("welcome_reminders.html", draft.objections, step=1, draft=draft, example=example)
+    draft = FirstReminders(wants_bedtime=kept.get("wants_bedtime", False))
+    if not draft.save():
+        return page("welcome_reminders.html", draft.errors, step=1, form=draft)
+    attempt(EndSetUp())
+    tell_saved(differences())
+    kept["wants_bedtime"] = "bedtime" in request.form
+    return go_to(".hours", then="bedtime" if kept["wants_bedtime"] else None)
 
 
 @routes.route("/hours", methods=["GET", "POST"])
 def hours() -> ResponseReturnValue:
-    draft = Draft([], hours_grid.as_typed(files().settings.hours))
-    draft.take_hours()
-    wants_bedtime = request.args.get("then") == "bedtime"
-    if request.method == "POST" and draft.save():
-        _tell_saved()
+    draft = Draft(field for field in fields_of(files().settings) if field.name == "hours")
+    if draft.save():
+        tell_saved(differences())
+        wants_bedtime = request.args.get("then") == "bedtime"
         return go_to(".bedtime", then="start") if wants_bedtime else go_to(".start")
-    return page(
-        "welcome_hours.html",
-        draft.objections,
-        step=2,
-        edit=draft.edit,
-        grid=hours_grid.grid(draft.edit.shown),
-        is_suggested="hours" not in files().settings_file.document and not draft.edit.changes,
-    )
+    is_suggested = "hours" not in files().settings_file.document and not draft.changes
+    return page("welcome_hours.html", draft.errors, step=2, form=draft, is_suggested=is_suggested)
 
 
 def _is_in_set_up() -> bool:
@@ -83,50 +66,47 @@ def _is_in_set_up() -> bool:
     return request.args.get("then") == "start"
 
 
-@routes.get("/bedtime")
-def bedtime(errors: Errors | None = None) -> ResponseReturnValue:
-    offered = typed.shown_bedtime(files().settings.sleep.bedtime or OFFERED_BEDTIME)
-    text = request.form.get("bedtime", offered)
+def _bedtime_form() -> Form:
+    stored = files().settings.sleep.bedtime
+    field = Field("bedtime", Time(), stored, _("Bedtime"), missing=_("Choose a time."))
+    return Form([field], offered={"bedtime": stored or OFFERED_BEDTIME})
+
+
+@routes.route("/bedtime", methods=["GET", "POST"])
+def bedtime() -> ResponseReturnValue:
+    form = _bedtime_form()
+    # A yes counts only for times that the user has seen.
+    if form.is_ready and form.values["bedtime"] == request.form.get("seen"):
+        try:
+            run(SetConfig({"sleep.bedtime": form.values["bedtime"]}), quietly=True)
+        except UserError as error:
+            form.refuse("bedtime", str(error))
+        else:
+            tell_saved(differences())
+            if files().settings.sleep.diary:
+                return _after_the_diary()
+            return go_to(".diary", then=request.args.get("then"))
     return page(
         "welcome_bedtime.html",
-        errors,
+        form.errors,
         step=3 if _is_in_set_up() else None,
-        typed=text,
-        offer=_offer(text),
+        form=form,
+        offer=_offer(form),
         limits=names.limits_of_the_coach(),
     )
 
 
 @routes.post("/bedtime/times")
 def times() -> str:
-    return render_template("offer.html", offer=_offer(request.form["bedtime"]))
+    return render_template("offer.html", offer=_offer(_bedtime_form()))
 
 
-@routes.post("/bedtime")
-def accept_bedtime() -> ResponseReturnValue:
-    files()  # selects the language
-    try:
-        meant = typed.bedtime(request.form["bedtime"])
-        if meant != request.form.get("seen"):
-            return bedtime()  # a yes counts only for times that the user has seen
-        run(SetConfig(changes={"sleep.bedtime": meant}), quietly=True)
-    except UserError as error:
-        return bedtime({"bedtime": str(error)})
-    _tell_saved()
-    if files().settings.sleep.diary:
-        return _after_the_diary()
-    return go_to(".diary", then=request.args.get("then"))
-
-
-def _offer(text: str) -> dict[str, object]:
-    settings = files().settings
-    try:
-        meant = typed.bedtime(text)
-        reply = call(SleepSchedule(changes={"sleep.bedtime": meant}))
-    except UserError as error:
-        return {"problems": [without_terminal(str(error))]}
-    problems = [without_terminal(without_keys(str(each), settings)) for each in reply.warnings]
-    return {"seen": meant, "lines": reply.text.splitlines(), "problems": problems}
+def _offer(form: Form) -> dict[str, object]:
+    if not (chosen := form.values["bedtime"]):
+        return {}
+    reply = look(SleepSchedule(changes={"sleep.bedtime": chosen}))
+    problems = [without_terminal(without_keys(str(each), files().settings)) for each in reply.warnings]
+    return {"seen": chosen, "lines": reply.text.splitlines(), "problems": problems}
 
 
 @routes.route("/diary", methods=["GET", "POST"])
@@ -143,13 +123,10 @@ def _after_the_diary() -> ResponseReturnValue:
 
 @routes.route("/start", methods=["GET", "POST"])
 def start() -> ResponseReturnValue:
-    files()  # selects the language
-    switches = starting.switches()
-    stored = starting.stored(switches)
-    if request.method == "GET":
-        return page("welcome_start.html", step=4, switches=switches, edit=Edit(stored))
-    edit = Edit(stored, {name: request.form.get(name, "") for name in stored})
+    form = Form(starting.switches())
+    if not starting.save(form):
+        return page("welcome_start.html", form.errors, step=4, form=form)
     current_app.extensions.pop("wants_bedtime", None)
     attempt(EndSetUp())
-    tell("\n".join([_("You are all set."), *starting.apply(switches, edit.changes)]))
+    tell("\n".join([_("You are all set."), *starting.lines(form)]))
     return go_to("today.show")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from traynotify.app.commands import FileChange, Query, Reply
+from traynotify.app.commands.reminders import RenameReminder, with_new_name
 from traynotify.app.service import Service
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.settings.editing import effective, member_at, split_key
+from traynotify.core.settings.editing import edited, effective, member_at, split_key
 from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import Setting, Settings
 from traynotify.core.text import plain
@@ -34,7 +35,10 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
     changes: dict[str, Any]
 
     async def run(self, service: Service) -> Reply[None]:
-        paths = {split_key(key): value for key, value in self.changes.items()}
+        return self.apply(service, {split_key(key): value for key, value in self.changes.items()})
+
+    @staticmethod
+    def apply(service: Service, paths: dict[Path, Any]) -> Reply[None]:
         service.change_settings(paths)
         lines: list[str] = []
         for path in paths:
@@ -47,6 +51,24 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
             planned = _("The reminders follow your plan until it ends.")
             warnings.append(Problem(planned, "sleep shift status"))
         return Reply("\n".join(lines), warnings=warnings)
+
+
+class SaveSettings(FileChange[None], frozen=True, tag="config.save"):
+    """All that one form asks for, or none of it."""
+
+    changes: list[tuple[Path, Any]]
+    rename: tuple[str, str] | None = None
+    """A reminder's old and new name. The changes stand under the old one."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        changes = dict(self.changes)
+        if self.rename:  # refused before anything is written
+            with_new_name(edited(service.settings_file.document, changes), *self.rename)
+        reply = SetConfig.apply(service, changes)
+        if self.rename:  # a step of its own, which is how Undo knows to move the history back
+            await RenameReminder(*self.rename).run(service)
+            reply.warnings = _about_settings(service)
+        return Reply(warnings=reply.warnings)
 
 
 class IgnoreApp(FileChange[None], frozen=True, tag="config.ignore"):

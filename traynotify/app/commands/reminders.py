@@ -12,7 +12,7 @@ from traynotify.core.localtime import DAY, day_of, on_day
 from traynotify.core.parsing import normalise, parse_date, parse_weekday, quoted
 from traynotify.core.schedule import DAILY, Period, parse_repeat, parse_times
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
-from traynotify.core.settings.reading import Path, with_preset
+from traynotify.core.settings.reading import Document, Path, read_settings, with_preset
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
 from traynotify.core.text import matching_name
 from traynotify.i18n import _
@@ -88,22 +88,7 @@ class RenameReminder(StateChange[None], frozen=True, tag="reminder.rename"):
 
     async def run(self, service: Service) -> Reply[None]:
         old, new = _existing(service, self.name), self.new_name.strip()
-        if old == WATER:
-            raise UserError(_("Water is built in and keeps its name. Give it a title instead."))
-        if new.casefold() in {
-            each.casefold() for each in service.settings.reminders if each != old
-        }:
-            raise UserError(
-                _("{name} exists already. Choose another name.").format(name=quoted(new))
-            )
-        file = service.settings_file
-        own = {
-            (new if name == old else name): with_preset(old, values or {})
-            if name == old
-            else values
-            for name, values in file.document["reminders"].items()
-        }
-        file.replace({**file.document, "reminders": own})
+        service.settings_file.replace(with_new_name(service.settings_file.document, old, new))
         service.follow_rename(old, new)
         return Reply(_("Renamed {old} to {new}.").format(old=old, new=new))
 
@@ -134,6 +119,21 @@ class SwitchReminder(FileChange[None], frozen=True, tag="reminder.switch"):
         if name in PRESETS and self.on:
             return await AddReminder(name, {}).run(service)
         raise UserError(no_such_reminder(name))
+
+
+def with_new_name(document: Document, old: str, new: str) -> Document:
+    """Raises UserError if the result would not do."""
+    own = document.get("reminders") or {}
+    if old == WATER:
+        raise UserError(_("Water is built in and keeps its name. Give it a title instead."))
+    if new.casefold() in {each.casefold() for each in (WATER, *own) if each != old}:
+        raise UserError(_("{name} exists already. Choose another name.").format(name=quoted(new)))
+    renamed = {
+        (new if name == old else name): with_preset(old, values or {}) if name == old else values
+        for name, values in own.items()
+    }
+    read_settings(document := {**document, "reminders": renamed})
+    return document
 
 
 def _as_stored(service: Service, name: str) -> str:

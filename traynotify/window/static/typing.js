@@ -1,5 +1,7 @@
 // Carries what is being typed from old markup into new.
 
+import * as fields from "./fields.js";
+
 const FIELDS = "input:not([type=hidden]), select, textarea";
 const unsent = new Map(); // for each form's key, the names of the fields that the user has touched
 
@@ -12,10 +14,8 @@ export function keyOf(form) {
 }
 
 const formAt = (key) => [...document.forms].find((form) => keyOf(form) === key);
-const fieldsNamed = (form, name) => [...form.elements].filter((each) => each.name === name);
-const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
 
-export function touch(key, names) {
+function touch(key, names) {
   if (names.length) unsent.set(key, new Set([...(unsent.get(key) ?? []), ...names]));
 }
 
@@ -35,34 +35,62 @@ export function isTypingIn(part) {
   return field.matches("select") || Boolean(unsent.get(keyOf(field.form))?.has(field.name));
 }
 
-function copy(old, form, name) {
-  fieldsNamed(form, name).forEach((field, index) => {
-    const source = old[index];
-    if (!source || source === field) return;
-    if (isTicked(field)) field.checked = old.some((each) => each.checked && each.value === field.value);
-    else if (field.type === "file") field.files = source.files;
-    else field.value = source.value;
-  });
+// A field keeps its "was:" too, or a conflict would pass unseen. The form just sent gets new ones.
+function snapshot(key, withBases = true) {
+  const names = [...(unsent.get(key) ?? [])].flatMap((name) => (withBases ? [name, `was:${name}`] : [name]));
+  return names.map((name) => [name, fields.partsOf(formAt(key), name)]);
 }
 
-// A field keeps its "was:" too, or a conflict would pass unseen. The form just sent gets new ones.
+// No script can read half a time or set a file, so such inputs are carried over themselves.
+function uncopyable(form) {
+  const files = [...form.elements].filter((each) => each.files?.length && unsent.get(keyOf(form))?.has(each.name));
+  const place = (input) => [keyOf(form), input, fields.inputsOf(form, input.name).indexOf(input)];
+  return [...fields.unfinished(form), ...files].map(place);
+}
+
 export function keepingTyped(replace, sentKey) {
-  const kept = [...unsent].flatMap(([key, touched]) => {
-    const form = formAt(key);
-    const bases = key === sentKey ? [] : [...touched].map((name) => `was:${name}`);
-    return form ? [...touched, ...bases].map((name) => [key, name, fieldsNamed(form, name)]) : [];
-  });
+  const kept = [...unsent.keys()].map((key) => [key, formAt(key), formAt(key) && snapshot(key, key !== sentKey)]);
+  const carried = [...document.forms].flatMap(uncopyable);
   replace();
-  for (const [key, name, old] of kept) {
+  for (const [key, old, entries] of kept) {
     const form = formAt(key);
-    if (!form) unsent.delete(key);
-    else copy(old, form, name);
+    if (!form || !old) unsent.delete(key);
+    else if (form !== old) for (const [name, parts] of entries) fields.fill(form, name, parts);
     if (form?.matches("[data-guarded]")) form.setAttribute("data-unsaved", "");
+  }
+  for (const [key, input, index] of carried) {
+    const fresh = formAt(key) && fields.inputsOf(formAt(key), input.name)[index];
+    if (!fresh || fresh === input) continue;
+    for (const name of ["aria-invalid", "aria-describedby"]) {
+      if (fresh.hasAttribute(name)) input.setAttribute(name, fresh.getAttribute(name));
+    }
+    fresh.replaceWith(input);
   }
 }
 
+// A step of the set-up can be left and come back to, so the tab keeps what is entered until it is saved.
+export function recall(form) {
+  for (const [name, parts] of JSON.parse(sessionStorage.getItem(keyOf(form)) ?? "[]")) {
+    (name.startsWith("was:") ? fields.fill : fields.enter)(form, name, parts);
+  }
+  remember(form);
+}
+
+function remember(form) {
+  if (form.matches("[data-kept]")) sessionStorage.setItem(keyOf(form), JSON.stringify(snapshot(keyOf(form))));
+}
+
+export function keep(key, names) {
+  touch(key, names);
+  if (formAt(key)) remember(formAt(key));
+}
+
+export const forget = (key) => sessionStorage.removeItem(key);
+
 document.addEventListener("input", ({ target }) => {
-  if (!target.form) return;
-  touch(keyOf(target.form), [target.name]);
-  if (target.form.matches("[data-guarded]")) target.form.setAttribute("data-unsaved", "");
+  const form = target.form ?? target.closest("form");
+  if (!form) return;
+  touch(keyOf(form), [fields.nameOf(target)]);
+  remember(form);
+  if (form.matches("[data-guarded]")) form.setAttribute("data-unsaved", "");
 });

@@ -1,5 +1,6 @@
 // Sends forms without leaving the page, keeps live parts fresh, and tells the server we are here.
 
+import { unfinished } from "./fields.js";
 import * as typing from "./typing.js";
 import { wireWeek } from "./week.js";
 
@@ -38,6 +39,7 @@ async function ask(url, options) {
 
 function bodyOf(form, button) {
   const data = new FormData(form, button);
+  for (const input of unfinished(form)) data.append("unfinished", input.name);
   return form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
 }
 
@@ -80,7 +82,8 @@ const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
 
 function wirePage() {
   for (const form of document.querySelectorAll("[data-preview]")) wirePreview(form);
-  for (const week of document.querySelectorAll(".week")) wireWeek(week, post, whileTyping);
+  for (const week of document.querySelectorAll(".week")) wireWeek(week);
+  for (const form of document.querySelectorAll("[data-kept]")) typing.recall(form);
 }
 
 function drawAttention() {
@@ -176,9 +179,12 @@ async function send(sent, touched) {
   if (!(await pack(sent.body))) return byId("notices").replaceChildren(tooLarge(sent.form));
   const response = await ask(sent.url, { method: "POST", body: sent.body });
   const page = response && (await parse(response));
-  if (!response?.redirected) typing.touch(sent.key, touched); // not saved, so it stays as typed
-  if (page?.getElementById("shell")) show(page, response, sent);
+  const isPage = Boolean(page?.getElementById("shell"));
+  if (response) typing.forget(sent.key);
+  if (isPage) show(page, response, sent);
   else if (page) byId("notices").replaceChildren(tooLarge(sent.form));
+  // Only now, as a refused form comes back with what was typed, and with what changed elsewhere.
+  if (!response?.redirected) typing.keep(sent.key, touched);
 }
 
 // The server turns a huge body away before any page can answer.
