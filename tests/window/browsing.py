@@ -98,16 +98,46 @@ def watched(page):
     assert not errors, errors
 
 
-def drag(page, day, first_hour, last_hour):
-    """Across a day of the weekly grid. Returns what its field then says."""
-    field = page.locator(f"[name='hours.{day}']")
-    track = page.locator(".day", has=field).locator(".track")
-    track.hover()
-    box = track.bounding_box()
-    for hour, act in ((first_hour + 0.25, page.mouse.down), (last_hour - 0.25, page.mouse.up)):
-        page.mouse.move(box["x"] + box["width"] * hour / 24, box["y"] + 10)
+def held(page, name):
+    """What a field's inputs hold, with spaces between."""
+    script = "name => [...document.forms].flatMap(form => new FormData(form).getAll(name))"
+    return " ".join(page.evaluate(script, name))
+
+
+def enter(page, name, *parts):
+    """Fill in a field's inputs as a user would, with a row for each that needs one."""
+    rows = page.locator(f"[data-rows='{name}']")
+    if rows.count():
+        while rows.locator("input").count() > len(parts):
+            rows.locator("[data-remove]").last.press("Enter")
+        while rows.locator("input").count() < len(parts):
+            rows.locator("[data-add]").press("Enter")
+    inputs = page.locator(f"form:has([name='{name}'])").first.locator(f"[name='{name}']")
+    visible, kinds = inputs.locator("visible=true"), inputs.evaluate_all("e => e.map(i => i.type)")
+    if {"checkbox", "radio"} & {*kinds}:
+        for box, value in zip(
+            inputs.all(), inputs.evaluate_all("e => e.map(i => i.value)"), strict=True
+        ):
+            if value in parts or "checkbox" in kinds:
+                box.set_checked(value in parts)
+        return
+    for index, part in enumerate(parts):
+        each = visible.nth(index)
+        (each.select_option if each.evaluate("e => e.matches('select')") else each.fill)(part)
+
+
+def drag(page, day, first_hour, last_hour, last_day=None):
+    """In the weekly grid. Returns what the day's inputs then hold."""
+    start, end = (
+        page.locator(f".day:has([data-rows='hours.{each}']) .track")
+        for each in (day, last_day or day)
+    )
+    start.hover()
+    for track, hour, act in ((start, first_hour, page.mouse.down), (end, last_hour, page.mouse.up)):
+        box = track.bounding_box()
+        page.mouse.move(box["x"] + 1 + (box["width"] - 2) * hour / 24, box["y"] + 10)
         act()
-    return field.input_value()
+    return held(page, f"hours.{day}")
 
 
 def press(page, name):

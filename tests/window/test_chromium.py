@@ -10,10 +10,11 @@ import pytest
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
 from tests.window import sample
-from tests.window.browsing import Window, press, see, watched
+from tests.window.browsing import Window, drag, enter, press, see, watched
 from traynotify.core.localtime import DAY
 from traynotify.store.paths import Folders
 from traynotify.window.browser import write_redirect
+from traynotify.window.forms.controls import WEEKDAYS
 
 pytestmark = pytest.mark.desktop
 
@@ -49,7 +50,8 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             desktop.notifications.wait("Welcome")
             page.get_by_label("Bedtime").check()
             press(page, "Next")
-            page.get_by_label("Mon", exact=True).fill("00:00-24:00")
+            see(page, "When may reminders come?")
+            enter(page, "hours.mon", "00:00", "00:00")
             press(page, "Use Monday's hours all week")
             press(page, "Next")
             page.get_by_label("Bedtime").fill("23:30")
@@ -78,15 +80,10 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             page.goto(redirect.as_uri(), wait_until="commit")
             page.wait_for_url("**/settings")
             assert not desktop.menu().find("Water at 09:45 on")
-            for name in FIELDS:
-                page.locator(f"[name='{name}']").fill("")
-            later = (datetime.now(UTC).weekday() + 3) % 7
-            track = page.locator(f"[data-day='{later}'] .track")
-            width = track.bounding_box()["width"]
-            start, end = ({"x": width * hour / 24, "y": 10} for hour in (9.25, 16.75))
-            page.locator(".track .on").first.wait_for(state="detached")
-            track.drag_to(track, source_position=start, target_position=end)
-            assert page.locator(f"[name='{FIELDS[later]}']").input_value() == "09:00-17:00"
+            for day in WEEKDAYS:
+                enter(page, f"hours.{day}")
+            later = WEEKDAYS[(datetime.now(UTC).weekday() + 3) % 7]
+            assert drag(page, later, 9, 17) == "09:00 17:00"
             page.locator("#preview").get_by_text("09:45").wait_for()
             press(page, "Save")
             see(page, "Saved.")
@@ -98,7 +95,7 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             desktop.command("sleep", "edit", str(night), "--goodnight", "23:00", "--morning", "6")
             page.get_by_role("link", name="Sleep").first.click()
             page.locator("rect.night").click()
-            page.get_by_label("Morning").fill("7:15")
+            page.get_by_label("Morning").fill("07:15")
             press(page, "Save")
             page.wait_for_url("**/sleep")
             assert ask("sleep", "show", str(night))["window_minutes"] == 495

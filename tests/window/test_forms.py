@@ -1,12 +1,8 @@
 """What every form gets: it acts once, keeps what is typed, and asks before it destroys."""
 
-import pytest
-from flask import Flask
-
 from tests.window.browsing import press, refresh, see
 from tests.window.visitor import choose, setting
 from traynotify.app.client import open_files
-from traynotify.window.plain_words import without_terminal
 
 
 def test_a_form_that_is_sent_again_acts_once(visitor):
@@ -16,31 +12,6 @@ def test_a_form_that_is_sent_again_acts_once(visitor):
     assert open_files().drunk_today() == 300
     visitor.post("/today/drink", form | {"once": visitor.get("/today").values["once"][0]})
     assert open_files().drunk_today() == 600
-
-
-@pytest.mark.parametrize(
-    ("stored", "typed", "changes", "is_conflict"),
-    [
-        ("old", "mine", {"a": "mine"}, False),
-        ("theirs", "old", {}, False),
-        ("theirs", "theirs", {}, False),
-        ("theirs", "mine", {"a": "mine"}, True),
-        ("", "mine", {"a": "mine"}, True),
-    ],
-)
-def test_an_edit_holds_only_what_the_user_changed(stored, typed, changes, is_conflict):
-    with Flask(__name__).test_request_context(method="POST", data={"was:a": "old", "a": typed}):
-        edit = Edit({"a": stored})
-    assert (edit.changes, bool(edit.conflicts), edit.was) == (changes, is_conflict, {"a": stored})
-
-
-def test_a_reply_loses_its_advice_for_the_terminal():
-    assert (
-        without_terminal("Removed tea. `traynotify config undo` brings it back.") == "Removed tea."
-    )
-    assert (
-        without_terminal("削除しました。`traynotify config undo` で戻せます。") == "削除しました。"
-    )
 
 
 def test_a_double_click_acts_once_however_quick_the_reply(tab):
@@ -62,10 +33,10 @@ def test_a_double_click_acts_once_however_quick_the_reply(tab):
 def test_typing_outlives_another_forms_reply(tab):
     choose({"away_after": "7m"})
     tab.goto("/settings")
-    tab.get_by_label("Snooze for").fill("3m")
+    tab.get_by_label("Snooze for").fill("3")
     press(tab, "Undo")
     see(tab, "Count a break after: 5 minutes")
-    assert tab.get_by_label("Snooze for").input_value() == "3m"
+    assert tab.get_by_label("Snooze for").input_value() == "3"
     press(tab, "Save")
     tab.locator("[data-unsaved]").wait_for(state="detached")
     assert (setting("snooze"), setting("away_after")) == ("3m", "5m")

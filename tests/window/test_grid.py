@@ -35,7 +35,7 @@ def test_a_first_drag_replaces_its_own_days_suggestion_and_no_night(tab):
     assert drag(tab, "sun", 12, 18) == "12:00 18:00"
     drag(tab, "sun", 21, 2, "mon")
     press(tab, "Next")
-    see(tab, "Saved.")
+    tab.locator(".notice.good").wait_for()
     assert setting("hours") == {
         "mon-fri": "08:00-23:00",
         "sat": "22:00-04:00",
@@ -52,7 +52,7 @@ def test_hours_are_entered_by_keyboard_and_half_a_time_is_no_empty_one(tab):
     tab.keyboard.press("Enter")
     see(tab, "Fill in all of this")
     tab.keyboard.type("10\n")
-    see(tab, "Saved.")
+    tab.locator(".notice.good").wait_for()
     assert setting("hours") == {"mon": "10:00-11:30, 13:00-18:00"}
     assert setting("sleep.bedtime") == "22:00"
 

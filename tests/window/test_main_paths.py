@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.window.browsing import drag, press, see
+from tests.window.browsing import drag, enter, held, press, see
 from tests.window.visitor import choose, setting
 from traynotify.store.files import MIB
 
@@ -17,13 +17,13 @@ def test_the_set_up(tab, tmp_path):
     tab.get_by_role("link", name="Set up").click()
     for label in ("Eyes", "With a guided break of 20 seconds", "Pills", "Bedtime"):
         tab.get_by_label(label).check()
-    tab.get_by_label("Times of day").fill("8am, 8pm")
+    enter(tab, "pills.at", "08:00", "20:00")
     press(tab, "Next")
-    assert drag(tab, "mon", 9, 17) == "09:00-17:00"  # the first drag draws
-    assert drag(tab, "mon", 12, 13) == "09:00-12:00, 13:00-17:00"
+    assert drag(tab, "mon", 9, 17) == "09:00 17:00"  # the first drag draws
+    assert drag(tab, "mon", 12, 13) == "09:00 12:00 13:00 17:00"
     press(tab, "Use Monday's hours all week")
     press(tab, "Next")
-    tab.get_by_label("Bedtime").fill("11:30")
+    tab.get_by_label("Bedtime").and_(tab.locator("[type=time]")).fill("23:30")
     see(tab, "Wind-down at 22:30")
     press(tab, "Yes, remind me")
     press(tab, "Keep a diary")
@@ -34,6 +34,7 @@ def test_the_set_up(tab, tmp_path):
     assert len(list(tmp_path.glob("*/*/traynotify.desktop"))) == 2
     keys = "hours", "sleep.bedtime", "reminders.eyes.break", "reminders.pills.at"
     assert [*map(setting, keys)] == ["09:00-12:00, 13:00-17:00", "23:30", "20s", "08:00, 20:00"]
+    assert (setting("reminders.pills.important"), setting("reminders.pills.again")) == (True, "15m")
 
 
 def test_a_reminder_and_a_conflict_in_the_settings(tab):
@@ -41,12 +42,14 @@ def test_a_reminder_and_a_conflict_in_the_settings(tab):
     tab.goto("/settings/reminder")
     tab.get_by_label("Name", exact=True).fill("Rent")
     tab.get_by_label("At set times").check()
-    tab.get_by_label("Times of day").fill("9")
-    tab.get_by_label("Repeat", exact=True).fill("every month")
-    tab.keyboard.press("Enter")
+    enter(tab, "at", "09:00")
+    enter(tab, "repeat", "period", "1", "month")
+    tab.get_by_label("Icon").select_option("Pill")
+    assert (held(tab, "important"), held(tab, "again")) == ("on", "15 minute")
+    tab.get_by_label("Name", exact=True).press("Enter")
     see(tab, "Rent: at 09:00, every month from")
     assert drag(tab, "mon", 4, 6) == ""  # the end of Sunday's night
-    assert tab.locator("[name='hours.sun']").input_value() == "22:00-04:00"
+    assert held(tab, "hours.sun") == "22:00 04:00"
     tab.get_by_label("Snooze for").fill("3")
     choose({"snooze": "7m"})
     press(tab, "Save")

@@ -61,13 +61,13 @@ def test_users_text_stays_text(visitor, home):
     pages = [
         *map(visitor.get, ("/settings", "/checks", "/history")),
         visitor.post("/today/drink", amount=HOSTILE),
-        visitor.post("/today/timer", length="5m", name=HOSTILE),
+        visitor.post("/today/timer", length="5", name=HOSTILE),
         visitor.post("/history/day/2026-01-01/drinks", at=HOSTILE, amount=HOSTILE),
         visitor.post("/today/answer", do=f"done {HOSTILE}"),
         visitor.submit("/settings", {"hours.mon": HOSTILE, "snooze": HOSTILE}),
         visitor.post("/settings/preview"),
         visitor.get(f"/settings/reminder?name={quote(HOSTILE)}"),
-        visitor.post("/sleep/night", night=HOSTILE, goodnight=HOSTILE),
+        visitor.post("/sleep/night", night=HOSTILE, latency=HOSTILE),
         visitor.post("/sleep/shift/preview", origin=HOSTILE, target=HOSTILE),
         visitor.post("/welcome/bedtime/times", bedtime=HOSTILE),
     ]
@@ -96,15 +96,15 @@ def test_broken_settings_are_named_on_the_page(visitor, home):
 
 def test_a_drink_is_logged_and_taken_back(visitor):
     assert "Logged 250 ml" in visitor.post("/today/drink", amount="").text
-    assert "Today: 750 ml" in visitor.post("/today/drink", amount="0,5 l").text
+    assert "Today: 750 ml" in visitor.post("/today/drink", amount=["0,5", "l"]).text
     visitor.post("/today/drink/undo")
     assert call("status").data["water"]["today_ml"] == 250
 
 
 def test_a_bad_amount_keeps_what_was_typed(visitor):
     page = visitor.post("/today/drink", amount="a bucket")
-    assert "is not an amount" in page.errors["amount"]
-    assert page.values["amount"] == ["a bucket"]
+    assert "is not a number" in page.errors["amount"]
+    assert page.values["amount"] == ["a bucket", "ml"]
 
 
 def test_pause_and_quiet_show_as_reasons_and_on_the_timeline(visitor):

@@ -3,6 +3,8 @@
 Each form has a table of what its fields can hold, beside what is then stored.
 """
 
+# ruff: noqa: RUF012
+
 import random
 from datetime import date
 

@@ -19,14 +19,14 @@ def test_all_options_are_saved_as_one_change(visitor, at):
         "name": "Dr. Li",
         "when": "at",
         "every": "left over",
-        "at": "8, 20 Uhr",
-        "repeat": "alle 2 Wochen",
+        "at": ["20:00", "08:00"],
+        "repeat": ["period", "2", "week"],
         "until": "2026-06-01",
         "important": "on",
-        "again": "15 Minuten",
+        "again": "15",
         "sound": "off",
         "icon": "pill",
-        "break": "20 Sekunden",
+        "break": ["20", "second"],
     }
     visitor.submit(NEW, typed)
     assert chosen("Dr. Li", *[*typed][2:], "date") == [
@@ -46,7 +46,7 @@ def test_a_preset_is_offered_filled_in_and_known_by_its_label(visitor):
 
 def test_one_save_renames_and_changes_when_it_comes(visitor):
     choose({"reminders.tea": {"at": "16:00", "repeat": "last fri", "message": "Green"}})
-    page = visitor.submit(TEA, {"name": "Chai", "when": "every", "every": "2h"})
+    page = visitor.submit(TEA, {"name": "Chai", "when": "every", "every": ["2", "hour"]})
     assert "Renamed tea to Chai." in page.text
     assert chosen("Chai", "every", "at", "repeat", "message") == ["2h", None, None, "Green"]
 
@@ -55,7 +55,7 @@ def test_days_changed_elsewhere_stay(visitor):
     choose({"reminders.tea.every": "1h"})
     stale = visitor.get(TEA).values
     choose({"reminders.tea.days": "sat,sun"})
-    visitor.post(TEA, stale | {"every": "2h"})
+    visitor.post(TEA, stale | {"every": ["2", "hour"]})
     assert chosen("tea", "every", "days") == ["2h", "sat,sun"]
 
 
@@ -64,7 +64,7 @@ def test_an_edit_to_a_reminder_that_went_meanwhile_is_not_lost(visitor):
     stale = visitor.get(TEA).values
     call("reminder.remove", name="tea")
     assert "no reminder named" in visitor.post(f"{NEW}/delete?name=tea").text
-    page = visitor.post(TEA, stale | {"again": "5m"})
+    page = visitor.post(TEA, stale | {"again": "5"})
     assert "deleted or renamed elsewhere" in page.errors[""]
     visitor.post(NEW, page.values)
     assert chosen("tea", "at", "important", "again") == ["16:00", True, "5m"]
@@ -78,18 +78,18 @@ def test_an_edit_to_a_reminder_that_went_meanwhile_is_not_lost(visitor):
         ({"name": "x" * 99}, "name"),
         ({"name": " "}, "name"),
         ({"every": ""}, "every"),
-        ({"every": "1s"}, "every"),
+        ({"every": ["1", "second"]}, "every"),
         ({"days": []}, "days"),
-        ({"sound": "on", "sound:file": "ding"}, "sound"),
+        ({"sound": ["file", "ding"]}, "sound"),
         ({"when": "at"}, "at"),
-        ({"when": "at", "at": "teatime"}, "at"),
-        ({"when": "at", "at": "9", "repeat": "often"}, "repeat"),
-        ({"when": "at", "at": "9", "date": "2020-01-01"}, "date"),
-        ({"when": "at", "at": "9", "date": "2031-02-01", "until": "2031-01-01"}, "until"),
+        ({"when": "at", "at": ["08:30", "08:30"]}, "at"),
+        ({"when": "at", "at": "09:00", "repeat": ["period", "0", "day"]}, "repeat"),
+        ({"when": "at", "at": "09:00", "date": "2020-01-01"}, "date"),
+        ({"when": "at", "at": "09:00", "date": "2031-02-01", "until": "2031-01-01"}, "until"),
     ],
 )
 def test_what_cannot_be_is_refused_beside_its_field(visitor, home, typed, field):
-    assert [*visitor.submit(NEW, {"name": "tea", "every": "5m"} | typed).errors] == [field]
+    assert [*visitor.submit(NEW, {"name": "tea", "every": "5"} | typed).errors] == [field]
     assert not home.exists()
 
 
@@ -101,5 +101,35 @@ def test_the_preview_is_of_this_reminder_alone(visitor):
 
 def test_a_time_that_has_passed_today_is_refused(visitor, at):
     form = {"name": "call", "when": "at", "date": "2026-03-02"}
-    assert [*visitor.submit("/settings/reminder", form | {"at": "9am"}).errors] == ["at"]
-    assert not visitor.submit("/settings/reminder", form | {"at": "3pm"}).errors
+    assert [*visitor.submit("/settings/reminder", form | {"at": "09:00"}).errors] == ["at"]
+    assert not visitor.submit("/settings/reminder", form | {"at": "15:00"}).errors
+
+
+@pytest.mark.parametrize("interval", ["30", "soon"])
+def test_what_is_hidden_is_neither_saved_nor_checked(visitor, interval):
+    choose({"reminders.tea.at": "08:00, 20:00"})
+    assert not visitor.submit(TEA, {"every": interval, "important": "on"}).errors
+    assert chosen("tea", "at", "every", "important") == ["08:00, 20:00", None, True]
+
+
+def test_a_refused_rename_saves_nothing_and_all_errors_come_at_once(visitor):
+    choose({"reminders.tea": {"at": "16:00", "date": "2031-02-01", "repeat": "2 weeks"}})
+    page = visitor.submit(TEA, {"name": "bedtime", "important": "on"})
+    assert ([*page.errors], "Saved." in page.text) == (["name"], False)
+    page = visitor.post(TEA, page.values | {"again": "x", "until": "2031-01-01", "at": ""})
+    assert page.errors.keys() == {"name", "again", "until", "at"}
+    assert (page.values["date"], page.values["repeat"][:3]) == (
+        ["2031-02-01"],
+        ["period", "2", "week"],
+    )
+    assert chosen("tea", "important") == [False]
+
+
+def test_times_set_elsewhere_are_not_replaced_unasked(visitor):
+    choose({"reminders.tea.every": "1h"})
+    stale = visitor.get(TEA).values
+    choose({"reminders.tea.at": "16:00"})
+    page = visitor.post(TEA, stale | {"every": ["2", "hour"]})
+    assert "At set times" in page.errors["when"]
+    visitor.post(TEA, page.values)
+    assert chosen("tea", "every", "at") == ["2h", None]

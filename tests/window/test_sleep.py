@@ -22,7 +22,7 @@ def stored():
 
 
 def test_a_night_is_added_corrected_and_deleted(visitor):
-    visitor.submit("/sleep/night", {"night": NIGHT, "goodnight": "00:30", "morning": "7am"})
+    visitor.submit("/sleep/night", {"night": NIGHT, "goodnight": "00:30", "morning": "07:00"})
     assert (stored()["window_minutes"], stored()["latency_minutes"]) == (390, None)
     visitor.submit(f"/sleep/night/{NIGHT}", {"latency": "20", "awake": "0", "rested": "4"})
     assert (stored()["estimated_sleep_minutes"], stored()["rested"]) == (370, 4)

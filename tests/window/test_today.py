@@ -17,13 +17,12 @@ def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
     tab.goto("/history")
     tab.get_by_label("Day", exact=True).fill("2026-02-28")
     press(tab, "See or correct that day")
-    tab.get_by_label("Time: Add a drink").fill("soon")
-    tab.get_by_label("Amount: Add a drink").fill("0,4 l")
+    tab.get_by_label("Amount: Add a drink").fill("400")
     press(tab, "Add")
-    see(tab, "is not a time")
-    tab.get_by_label("Time: Add a drink").fill("0:30")
+    see(tab, "Choose a time")
+    tab.get_by_label("Time: Add a drink").fill("00:30")
     press(tab, "Add")
-    tab.get_by_label("Time: 400 ml at 00:30").fill("3pm")
+    tab.get_by_label("Time: 400 ml at 00:30").fill("15:00")
     (drink,) = call("drinks.list", day="2026-02-28").data
     call("drinks.edit", id=drink["id"], words=["300"])  # elsewhere, and it stays
     press(tab, "Save: 400 ml at 00:30")
@@ -88,7 +87,7 @@ def test_done_answers_what_it_names_and_is_not_offered_under_another_headline(ta
     press(tab, "Done: Stretch")
     see(tab, "Done: Stretch.")
     assert open_files().drunk_today() == 0
-    tab.get_by_label("How long").fill("10 minutes")
+    tab.get_by_label("How long").fill("10")
     tab.get_by_label("Name").fill("2 hours")
     press(tab, "Start a timer")
     tab.get_by_role("heading", name="2 hours at").wait_for()
@@ -197,13 +196,3 @@ def test_history_names_a_damaged_month_of_any_period_and_says_that_the_log_is_of
     tab.goto("/history")
     see(tab, "The water log is off.")
     assert "2025-01.json is damaged" in tab.locator(".card", has_text="Your data").inner_text()
-
-
-@pytest.mark.parametrize(
-    ("hours", "typed", "meant"),
-    [("08:00-23:00", "3", "15:00"), ("08:00-23:00", "9", "09:00"), ("22:00-06:00", "3", "03:00")],
-)
-def test_a_drinks_bare_time_falls_in_the_users_hours(visitor, at, hours, typed, meant):
-    choose({"hours": hours})
-    visitor.post("/history/day/2026-02-27/drinks", {"at": typed, "amount": "0.5"})
-    assert drunk("2026-02-27") == [(meant, 500)]

@@ -22,7 +22,7 @@ def test_a_second_set_up_keeps_what_is_there(visitor, home):
 
 
 def test_a_bedtime_is_saved_only_once_its_times_were_shown(visitor):
-    page = visitor.submit("/welcome/bedtime", {"bedtime": "12:30"})
+    page = visitor.submit("/welcome/bedtime", {"bedtime": "00:30"})
     assert "Wind-down at 23:30, every day" in page.text
     assert setting("sleep.bedtime") is None
     visitor.post("/welcome/bedtime", page.values)
@@ -30,9 +30,9 @@ def test_a_bedtime_is_saved_only_once_its_times_were_shown(visitor):
 
 
 def test_a_mistake_stays_beside_its_field(visitor):
-    page = visitor.submit("/welcome/hours", {"hours.wed": "late"})
-    assert ([*page.errors], page.values["hours.wed"]) == (["hours.wed"], ["late"])
-    assert [*visitor.submit("/welcome/bedtime", {"bedtime": "late"}).errors] == ["bedtime"]
+    page = visitor.submit("/welcome/hours", {"hours.wed": ["09:00", ""]})
+    assert ([*page.errors], page.values["hours.wed"]) == (["hours.wed"], ["09:00", ""])
+    assert [*visitor.submit("/welcome/bedtime", {"bedtime": ""}).errors] == ["bedtime"]
     assert [*visitor.submit("/welcome", {"pills": "on"}).errors] == ["pills.at"]
 
 

@@ -39,12 +39,14 @@ LABELS: dict[str, tuple[str, ...]] = {
     "reminders.enabled": (N_("Switched on"),),
     "reminders.every": (N_("Time between reminders"),),
     "reminders.at": (N_("Times of day"),),
-    "reminders.date": (N_("Date"), N_("That day only, or the first day of a repeat.")),
+    "reminders.date": (
+        N_("Date"),
+        N_("That day only, or the first day of a repeat."),
+        N_("A repeat with no date starts today."),
+    ),
     "reminders.repeat": (
         N_("Repeat"),
-        N_(
-            "With none, it comes on each of its days, or on its date. One with no date starts today."
-        ),
+        N_("With none, it comes on its date, or else on each of its days."),
     ),
     "reminders.until": (N_("Last day"),),
     "reminders.days": (N_("Days"),),

@@ -205,7 +205,7 @@ def _pauses() -> dict[str, str]:
 
 
 def _standing() -> Iterator[dict[str, str]]:
-    for each in status().get("standing", ()):
+    for each in status()["standing"]:
         advice, app = headlines.standing_advice(Hold(each["hold"])), each["app"] or ""
         text = f"{wording.sentence(each['text'])} {advice}"
         yield {"text": text, "app": app, "label": headlines.ignore_label(app)}

@@ -105,7 +105,9 @@ def _offer(form: Form) -> dict[str, object]:
     if not (chosen := form.values["bedtime"]):
         return {}
     reply = look(SleepSchedule(changes={"sleep.bedtime": chosen}))
-    problems = [without_terminal(without_keys(str(each), files().settings)) for each in reply.warnings]
+    problems = [
+        without_terminal(without_keys(str(each), files().settings)) for each in reply.warnings
+    ]
     return {"seen": chosen, "lines": reply.text.splitlines(), "problems": problems}
 
 

@@ -216,7 +216,7 @@ class Repeat(Control, frozen=True):
 
     @property
     def choices(self) -> list[dict[str, str]]:
-        kinds = {"": _("None"), "period": _("Every…"), "weekday": _("Each month, on…")}
+        kinds = {"": _("No repeat"), "period": _("Every…"), "weekday": _("Each month, on…")}
         ordinals = _("the first"), _("the second"), _("the third"), _("the fourth"), _("the fifth")
         return [
             kinds,

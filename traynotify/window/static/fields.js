@@ -1,5 +1,7 @@
 // A field is all the inputs that share a name, and its parts are what they hold.
 
+const MOST_LINES = 20;
+
 export const inputsOf = (form, name) => [...form.elements].filter((each) => each.name === name);
 export const partsOf = (form, name) => new FormData(form).getAll(name);
 export const nameOf = (element) => element.dataset.rows ?? element.name;
@@ -49,6 +51,17 @@ document.addEventListener("change", ({ target }) => {
     if (!partsOf(target.form, name)[0]) enter(target.form, name, parts);
   }
 });
+
+// Not every browser has `field-sizing`.
+export function growWithItsText(area) {
+  const least = area.rows;
+  const fit = () => {
+    area.rows = least;
+    while (area.scrollHeight > area.clientHeight + 1 && area.rows < MOST_LINES) area.rows += 1;
+  };
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(area);
+  area.addEventListener("input", fit);
+}
 
 // A line of text is a textarea, so that it wraps where an input would cut it off.
 document.addEventListener("keydown", (event) => {

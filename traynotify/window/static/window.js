@@ -1,6 +1,6 @@
 // Sends forms without leaving the page, keeps live parts fresh, and tells the server we are here.
 
-import { unfinished } from "./fields.js";
+import { growWithItsText, unfinished } from "./fields.js";
 import * as typing from "./typing.js";
 import { wireWeek } from "./week.js";
 
@@ -81,6 +81,7 @@ function wirePreview(form) {
 const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
 
 function wirePage() {
+  document.querySelectorAll("textarea").forEach(growWithItsText);
   for (const form of document.querySelectorAll("[data-preview]")) wirePreview(form);
   for (const week of document.querySelectorAll(".week")) wireWeek(week);
   for (const form of document.querySelectorAll("[data-kept]")) typing.recall(form);
@@ -180,11 +181,14 @@ async function send(sent, touched) {
   const response = await ask(sent.url, { method: "POST", body: sent.body });
   const page = response && (await parse(response));
   const isPage = Boolean(page?.getElementById("shell"));
+  // A refused form comes back as it was typed, and with what has changed elsewhere. Only a field
+  // that the server does not draw again, such as a secret address, is carried over.
+  const refused = response?.redirected ? [] : touched;
   if (response) typing.forget(sent.key);
+  typing.keep(sent.key, refused.filter((name) => !sent.body.has(`was:${name}`)));
   if (isPage) show(page, response, sent);
   else if (page) byId("notices").replaceChildren(tooLarge(sent.form));
-  // Only now, as a refused form comes back with what was typed, and with what changed elsewhere.
-  if (!response?.redirected) typing.keep(sent.key, touched);
+  typing.keep(sent.key, refused);
 }
 
 // The server turns a huge body away before any page can answer.
