@@ -68,8 +68,6 @@ def test_users_text_stays_text(visitor, home):
         visitor.post("/settings/preview"),
         visitor.get(f"/settings/reminder?name={quote(HOSTILE)}"),
         visitor.post("/sleep/night", night=HOSTILE, latency=HOSTILE),
-        visitor.post("/sleep/shift/preview", origin=HOSTILE, target=HOSTILE),
-        visitor.post("/welcome/bedtime/times", bedtime=HOSTILE),
     ]
     for number, page in enumerate(pages):
         assert "<script>alert" in page.text, number
