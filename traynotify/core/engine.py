@@ -235,7 +235,7 @@ class Engine:
             case events.KeepBedtime():
                 self._sleep.keep_bedtime()
             case events.StartShift(plan):
-                self._follow(plan)
+                self._start_plan(plan)
             case events.MoveShift(move):
                 self._follow(moved(self.shift_plan(), move, coming_night(context)))
             case events.DrinksCounted(day, ml):
@@ -354,6 +354,11 @@ class Engine:
         if not self.context.state.shift:
             raise UserError(_("There is no plan. See one with `traynotify sleep shift preview`."))
         return self.context.state.shift
+
+    def _start_plan(self, plan: Plan) -> None:
+        if self.context.state.shift:
+            raise UserError(_("There is a plan already. End it first."), "sleep shift cancel")
+        self._follow(plan)
 
     def _follow(self, plan: Plan | None) -> None:
         self.context.state.shift = plan

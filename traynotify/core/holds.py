@@ -210,7 +210,9 @@ class Holds:
         used = now if came_back or was_busy or self._is_busy() else now - signals.idle
         self.last_use = max(self.last_use, used)
         self.only_watching = signals.playing and now - self.last_use >= away_after
-        if signals.locked or signals.asleep or now - self.last_input >= away_after:
+        # An answer that is on its way may be a call, which counts as input.
+        is_idle = now - self.last_input >= away_after and (state.absence or not signals.undecided)
+        if signals.locked or signals.asleep or is_idle:
             state.absence = state.absence or Absence(self.last_input)
             return None
         absence, state.absence = state.absence, None
@@ -225,7 +227,7 @@ class Holds:
             return NEVER if absence.is_break else absence.since + away_after
         if self.signals.has_idle_alarm and self.signals.idle < away_after:
             return NEVER
-        is_idle = self.signals.idle and not self._is_engaged()
+        is_idle = self.signals.idle and not (self._is_engaged() or self.signals.undecided)
         return self.last_input + away_after if is_idle else NEVER
 
     def move_clock(self, by: timedelta) -> None:

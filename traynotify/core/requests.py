@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, time, timedelta
 
+from msgspec.structs import replace
+
 from traynotify.core import events
 from traynotify.core.amounts import checked, parse_amount
 from traynotify.core.context import Context
+from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of, on_day
 from traynotify.core.meaning import check_length
@@ -22,12 +25,16 @@ from traynotify.core.parsing import (
     two_meanings,
     write_clearly,
 )
+from traynotify.core.reminders.base import Reminder
+from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.kinds import BREAK, Kind, duration
 from traynotify.core.settings.reading import LONGEST_NAME
 from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
 VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")
+
+Answer = events.Done | events.Snooze
 
 _SNOOZE = duration("1s", "24h")
 _PAUSE = duration("1s", "365d")
@@ -65,6 +72,25 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
         case "reset" | "resume" if not words:
             return events.Reset() if verb == "reset" else events.Resume()
     raise UserError(_("{verb} takes no arguments.").format(verb=verb))
+
+
+def for_the_latest(event: Answer, engine: Engine) -> Answer:
+    """A key bound to `done` means the pop-up on screen, even if the menu does not list it."""
+    is_open = engine.holds.running and not event.names
+    return replace(event, names=engine.latest_unlisted()) if is_open else event
+
+
+def comes_to_nothing(event: events.Event, engine: Engine) -> bool:
+    if isinstance(event, events.Snooze):
+        return all(_is_at_rest(each, engine) for each in engine.targets(event.names))
+    return isinstance(event, events.Remind) and not engine.holds.running
+
+
+def _is_at_rest(reminder: Reminder, engine: Engine) -> bool:
+    """It starts afresh when the pause ends or its hours begin, so a snooze would be lost."""
+    if type(reminder) is not Interval or reminder.is_open():
+        return False
+    return events.Hold.PAUSED in engine.holds.on(reminder.passes()) or not reminder.span()
 
 
 def _snooze(words: Sequence[str], context: Context) -> events.Snooze:

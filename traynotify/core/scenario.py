@@ -19,7 +19,6 @@ from traynotify.core.parsing import (
     parse_switch,
     parse_time,
     quoted,
-    write_time,
 )
 from traynotify.core.reminders.own_clock import WhichDoseError
 from traynotify.core.settings.editing import edited, split_key
@@ -94,6 +93,9 @@ class Player(Simulation):
 
     def take(self, step: Step) -> None:
         self.run_until(self._time_of(step))
+        self.act(step)
+
+    def act(self, step: Step) -> None:
         _VERBS[step.verb](self, step)
         self._timers.update(self.engine.context.state.countdowns)
 
@@ -123,8 +125,13 @@ class Player(Simulation):
     def answer(self, step: Step) -> None:
         self.sense()  # brings the engine up to now
         event = requests.event_for(step.verb, step.words, self.engine.context)
+        if isinstance(event, events.Done | events.Snooze):
+            event = requests.for_the_latest(event, self.engine)
         try:
-            self.send(event)
+            if requests.comes_to_nothing(event, self.engine):
+                self.note("refused", next(iter(getattr(event, "names", ())), ""), "nothing_due")
+            else:
+                self.send(event)
         except WhichDoseError as error:
             self.note("refused", error.name, "ambiguous")
         except UserError:
@@ -206,8 +213,8 @@ class Player(Simulation):
                     events.StartShift(shift.Plan(*times, stride, coming_night(self.engine.context)))
                 )
             case (word,) if moves := [move for move in get_args(shift.Move) if move == word]:
-                if reached := shift.new_bedtime(self.engine.shift_plan(), moves[0]):
-                    self._change({("sleep", "bedtime"): write_time(reached)})
+                if changes := shift.settings_after(self.engine.shift_plan(), moves[0]):
+                    self._change(changes)
                 self.send(events.MoveShift(moves[0]))
             case _:
                 raise UserError(

@@ -51,6 +51,7 @@ class Simulation:
         for effect in effects:
             if isinstance(effect, Show):
                 self.send(events.Delivered(effect.key))
+                self.send(events.Tick())  # the desktop's answer wakes the app
             elif isinstance(effect, Record) and effect.due:
                 zone = self.engine.context.zone
                 at, due = effect.at.astimezone(zone), effect.due.astimezone(zone)
@@ -86,10 +87,14 @@ class Simulation:
             raise UserError(_("That is too many reminders to play through. Try a shorter time."))
         while is_awake and self.now < end:
             self.send(events.Tick())
-            gap = self.typing_until if self.typing_until > self.now else NEVER
-            self.now = min(end, gap, max(self.now, self.engine.wake_at()))
+            self.now = min(end, self._input_changes_at(), max(self.now, self.engine.wake_at()))
             self.sense()
         self.now = end
+
+    def _input_changes_at(self) -> datetime:
+        """When a gap in the typing is complete, or the user has been idle for `away_after`."""
+        gone = self.idle_since and self.idle_since + self.engine.context.settings.away_after
+        return min((at for at in (self.typing_until, gone) if at and at > self.now), default=NEVER)
 
 
 def _popups_a_day(reminder: ReminderSettings) -> float:

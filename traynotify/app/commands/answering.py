@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 from traynotify.app.commands import AppCommand, Command, Reply, StateChange
 from traynotify.app.commands.water import logged
 from traynotify.app.feature import Feature, poster_of
@@ -15,13 +13,11 @@ from traynotify.core.errors import START, UserError
 from traynotify.core.events import Hold, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE
 from traynotify.core.reminders.base import Reminder
-from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.own_clock import OwnClockReminder
-from traynotify.core.requests import event_for
+from traynotify.core.requests import Answer, comes_to_nothing, event_for, for_the_latest
 from traynotify.core.settings.schema import WATER
 from traynotify.i18n import _
 
-Answer = events.Done | events.Snooze
 EDIT_IS_MEANT_FOR = MINUTE
 
 
@@ -48,27 +44,19 @@ class Snooze(StateChange[None], frozen=True, tag="snooze"):
 
     async def run(self, service: Service) -> Reply[None]:
         event = _event(service, "snooze", self.words, self.or_latest)
-        if all(_is_at_rest(each, service) for each in service.engine.targets(event.names)):
+        if comes_to_nothing(event, service.engine):
             return Reply(_("There is nothing to snooze now.") + f" {summary(service)}")
         return await _answer(service, event, _("Snoozed."))
 
 
-def _is_at_rest(reminder: Reminder, service: Service) -> bool:
-    """It starts afresh when the pause ends or its hours begin, so a snooze would be lost."""
-    if type(reminder) is not Interval or reminder.is_open():
-        return False
-    return Hold.PAUSED in service.engine.holds.on(reminder.passes()) or not reminder.span()
-
-
 def _event(service: Service, verb: str, words: Sequence[str], or_latest: bool) -> Answer:
-    """A key bound to `done` means the pop-up on screen. The menu's Done means what the menu names."""
+    """The menu's Done means what the menu names, and so never the latest."""
     event = event_for(verb, words, service.context)
     assert isinstance(event, Answer)
-    if or_latest and service.app and not event.names:
-        latest = service.engine.latest_unlisted()
-        edits = any(each.done_edits_a_file for each, _subject in _posters(service, latest))
+    if or_latest and (latest := for_the_latest(event, service.engine)) != event:
+        edits = any(each.done_edits_a_file for each, _subject in _posters(service, latest.names))
         if not edits or _is_clearly_meant(service):
-            return replace(event, names=latest)
+            return latest
     return event
 
 

@@ -11,7 +11,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.localtime import day_of, since_midnight, time_at
 from traynotify.core.parsing import parse_time, write_time
 from traynotify.core.sleep.coach import coming_night
-from traynotify.core.sleep.shift import NIGHTS_PER_STAGE, Move, Plan, new_bedtime
+from traynotify.core.sleep.shift import NIGHTS_PER_STAGE, Move, Plan, settings_after
 from traynotify.i18n import _
 
 
@@ -93,8 +93,6 @@ class StartShift(StateChange[PlanData], frozen=True, tag="shift.start"):
     step: int = 15
 
     async def run(self, service: Service) -> Reply[PlanData]:
-        if service.state.shift:
-            raise UserError(_("There is a plan already. End it first."), "sleep shift cancel")
         service.send(events.StartShift(_plan(service, self.origin, self.target, self.step)))
         return await ShiftStatus().run(service)
 
@@ -126,14 +124,13 @@ class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
 
     async def run(self, service: Service) -> Reply[PlanData]:
         plan = service.engine.shift_plan()
-        reached = new_bedtime(plan, self.move)
+        reached = settings_after(plan, self.move)
         is_early = self.move == "advance" and day_of(service.now, service.zone) < (
             plan.review_on or date.min
         )
         weekend = service.settings.sleep.weekend_bedtime
-        if reached:  # the plan held at weekends too, and so does its result
-            bedtimes = {"bedtime": write_time(reached), "weekend_bedtime": None}
-            service.change_settings({("sleep", key): at for key, at in bedtimes.items()})
+        if reached:
+            service.change_settings(reached)
         service.send(events.MoveShift(self.move))
         reply, bedtime = await ShiftStatus().run(service), service.settings.sleep.bedtime
         if not service.state.shift:

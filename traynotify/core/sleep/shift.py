@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, HOUR, MINUTE, since_midnight, time_at
+from traynotify.core.parsing import write_time
 from traynotify.i18n import _
 
 NIGHTS_PER_STAGE = 2
@@ -62,9 +63,11 @@ class Plan(Struct, omit_defaults=True):
         return None if self.paused else self.first_night + timedelta(days=NIGHTS_PER_STAGE)
 
 
-def new_bedtime(plan: Plan, move: Move) -> time | None:
-    """The bedtime to keep in the settings, if the move completes the plan."""
-    return plan.target if move == "advance" and plan.is_at_target and not plan.paused else None
+def settings_after(plan: Plan, move: Move) -> dict[tuple[str, ...], object]:
+    """The changes to make, if the move completes the plan. Its result holds at weekends, as it did."""
+    if move == "advance" and plan.is_at_target and not plan.paused:
+        return {("sleep", "bedtime"): write_time(plan.target), ("sleep", "weekend_bedtime"): None}
+    return {}
 
 
 def moved(plan: Plan, move: Move, tonight: date) -> Plan | None:
