@@ -31,27 +31,37 @@ class Bench:
             show=lambda view: setattr(self, "view", view), health=lambda: Health("fake")
         )
         notifier = SimpleNamespace(health=lambda: Health("fake"), has_buttons=lambda: True)
-        desktop = SimpleNamespace(tray=tray, notifier=notifier, presence=self)
+        self.desktop, self.zone = SimpleNamespace(tray=tray, notifier=notifier, presence=self), zone
         monkeypatch.setattr(scheduler, "NotifierThread", lambda _: self)
         monkeypatch.setattr(clock, "utc_now", lambda: self.now)
         monkeypatch.setattr(clock, "_elapsed", lambda: self.elapsed)
-        monkeypatch.setattr(clock.SystemZone, "current", lambda _: zone)
+        monkeypatch.setattr(clock.SystemZone, "current", lambda _: self.zone)
         monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
         monkeypatch.setattr(clock, "_suspended", lambda: self.suspended)
         self.suspended, self.followed, self.hears_all = 0.0, set(), True
-        self.inbox = Inbox()
-        if alarm:
+        self._has_alarm = alarm
+        self.begin()
+
+    def begin(self):
+        self.launch()
+
+    def launch(self):
+        self.inbox, self.wait = Inbox(), 0.0
+        if self._has_alarm:
             self.inbox.alarm = SimpleNamespace(
                 follow=self.follow, set=lambda _: None, wait=lambda: True, ring=lambda: None
             )
             self.inbox.alarm.heard_a_change = False
-        self.app = scheduler.Scheduler(find_folders(), self.inbox, desktop, clock.SystemZone())
+        self.app = scheduler.Scheduler(find_folders(), self.inbox, self.desktop, clock.SystemZone())
         self.app.begin()
         self.settle()
 
     def follow(self, paths):
         self.followed = paths
         return self.hears_all
+
+    def watch_windows(self, on):
+        self.watches_windows = on
 
     def set_idle_alarm(self, seconds):
         self.alarm = seconds

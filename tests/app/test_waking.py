@@ -71,7 +71,7 @@ def test_it_polls_while_a_file_could_change_unheard_or_something_is_wrong(start,
     assert bench.wait == scheduler.POLL
     bench.hears_all = True
     (home / "settings.json").write_text("{")
-    bench.settle()
+    bench.until("14:02")
     assert bench.wait == scheduler.POLL
 
 

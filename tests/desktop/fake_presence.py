@@ -45,6 +45,9 @@ class FakePresence:
     def recover(self, sensor):
         del self._problems[sensor]
 
+    def watch_windows(self, on):
+        pass
+
     def set_idle_alarm(self, seconds):
         pass
 

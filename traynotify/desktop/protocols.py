@@ -146,6 +146,8 @@ class Notification(Struct, frozen=True):
     """One of `reminder_icons.ICON_NAMES`, or "" for the app's own."""
     on_click: Action | None = None
     """For a click beside the buttons, which also ends the pop-up. It should answer nothing."""
+    on_close: Action | None = None
+    """For when it leaves the screen with no click, on the desktops that tell."""
     urgent: bool = False
     """It stays until it is answered, and passes Do Not Disturb, as far as the desktop allows."""
 
@@ -215,6 +217,9 @@ class Presence(Protocol):
 
     def set_idle_alarm(self, seconds: float) -> None:
         """From the next read of IDLE, whose `good_for` says whether this system has alarms."""
+
+    def watch_windows(self, on: bool) -> None:
+        """From the next read of FULLSCREEN: announce it, at the cost of a wake as any window moves."""
 
 
 class Desktop(Protocol):

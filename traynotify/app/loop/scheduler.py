@@ -12,20 +12,19 @@ from traynotify.app.commands import Command, Reply, Request, StateChange, no_ans
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.jobs import Jobs
 from traynotify.app.loop import memory
-from traynotify.app.loop.announcer import Announcer
+from traynotify.app.loop.announcer import Announcer, Closed
 from traynotify.app.loop.feed import Feed
 from traynotify.app.loop.inbox import Inbox, LostPopups, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
-from traynotify.app.view.popups import Composer, loss_of, offer_to_ignore, popup_key
+from traynotify.app.view.popups import STANDING, Composer, loss_of, offer_to_ignore, popup_key
 from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Show
-from traynotify.core.holds import LIMITED
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
+from traynotify.core.localtime import LONG_AGO, MINUTE, SECOND, ZERO
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
@@ -112,7 +111,7 @@ class Scheduler:
         return self._inbox.sound_failures
 
     def withdraw_welcome(self) -> None:
-        self._notifier.withdraw(WELCOME)
+        self._announcer.withdraw(WELCOME)
 
     def report_failure(self, reason: str) -> None:
         self._announcer.reply(_("That did not work"), reason)
@@ -174,6 +173,7 @@ class Scheduler:
         self._announcer.take_as_told(service.settings_file.warnings)
         if not service.state.welcomed:
             self._announcer.tell_once(
+                WELCOME,
                 partial(welcome, service.settings, service.zone, self.desktop),
                 partial(service.send, events.Welcomed()),
             )
@@ -181,10 +181,14 @@ class Scheduler:
         self._inbox.post(self._sensors.read_all)
 
     def _step_for(self, message: Message) -> Step:
+        if isinstance(message, Action):
+            self._announcer.note(message)
         match message:
+            case Closed():
+                return lambda: None
             case Command():
                 return lambda: self._jobs.start(self._carry_out_click(message), self)
-            case Action():  # Reopen is the one action that is no command
+            case Action():  # Reopen
                 return self._step_for(OpenWindow())
             case News.JOB_FINISHED:
                 return self._jobs.resume
@@ -242,15 +246,18 @@ class Scheduler:
             service.send(events.Tick())
         service.save()
         self._deliver()
-        self._announcer.report(service)
-        if self._may_announce():
-            self._announcer.send(service.now)
+        self._announce()
         self._chores.run_pending()
 
-    def _may_announce(self) -> bool:
-        """The welcome and a problem are told once, so not into a call or to a locked screen."""
-        holds = self.service.engine.holds
-        return not (holds.active & LIMITED or holds.signals.locked)
+    def _announce(self) -> None:
+        announcer, holds, now = self._announcer, self.service.engine.holds, self.service.now
+        announcer.follow(holds, now)
+        announcer.report(self.service)
+        if announcer.is_ready(now) and self._sensors.read_all_unless_just_read():
+            self.post(lambda: None)  # the readings may have consequences of their own
+            announcer.follow(holds, now)
+        announcer.send(now)
+        self._sensors.mind(announcer.on_screen)
 
     def _deliver(self) -> None:
         effects, self.service.for_desktop = self.service.for_desktop, []
@@ -264,7 +271,7 @@ class Scheduler:
                 self._notifier.withdraw(popup_key(effect))
             elif effect.app and effect.hold not in self.service.state.offered_to_ignore:
                 offered = partial(self.service.send, events.OfferedToIgnore(effect.hold))
-                self._announcer.tell_once(partial(offer_to_ignore, effect), offered)
+                self._announcer.tell_once(STANDING, partial(offer_to_ignore, effect), offered)
 
     def _show(self, show: Show) -> None:
         try:
@@ -313,7 +320,7 @@ class Scheduler:
         wake_at = min(
             service.engine.wake_at(),
             service.engine.redraw_at(),
-            self._announcer.wake_at() if self._may_announce() else NEVER,
+            self._announcer.wake_at(),
             service.watchers.wake_at(),
         )
         until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())

@@ -11,6 +11,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from traynotify.app.service import Service
+from traynotify.app.view.welcome import WELCOME
 from traynotify.core import events
 from traynotify.core.events import TYPING_GAP, Hold, Signals
 from traynotify.core.holds import LIMITED
@@ -47,6 +48,8 @@ class SensorReader:
         self._read_at = dict.fromkeys(Sensor, LONG_AGO)
         self._alarm = 0.0
         self._was_in_meeting = False
+        self._own_popups: set[str] = set()
+        self._watches_windows = False
         self.readings: dict[Sensor, Reading] = {}
 
     def read_all(self) -> None:
@@ -57,6 +60,16 @@ class SensorReader:
         """For `status`, which a status bar may call without rest."""
         if max(map(self._age, Sensor)) > FRESH_FOR / SECOND:
             self.read_all()
+
+    def read_all_unless_just_read(self) -> bool:
+        """Before anything is shown. True if it had to read."""
+        if is_needed := any(map(self._age, Sensor)):
+            self.read_all()
+        return is_needed
+
+    def mind(self, own_popups: Collection[str]) -> None:
+        """The app's own pop-ups that are on the screen, which a signal has to clear as well."""
+        self._own_popups = set(own_popups)
 
     def read_routinely(self) -> None:
         """Read what has had its time. A little early will do, so that one wake serves several."""
@@ -83,8 +96,8 @@ class SensorReader:
         due = {name for name, each in engine.reminders.items() if each.is_due()}
         is_news, self._due = bool(due - self._due), due
         is_ready = any(engine.popups.ready_at(engine.reminders[name]) <= now for name in due)
-        if (is_news or is_ready) and any(map(self._age, Sensor)):
-            self.read_all()
+        if is_news or is_ready:
+            self.read_all_unless_just_read()
 
     def longest_wait(self) -> float:
         """Seconds until some sensor has to be read. Infinite if each will speak up by itself."""
@@ -112,8 +125,10 @@ class SensorReader:
         paces = {Sensor.IDLE: self._pace_of_idle_time(kept_back)}
         if engine.breaks.current:
             paces |= dict.fromkeys(_CLEARING_THE_SCREEN, 4 * DURING_A_BREAK)
-        elif engine.popups.are_on_screen and not self._is_away():
-            paces |= dict.fromkeys(_CLEARING_THE_SCREEN, WHILE_ON_SCREEN)
+        elif not self._is_away():
+            paces |= dict.fromkeys(_CLEARING_THE_SCREEN, self._pace_for_popups())
+        if self._watches_windows != (WELCOME in self._own_popups):
+            paces[Sensor.FULLSCREEN] = 0.0
         for sensor in filter(self._says_yes, Sensor):
             if good_for := self._reading(sensor).good_for:
                 pace = min(good_for, IN_CASE_A_SIGNAL_IS_LOST)
@@ -128,6 +143,13 @@ class SensorReader:
             if reading.awaited_for:  # in case the answer never comes
                 paces[sensor] = min(reading.awaited_for, paces.get(sensor, NOT_AT_ALL))
         return paces
+
+    def _pace_for_popups(self) -> float:
+        """The welcome has no private word and may stay long, so it gets no wake of its own."""
+        if self._service.engine.popups.are_on_screen or self._own_popups - {WELCOME}:
+            return WHILE_ON_SCREEN
+        wakes_anyway = not self._reading(Sensor.IDLE).good_for
+        return ROUTINELY if self._own_popups and wakes_anyway else NOT_AT_ALL
 
     def _pace_of_idle_time(self, kept_back: bool) -> float:
         service, engine = self._service, self._service.engine
@@ -168,6 +190,9 @@ class SensorReader:
         self._alarm = settings.away_after / SECOND
         self._read_at |= dict.fromkeys(sensors, self._service.now)
         presence.set_idle_alarm(self._alarm)
+        if Sensor.FULLSCREEN in sensors:
+            self._watches_windows = WELCOME in self._own_popups
+            presence.watch_windows(self._watches_windows)
         for sensor, new in presence.read(sensors, settings.hold.ignore).items():
             # An answer that has not come yet is not a no: until it does, the last one stands.
             last = self.readings.get(sensor, new) if new.awaited_for else new

@@ -29,6 +29,7 @@ from traynotify.i18n import _, ngettext
 
 OFFERED_MOVE = 30 * MINUTE
 MAX_MISSED = 5
+STANDING = "standing"
 _KEY_PREFIX = "reminder:"
 
 
@@ -46,7 +47,7 @@ def offer_to_ignore(standing: BecameStanding) -> Notification:
         "Reminders have waited for it long enough, and now come silently. Stop waiting for this app for good?"
     )
     return Notification(
-        "standing",
+        STANDING,
         standing_line(standing.hold, standing.app),
         body,
         buttons=(Button(ignore_label(standing.app), IgnoreApp(standing.app)),),

@@ -61,6 +61,7 @@ class _Popup(Struct, eq=False):
 
     daemon: _Daemon
     actions: dict[str, Action | None]
+    on_close: Action | None
     id: int = 0
     closed: bool = False
     is_gone: bool = False
@@ -193,7 +194,9 @@ class DBusNotifier:
         # A key that is ours alone tells our buttons from other apps', and from replaced ones.
         token = os.urandom(4).hex()
         keyed = {f"{token}-{index}": button for index, button in enumerate(buttons)}
-        popup = _Popup(daemon, {name: button.action for name, button in keyed.items()})
+        popup = _Popup(
+            daemon, {name: button.action for name, button in keyed.items()}, notification.on_close
+        )
         actions = [word for name, b in keyed.items() for word in (name, plain(b.label, 60))]
         # Without this, a click on the body launches the app on GNOME, and is Done on COSMIC.
         # With it, dunst's middle click would no longer list the buttons.
@@ -272,6 +275,8 @@ class DBusNotifier:
             for popup in (each for each in self._popups.values() if each.id == body[0]):
                 popup.closed = True
                 popup.is_gone = not (body[1] == _EXPIRED and popup.daemon.keeps_history)
+                if popup.on_close:
+                    self._listener.clicked(popup.on_close)
 
     def _owner_changed(self, _owner: str) -> None:
         with self._lock:

@@ -70,6 +70,7 @@ class LinuxPresence:
         self._helpers = HelperPrograms()
         self._last_input: float | None = None
         self._alarm = IdleAlarm(listener.presence_changed)
+        self._windows = x11.Fullscreen(display)
         late = LateAnswers()
         self._probes = {
             sensor: [Probe(source, listener.presence_changed, late) for source in sources]
@@ -97,7 +98,7 @@ class LinuxPresence:
                 *notifiers.all_of(session),
             ],
             Sensor.FULLSCREEN: [
-                x11.Fullscreen(),
+                self._windows,
                 wayland.Fullscreen(),
                 # Where no app is shown the windows, keeping the screen awake is the only sign.
                 *([gnome.Inhibitors(session), kde.Inhibitors(session)] if on_wayland() else []),
@@ -117,6 +118,9 @@ class LinuxPresence:
 
     def set_idle_alarm(self, seconds: float) -> None:
         self._alarm.seconds = seconds
+
+    def watch_windows(self, on: bool) -> None:
+        self._windows.is_watched = on
 
     def read(
         self, sensors: Collection[Sensor], ignore: Collection[str] = ()

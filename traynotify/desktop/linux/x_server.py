@@ -13,6 +13,7 @@ _CHANGE_WINDOW_ATTRIBUTES, _GET_WINDOW_ATTRIBUTES, _INTERN_ATOM, _GET_PROPERTY =
 _GET_SELECTION_OWNER, _QUERY_EXTENSION = 23, 98
 _EVENT_MASK, _STRUCTURE_NOTIFY = 1 << 11, 1 << 17
 _ERROR, _REPLY = 0, 1
+_SUBSTRUCTURE_NOTIFY, _PROPERTY_CHANGE = 1 << 19, 1 << 22
 _VIEWABLE = 2
 _COOKIE = b"MIT-MAGIC-COOKIE-1"
 _THIS_HOST, _ANY_HOST = 256, 65535
@@ -95,6 +96,11 @@ class XServer:
     def watch(self, window: int) -> None:
         """Get an event when this window ends, and the announcements that are sent to it."""
         wish = struct.pack("<3I", window, _EVENT_MASK, _STRUCTURE_NOTIFY)
+        self.send(_CHANGE_WINDOW_ATTRIBUTES, 0, wish)
+
+    def watch_all_windows(self) -> None:
+        """Get an event when any comes, goes, changes its size or takes the focus."""
+        wish = struct.pack("<3I", self.root, _EVENT_MASK, _SUBSTRUCTURE_NOTIFY | _PROPERTY_CHANGE)
         self.send(_CHANGE_WINDOW_ATTRIBUTES, 0, wish)
 
     def event(self) -> int:

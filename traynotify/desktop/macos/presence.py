@@ -80,6 +80,9 @@ class MacPresence:
     def set_idle_alarm(self, seconds: float) -> None:
         """macOS has none."""
 
+    def watch_windows(self, on: bool) -> None:
+        """They are polled here."""
+
     def _note_sleep(self, asleep: bool) -> None:
         self._fell_asleep = time.monotonic() if asleep else None
         self._listener.presence_changed()

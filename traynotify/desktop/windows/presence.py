@@ -54,6 +54,9 @@ class WindowsPresence:
     def set_idle_alarm(self, seconds: float) -> None:
         """Windows has none."""
 
+    def watch_windows(self, on: bool) -> None:
+        """They are polled here."""
+
     def _idle_seconds(self) -> float:
         stamp, now = self._system.last_input_ms(), self._system.uptime_ms()
         age = (now - stamp) % 2**32

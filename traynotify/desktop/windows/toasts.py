@@ -170,7 +170,13 @@ class ToastNotifier:
         if notification.on_click:
             actions[ticket] = notification.on_click
         self._shown[notification.key] = _Shown(toast, actions, left)
-        toast.add_dismissed(lambda _toast, _args: left.set())
+
+        def on_dismissed(_toast: object, _args: object) -> None:
+            left.set()
+            if notification.on_close:
+                self._listener.clicked(notification.on_close)
+
+        toast.add_dismissed(on_dismissed)
         toast.add_activated(self._on_activated)
         toast.add_failed(on_failed)
         notifier = self._notifier

@@ -12,6 +12,7 @@ from traynotify.desktop.linux.sensors.source import (
     Answer,
     Finding,
     IdleAlarm,
+    Nudge,
     Source,
     UnreadableError,
     on_wayland,
@@ -126,9 +127,36 @@ def _counters(reply: bytes) -> Iterator[tuple[bytes, int]]:
 
 
 class Fullscreen(_X11Source):
-    """Not watched: the server would wake the app at each change of focus."""
+    """Watched only on request: the server then wakes the app at each change of focus."""
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._line: Line | None = None
+        self._nudge: Nudge = lambda: None
+        self.is_watched = False
+
+    def watch(self, nudge: Nudge) -> None:
+        self._nudge = nudge
+
+    def close(self) -> None:
+        if self._line:
+            self._line.close()
+        self._line = None
+
+    def _listen(self, timeout: float) -> None:
+        def take() -> None:
+            if server.event() != _KEYBOARD_CHANGED:
+                self._nudge()
+
+        server = _connect(timeout)
+        server.watch_all_windows()
+        self._line = self._display.listen(Line(server.socket, take, self._nudge))
 
     def read(self, timeout: float) -> Answer:
+        if not self.is_watched:
+            self.close()
+        elif not self._line:
+            self._listen(timeout)
         with contextlib.closing(_connect(timeout)) as server:
             if not server.property(server.root, b"_NET_SUPPORTING_WM_CHECK"):
                 return None
