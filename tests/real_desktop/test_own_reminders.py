@@ -62,3 +62,32 @@ def test_an_unanswered_pill_returns_after_a_kill(desktop):
     app.wait()
     desktop.launch()
     appearance(desktop, "Pills", 2)
+
+
+def test_a_pill_returns_when_the_notification_service_restarts(desktop):
+    desktop.launch(pills_due_now())
+    appearance(desktop, "Pills", 1)
+    until(desktop.popups_on_screen)
+    desktop.restart("notifier")
+    appearance(desktop, "Pills", 2)
+
+
+def test_a_timer_is_on_the_screen_under_do_not_disturb_and_comes_again_after_it(desktop):
+    situations.xfce_dnd(desktop, True)
+    desktop.launch(CALM | {"reminders": NO_WATER})
+    desktop.command("timer", "2s", "tea")
+    appearance(desktop, "Tea", 1)
+    until(desktop.popups_on_screen)
+    situations.xfce_dnd(desktop, False)
+    appearance(desktop, "Tea", 2)
+
+
+def test_a_pill_stays_up_without_its_words_while_the_screen_is_locked(desktop):
+    logind = situations.Logind(desktop)
+    desktop.launch(pills_due_now())
+    first = appearance(desktop, "Pills", 1)
+    until(desktop.popups_on_screen)
+    logind.lock(True)
+    assert appearance(desktop, "A reminder is due", 1).replaces == first.id
+    logind.lock(False)
+    assert appearance(desktop, "Pills", 2).replaces == first.id

@@ -179,6 +179,8 @@ class Popups:
     def reword(self, reminders: Mapping[str, Reminder]) -> None:
         """A pop-up that stays loses the user's words when others may see it, until an unlock."""
         was_locked, self._was_locked = self._was_locked, self._holds.signals.locked
+        if self._handed_over is None:
+            self._worded = {key: self._worded[key] for key in self._on_screen}
         for key, names in self._on_screen.items():
             show, names = self._worded[key], tuple(name for name in names if name in reminders)
             discreet = any(self._must_be_discreet(reminders[name]) for name in names)

@@ -90,6 +90,38 @@ def test_an_id_from_before_a_restart_is_never_used(daemon, bus, notifier):
     assert [popup.title for popup in second.open.values()] == ["Eyes"]
 
 
+def test_a_restart_loses_the_popups_that_were_still_up(daemon, bus, notifier, listener):
+    fake = FakeDaemon(daemon, "actions")
+    notifier.show(WATER)
+    notifier.show(EYES)
+    fake.close(fake.received[1].id, reason=2)
+    fake.bus.close()
+    until(lambda: listener.lost == ["water"])
+
+
+@pytest.mark.parametrize(("urgent", "urgency", "timeout"), [(False, 1, -1), (True, 2, 0)])
+def test_an_urgent_popup_is_critical_and_stays(daemon, notifier, urgent, urgency, timeout):
+    kde = FakeDaemon(daemon, "actions", "persistence")
+    notifier.show(replace(WATER, urgent=urgent))
+    (popup,) = kde.received
+    assert (popup.hints["urgency"], popup.timeout) == (("y", urgency), timeout)
+
+
+@pytest.mark.parametrize(
+    ("capability", "reason", "replaced"),
+    [("persistence", 1, [1]), ("persistence", 2, []), ("body", 1, [])],
+)
+def test_new_words_reach_the_centre_but_reopen_nothing(
+    daemon, bus, notifier, capability, reason, replaced
+):
+    fake = FakeDaemon(daemon, "actions", capability)
+    notifier.show(WATER)
+    fake.close(fake.received[0].id, reason)
+    settle(fake, bus)
+    notifier.reword(replace(WATER, title="A reminder is due"))
+    assert [each.replaces for each in fake.received[1:]] == replaced
+
+
 def test_a_button_works_from_the_notification_centre(daemon, notifier, listener):
     kde = FakeDaemon(daemon, "actions", "persistence")
     notifier.show(WATER)

@@ -12,6 +12,7 @@ from tests.desktop.macos.fake_runtime import NSObject, mac, send, setter, text, 
 UNDECIDED, DENIED, ALLOWED = range(3)
 CONSTANTS = {
     "UNAlertStyleNone": 0,
+    "UNNotificationSettingEnabled": 2,
     "UNNotificationInterruptionLevelTimeSensitive": 2,
     "UNAuthorizationOptionAlert": 4,
     "UNAuthorizationOptionSound": 2,
@@ -76,7 +77,7 @@ class UNUserNotificationCenter(NSObject):
 
     def __init__(self):
         self._permission = ALLOWED
-        self._style = 2
+        self._style = self._time_sensitive = 2
         self._prompt = None
         self._categories = {}
         self._delivered = {}
@@ -95,7 +96,12 @@ class UNUserNotificationCenter(NSObject):
             self._decide(self._permission)
 
     def getNotificationSettingsWithCompletionHandler_(self, handler):
-        self._later(handler, _answer(authorizationStatus=self._permission, alertStyle=self._style))
+        settings = _answer(
+            authorizationStatus=self._permission,
+            alertStyle=self._style,
+            timeSensitiveSetting=self._time_sensitive,
+        )
+        self._later(handler, settings)
 
     def getDeliveredNotificationsWithCompletionHandler_(self, handler):
         self._later(handler, [_answer(request=_answer(identifier=e)) for e in self._delivered])

@@ -138,6 +138,18 @@ class TestNotificationCenter(MacContract):
     def screen(self, mac):
         return Banners(mac)
 
+    @pytest.mark.parametrize(("urgent", "level"), [(False, None), (True, 2)])
+    def test_an_urgent_one_is_time_sensitive(self, notifier, screen, urgent, level):
+        notifier.show(replace(WATER, urgent=urgent))
+        assert [each._level for each in screen.center._delivered.values()] == [level]
+
+    def test_where_that_is_not_allowed_the_panel_shows_it(self, notifier, screen, mac):
+        screen.center._time_sensitive = 0
+        notifier.show(EYES)
+        notifier.show(replace(WATER, urgent=True))
+        assert (titles(screen), titles(Panels(mac))) == (["Eyes"], ["Water"])
+        assert not notifier.health().problem
+
     def test_an_earlier_notification_keeps_its_buttons(self, notifier, screen):
         notifier.show(WATER)
         notifier.show(replace(EYES, buttons=(Button("Good night", DONE),)))

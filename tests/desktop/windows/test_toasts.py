@@ -39,7 +39,19 @@ def notifier(screen, listener, monkeypatch):
 
 
 class TestToasts(NotifierContract):
-    pass
+    @pytest.mark.parametrize(("urgent", "scenario"), [(False, "reminder"), (True, "alarm")])
+    def test_an_urgent_toast_is_an_alarm(self, notifier, screen, urgent, scenario):
+        notifier.show(replace(WATER, urgent=urgent))
+        assert screen.xml.get("scenario") == scenario
+
+    def test_new_words_pop_up_only_in_the_place_of_a_toast_on_screen(self, notifier, screen):
+        notifier.show(WATER)
+        notifier.reword(WATER)
+        assert not screen.newest.suppress_popup
+        screen.move_to_centre()
+        for _ in ("lock", "unlock"):
+            notifier.reword(WATER)
+            assert screen.newest.suppress_popup
 
 
 def test_a_toast_with_buttons_stays_until_it_is_answered(notifier, screen):

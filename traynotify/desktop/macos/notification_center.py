@@ -69,6 +69,7 @@ class CenterNotifier:
         self._categories: dict[str, Any] = {}
         self._permission = UN.UNAuthorizationStatusNotDetermined
         self._pops_up = True
+        self._passes_focus = False
         self._questions = itertools.count(1)
         self._newest_answer = 0
         self._settings_lock = threading.Lock()
@@ -95,6 +96,8 @@ class CenterNotifier:
                 self._failure = ""
         if not (health := self._health()).works:
             raise UndeliveredError(health.problem)
+        if self._would_hide(notification):
+            raise UndeliveredError(_("macOS does not let this notification through a Focus."))
         if isinstance(notification.sound, str):  # the centre plays files from its own folders only
             on_main_thread(partial(self._player.play, notification.sound))
 
@@ -134,7 +137,7 @@ class CenterNotifier:
         question = next(self._questions)
         settings = _await(self._center.getNotificationSettingsWithCompletionHandler_)
         self._note_settings(question, settings)
-        if self._permission in _NOT_ALLOWED:
+        if self._permission in _NOT_ALLOWED or self._would_hide(notification):
             return
         identifier = _PREFIX + notification.key
         self._actions[identifier] = {
@@ -152,6 +155,10 @@ class CenterNotifier:
         if error is not None:
             problem = _("Notification Center refused the reminder: {reason}")
             raise UndeliveredError(problem.format(reason=error.localizedDescription()))
+
+    def _would_hide(self, notification: Notification) -> bool:
+        """Under a Focus, which cannot be read. The panel then stands in."""
+        return notification.urgent and not self._passes_focus
 
     def _health(self) -> Health:
         if self._failure and not self.denied:
@@ -220,6 +227,10 @@ class CenterNotifier:
             before = self._permission, self._pops_up
             self._newest_answer = question
             self._permission, self._pops_up = now
+            self._passes_focus = (
+                hasattr(settings, "timeSensitiveSetting")  # from macOS 12 on
+                and settings.timeSensitiveSetting() == UN.UNNotificationSettingEnabled
+            )
         if now != before:
             self._listener.desktop_changed()
 
@@ -231,7 +242,7 @@ def _content(notification: Notification, category: str) -> Any:
     content.setCategoryIdentifier_(category)
     if notification.sound is True:
         content.setSound_(UN.UNNotificationSound.defaultSound())
-    if notification.urgent and hasattr(content, "setInterruptionLevel_"):  # from macOS 12 on
+    if notification.urgent:
         content.setInterruptionLevel_(UN.UNNotificationInterruptionLevelTimeSensitive)
     return content
 
