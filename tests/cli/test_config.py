@@ -130,12 +130,17 @@ def test_a_misspelt_key_gets_a_warning_with_the_nearest_real_one(cli, home, sett
         ),
         ("hours 09:00-09:30", "longer than every range"),
         ("sleep.bedtime 11am", "Did you mean 23:00?"),
-        ("sleep.weekend_bedtime 1am", "no effect until sleep.bedtime"),
+        ("sleep.weekend_bedtime 1am", "sleep.weekend_bedtime: This has no effect until a bedtime"),
     ],
 )
 def test_a_doubtful_value_is_taken_with_a_warning(cli, change, warning):
     result = cli(f"config set {change}")
     assert (result.code, warning in result.err) == (0, True)
+
+
+def test_a_name_like_water_is_asked_about_once(cli):
+    assert "Did you mean reminders.water?" in cli("config set reminders.Waste.at 19:00").err
+    assert cli("status --json").json["warnings"] == []
 
 
 def test_a_key_like_no_other_gets_no_guess(cli):

@@ -48,4 +48,4 @@ def test_a_mistake_is_named_with_its_fix(settings, message):
 
 def test_dates_that_never_fall_on_its_days_get_a_warning():
     (warning,) = read_settings(pills(repeat="2nd tue", days="mon"))[1]
-    assert "never comes" in warning
+    assert "never comes" in warning.cause

@@ -47,7 +47,8 @@ def test_hours_are_entered_by_keyboard_and_half_a_time_is_no_empty_one(tab):
     choose({"hours": {"mon": "13:00-18:00"}, "sleep.bedtime": "23:00"})
     tab.goto("/settings")
     tab.locator("[id='add-hours.mon']").press("Enter")
-    tab.keyboard.type("1000A\t1130A")
+    for key in (*"1000A", "Tab", *"1130A"):
+        tab.keyboard.press(key)
     tab.get_by_label("Bedtime", exact=True).press("Backspace")
     tab.keyboard.press("Enter")
     see(tab, "Fill in all of this")

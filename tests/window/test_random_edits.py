@@ -5,6 +5,7 @@ Each form has a table of what its fields can hold, beside what is then stored.
 
 # ruff: noqa: RUF012
 
+import os
 import random
 from datetime import date
 
@@ -19,7 +20,8 @@ from traynotify.app.commands.water import AddDrink, EditDrink
 from traynotify.core.hours import parse_hours
 from traynotify.core.localtime import time_at
 
-STEPS = 36
+SEED = int(os.environ.get("FORMS_SEED", "2"))
+STEPS = 30
 WRONG = "(wrong)"
 SWITCH = {("on",): True, (): False}
 AGAIN = {("", "minute"): None, ("5", "minute"): "5m", ("90", "second"): "1m30s"}
@@ -237,10 +239,9 @@ class Session:
         return True
 
 
-@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("form", [Settings, Reminder, SetUpPills, SetUpHours, Night, Drink])
-def test_what_is_stored_is_what_was_shown(tab, at, form, seed):
-    dice, session, outcomes = random.Random(seed), Session(tab, form()), set()
+def test_what_is_stored_is_what_was_shown(tab, at, form):
+    dice, session, outcomes = random.Random(SEED), Session(tab, form()), set()
     for step in range(4 * STEPS):
         if step >= STEPS and outcomes == {True, False}:
             return

@@ -133,3 +133,24 @@ def test_times_set_elsewhere_are_not_replaced_unasked(visitor):
     assert "At set times" in page.errors["when"]
     visitor.post(TEA, page.values)
     assert chosen("tea", "every", "at") == ["2h", None]
+
+
+def test_every_other_tuesday_is_built_from_choices(visitor, at):
+    form = {"name": "Waste", "when": "at", "at": "19:00", "repeat": ["period", "2", "week"]}
+    assert 'class="banner warning"' not in visitor.submit(NEW, form | {"days": "tue"}).markup
+    assert chosen("Waste", "repeat", "days", "date") == ["2 weeks", "tue", "2026-03-03"]
+
+
+def test_a_warning_names_its_field_and_leads_to_a_form_that_can_end_it(visitor):
+    choose({"reminders.tea": {"every": "1h", "date": "2031-01-01"}})
+    page = visitor.get("/today")
+    assert ("Tea · Date: This has no effect" in page.text, f'href="{TEA}"' in page.markup) == (
+        True,
+        True,
+    )
+    assert "no effect" not in visitor.submit(TEA, {"date": ""}).text
+
+
+def test_a_wrong_name_does_not_hide_that_it_would_never_come(visitor):
+    form = {"name": "bedtime", "when": "at", "at": "09:00", "date": "2020-01-01"}
+    assert visitor.submit(NEW, form).errors.keys() == {"name", "date"}

@@ -160,7 +160,7 @@ def test_errors_and_warnings_have_no_keys_and_no_commands(visitor, language):
     )
     warnings = re.findall('class="banner warning">.*?<span>(.*?)</span>', page.markup)
     assert (len(warnings), len(page.errors)) == (3, 3)
-    raw = r"sleep\.|reminders\.|`|\W(every|at)\W ?[.。]|24h|[0-9][ap]m"
+    raw = r"(sleep|reminders)\.[a-z]|`|\W(every|at)\W ?[.。]|24h|[0-9][ap]m"
     assert not re.search(raw, html.unescape(" ".join([*warnings, *page.errors.values()])))
 
 

@@ -61,7 +61,7 @@ def simulate(file: Path, as_json: bool) -> None:
         raise UserError(f"{file}: {error}") from None
     rows = [_row(each.at, f"{each.reminder}  {_outcome(each)}") for each in happenings]
     text = _by_day(rows) or _("No reminder appears.")
-    show(Reply(text, _as_json(happenings), warnings + doubts), as_json)
+    show(Reply(text, _as_json(happenings), [*warnings, *doubts]), as_json)
 
 
 def _outcome(happening: Happening) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traynotify.core import events, requests
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.hours import Span
 from traynotify.core.localtime import DAY, NEVER, ZERO, day_of, instant, on_day
 from traynotify.core.parsing import (
@@ -55,7 +55,7 @@ def parse_step(line: object) -> Step:
 
 def play(
     scenario: Mapping[str, Any], zone: tzinfo, now: datetime
-) -> tuple[list[Happening], list[str]]:
+) -> tuple[list[Happening], list[Problem]]:
     """Return what happened, and the warnings. `zone` and `now` fill in what it leaves out."""
     timeline, document = scenario.get("timeline"), scenario.get("settings") or {}
     if not isinstance(timeline, list) or not 0 < len(timeline) <= MAX_STEPS:

@@ -15,8 +15,8 @@ from traynotify.app.inventory import own_files
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import write_file
+from traynotify.window.labels import label_of
 from traynotify.window.pages import attempt, files, go_to, page, run, tell
-from traynotify.window.plain_words import label_of
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("data", __name__, url_prefix="/history")
@@ -67,7 +67,9 @@ def restore() -> ResponseReturnValue:
         (_("Settings skipped, as yours differ: {keys}."), reply.data["settings_skipped"]),
     ):
         if keys:
-            lines.append(sentence.format(keys=", ".join(label_of(key, settings) for key in keys)))
+            lines.append(
+                sentence.format(keys=", ".join(label_of(key, settings) or key for key in keys))
+            )
     tell("\n".join(lines), "warning" if reply.data["settings_skipped"] else "good")
     return go_to("history.show")
 

@@ -1,6 +1,9 @@
 """What the Settings page calls each setting. A test fails if one is missing."""
 
-from traynotify.i18n import N_
+from traynotify.app.words import names
+from traynotify.core.settings.editing import split_key
+from traynotify.core.settings.schema import Settings
+from traynotify.i18n import N_, _
 
 COMMON = ("sleep.bedtime", "water.goal", "snooze", "language", "sound")
 """These stand first, and not in their sections."""
@@ -42,7 +45,7 @@ LABELS: dict[str, tuple[str, ...]] = {
     "reminders.date": (
         N_("Date"),
         N_("That day only, or the first day of a repeat."),
-        N_("A repeat with no date starts today."),
+        N_("Without one, a repeat starts now."),
     ),
     "reminders.repeat": (
         N_("Repeat"),
@@ -120,3 +123,14 @@ ICONS = {
     "timer": N_("Timer"),
     "moon": N_("Moon"),
 }
+
+
+def label_of(key: str, settings: Settings) -> str:
+    """What the pages call a setting, a section or a reminder. Nothing if `key` is none of them."""
+    match split_key(key):
+        case "reminders", name:
+            return names.label(name, settings)
+        case "reminders", name, own if f"reminders.{own}" in LABELS:
+            return f"{names.label(name, settings)} · {_(LABELS[f'reminders.{own}'][0])}"
+    label = LABELS[key][0] if key in LABELS else SECTIONS.get(key)
+    return _(label) if label else ""

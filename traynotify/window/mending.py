@@ -6,11 +6,13 @@ from flask.typing import ResponseReturnValue
 from traynotify.app.client import is_running
 from traynotify.app.remedies import REMEDIES
 from traynotify.core.errors import UserError
+from traynotify.desktop.advice import command_line
 from traynotify.window import NAVIGATION
 from traynotify.window.launcher import start_app
 from traynotify.window.pages import attempt, files, tell
 
 routes = Blueprint("mending", __name__, url_prefix="/mend")
+routes.add_app_template_global(command_line)
 
 
 @routes.app_template_global()

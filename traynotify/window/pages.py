@@ -21,14 +21,15 @@ from msgspec import Struct
 from traynotify.app.client import call, open_files
 from traynotify.app.commands import Command, Reply
 from traynotify.app.commands.status import Status, StatusData
+from traynotify.app.remedies import page_for
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.core import wording
-from traynotify.core.errors import Problem, UserError
-from traynotify.desktop.advice import in_full
+from traynotify.core.errors import Problem, Problems, UserError
+from traynotify.core.settings.editing import split_key
 from traynotify.i18n import _
+from traynotify.window.labels import label_of
 from traynotify.window.once import with_token
-from traynotify.window.plain_words import plainly
 
 D = TypeVar("D")
 
@@ -39,6 +40,8 @@ Errors = dict[str, str]
 class Notice(Struct, frozen=True):
     text: str
     tone: Literal["good", "warning", "bad"] = "good"
+    link: str = ""
+    """The page on which it can be put right."""
 
 
 def files() -> Service:
@@ -49,11 +52,42 @@ def files() -> Service:
     return service
 
 
-def status() -> StatusData:
+def _status() -> Reply[StatusData]:
     if "status" not in g:
-        g.status = call(Status()).data
-    data: StatusData = g.status
-    return data
+        g.status = call(Status())
+    reply: Reply[StatusData] = g.status
+    return reply
+
+
+def status() -> StatusData:
+    return _status().data
+
+
+def not_in_a_banner(problems: Problems) -> list[Problem]:
+    """The app's own problems and warnings head every page."""
+    known = [*map(Problem.of, (*_status().problems, *_status().warnings))]
+    return [each for each in map(Problem.of, problems) if each.cause and each not in known]
+
+
+def worded(given: Problem | str) -> str:
+    """For a place away from the field that it is about."""
+    problem = Problem.of(given)
+    label = problem.field and label_of(problem.field, files().settings)
+    return line(label, problem.cause) if label else problem.cause
+
+
+def line(label: str, value: str) -> str:
+    return _("{label}: {value}").format(label=label, value=value)
+
+
+def _notice(given: Problem | str, tone: Literal["warning", "bad"]) -> Notice:
+    problem = Problem.of(given)
+    path, link = split_key(problem.field), page_for(problem) and f"/{page_for(problem)}"
+    if len(path) > 1 and path[0] == "reminders" and path[1] in files().settings.reminders:
+        link = url_for("reminder.show", name=path[1])
+    elif label_of(problem.field, files().settings):
+        link = url_for("settings.show", _anchor=f"field-{problem.field}")
+    return Notice(worded(problem), tone, link)
 
 
 def look(query: Command[D]) -> Reply[D]:
@@ -86,26 +120,21 @@ def run(command: Command[D], *, quietly: bool = False) -> Reply[D]:
 
     `quietly` is for a page that itself shows what the command did.
     """
-    try:
-        reply = call(command)
-    except UserError as error:
-        raise UserError(_plainly(error.problem.located)) from error
+    reply = call(command)
     pass_on(reply, quietly=quietly)
     return reply
 
 
 def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
     if not quietly:
-        tell(_plainly(reply.text))
+        tell(reply.text)
     g.pop("status", None)  # the command may have changed it
-    for warning in reply.warnings:
-        if in_full(warning) not in (*status()["problems"], *status()["warnings"]):  # the banners
-            tell(_plainly(Problem.of(warning).located), "warning")
+    for warning in not_in_a_banner(reply.warnings):
+        tell_of(warning, "warning")
 
 
-def _plainly(text: str) -> str:
-    # Not files(): a page that is drawn after a command must see what the command did.
-    return plainly(text, (g.get("files") or open_files()).settings)
+def tell_of(problem: Problem, tone: Literal["warning", "bad"] = "bad") -> None:
+    current_app.extensions["notices"].append(_notice(problem, tone))
 
 
 def attempt(command: Command[Any]) -> None:
@@ -113,7 +142,7 @@ def attempt(command: Command[Any]) -> None:
     try:
         run(command)
     except UserError as error:
-        tell(str(error), "bad")
+        tell_of(error.problem)
 
 
 def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
@@ -125,8 +154,8 @@ def page(template: str, errors: Errors | None = None, **values: object) -> Respo
     notices = []
     if "X-Refresh" not in request.headers:  # a refresh in the background shows none
         notices, current_app.extensions["notices"] = current_app.extensions["notices"], []
-    banners = [Notice(_plainly(text), "bad") for text in status()["problems"]]
-    banners += [Notice(_plainly(text), "warning") for text in status()["warnings"]]
+    banners = [_notice(each, "bad") for each in _status().problems]
+    banners += [_notice(each, "warning") for each in _status().warnings]
     text = render_template(
         template, status=status(), banners=banners, notices=notices, errors=errors or {}, **values
     )

@@ -6,8 +6,15 @@ from msgspec.structs import replace
 
 from traynotify.app.commands.reminders import RemoveReminder
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_duration
-from traynotify.core.schedule import DAILY, Period, parse_repeat, write_repeat
+from traynotify.core.parsing import parse_days, parse_duration
+from traynotify.core.schedule import (
+    DAILY,
+    Period,
+    Schedule,
+    parse_repeat,
+    parse_times,
+    write_repeat,
+)
 from traynotify.core.settings.reading import SettingError, read_settings
 from traynotify.core.settings.schema import PRESETS, WATER
 from traynotify.i18n import _
@@ -17,7 +24,7 @@ from traynotify.window.forms.draft import Draft
 from traynotify.window.forms.fields import pill_values, reminder_fields
 from traynotify.window.forms.form import Field
 from traynotify.window.labels import LABELS
-from traynotify.window.pages import files, go_to, name_of, page, run, tell
+from traynotify.window.pages import files, go_to, name_of, page, run, tell, tell_of
 
 routes = Blueprint("reminder", __name__, url_prefix="/settings/reminder")
 
@@ -27,9 +34,12 @@ FIRST = ("when", "every", "at", "days", "repeat", "date", "until", "important", 
 
 
 class ReminderDraft(Draft):
+    independent = ("name", "again", "break", "title", "message", "sound", "late")
+
     def __init__(self, stored_name: str | None) -> None:
         self.stored_name, preset = stored_name, request.args.get("preset", "")
         self.preset = preset if preset in PRESETS and not stored_name else None
+        self.in_sight: list[str] = []
         offered: dict[str, object] = {}
         if self.preset:
             offered = {"name": name_of(preset), "every": parse_duration(PRESETS[preset])}
@@ -50,20 +60,36 @@ class ReminderDraft(Draft):
             when = next((each for each, keys in ONLY_WITH.items() if field.name in keys), None)
             if field.name == when:
                 field = replace(field, missing=_("Say when it should come."), placeholder="")
-            fields.append(replace(field, only_with=("when", when)) if when else field)
+            # A file may hold what has no effect. It stays in sight, so that it can be removed.
+            is_stray = when != fields[1].value and field.value and field.name != "late"
+            if request.method == "POST":
+                is_stray = field.name in request.form.getlist("in_sight")
+            if when and is_stray:
+                self.in_sight.append(field.name)
+            elif when:
+                field = replace(field, only_with=("when", when))
+            fields.append(field)
         return fields
 
     def complete(self) -> None:
         name = self._chosen_name()
-        self.name = self.stored_name or name
+        self.name = self.stored_name or ("…" if "name" in self.mistakes else name)
         self.rename = (self.name, name) if name != self.name else None
         own = {path[-1]: value for path, value in self.writes.items()}
         if "when" in self.changes:
             others = (keys for when, keys in ONLY_WITH.items() if when != self.values["when"])
             own |= {key: None for keys in others for key in keys if key != "late"}
-        if self.values["when"] == "at" and self.changes.keys() & {"when", *ONLY_WITH["at"][:4]}:
-            own |= self._checked_dates()
+        if self.values["when"] == "at" and self.changes.keys() & {
+            "when",
+            "date",
+            "repeat",
+            "until",
+        }:
+            own |= self._implied_dates()
         self.writes = {("reminders", self.name, key): value for key, value in own.items()}
+
+    def field_for(self, key: str) -> str:
+        return super().field_for(f"reminders.{self.stored_name or ''}.{key.rpartition('.')[2]}")
 
     def _chosen_name(self) -> str:
         """`Pills` is `pills`, and `Augen` is the preset `eyes`."""
@@ -82,28 +108,24 @@ class ReminderDraft(Draft):
             self.refuse("name", error.reason)
         return name
 
-    def _checked_dates(self) -> dict[str, str]:
-        """Returns what goes without saying: a repeat counts from today, and a first and a last
-        day mean each day between."""
-        now = files().now.astimezone(files().zone)
+    def _implied_dates(self) -> dict[str, str]:
+        """A first and a last day mean each day between, and a repeat starts as soon as it can."""
         first, repeat, last = (self.values[key] or "" for key in ("date", "repeat", "until"))
-        today, implied = str(now.date()), {}
-        if self.changes.keys() & {"date", "repeat", "until"} and "repeat" not in self.mistakes:
-            if "" < first < last and not repeat:
-                repeat = implied["repeat"] = write_repeat(DAILY)
-            rule = parse_repeat(repeat) if repeat else DAILY
-            if not first and isinstance(rule, Period) and rule != DAILY:
-                first = implied["date"] = today
-        is_once = first and not repeat and "repeat" not in self.mistakes
-        end, day = ("date", first) if is_once else ("until", last)
-        if "" < day < today and self.changes.keys() & {"when", "repeat", end}:
-            self.refuse(end, _("That day has passed. Choose a later one."))
         if "" < last < first:
             self.refuse("until", _("The last day is before the first. Choose a later one."))
-        latest = (self.values["at"] or "").rpartition(" ")[2]
-        if is_once and first == today and "" < latest < f"{now:%H:%M}":
-            self.refuse("at", _("That time has passed. Choose a later one."))
-        return implied
+        if "" < first < last and not repeat:
+            return {"repeat": write_repeat(DAILY)}
+        rule = parse_repeat(repeat) if repeat else DAILY
+        if (
+            first
+            or rule == DAILY
+            or not isinstance(rule, Period)
+            or {"at", "days"} & {*self.mistakes}
+        ):
+            return {}
+        schedule = Schedule(parse_days(self.values["days"]), None, rule, None)
+        times = parse_times(self.values["at"])
+        return {"date": str(schedule.first_if_unsaid(times, files().now, files().zone))}
 
 
 def _stored_name() -> str | None:
@@ -162,7 +184,7 @@ def delete() -> ResponseReturnValue:
     try:
         run(RemoveReminder(name), quietly=True)
     except UserError as error:
-        tell(str(error), "bad")
+        tell_of(error.problem)
     else:
         tell(_("{name} is deleted. Undo brings it back.").format(name=label))
     return go_to("settings.show")

@@ -17,7 +17,7 @@ from traynotify.window.forms.draft import Draft
 from traynotify.window.forms.fields import fields_of
 from traynotify.window.forms.form import Field
 from traynotify.window.labels import COMMON, SECTIONS
-from traynotify.window.pages import files, go_to, page, run, tell
+from traynotify.window.pages import files, go_to, page, run, tell, tell_of
 
 routes = Blueprint("settings", __name__, url_prefix="/settings")
 
@@ -66,7 +66,7 @@ def undo() -> ResponseReturnValue:
     try:
         run(UndoConfig(), quietly=True)
     except UserError as error:
-        tell(str(error), "bad")
+        tell_of(error.problem)
     else:
         lines = differences()
         tell("\n".join([_("The previous settings are back."), *lines]))

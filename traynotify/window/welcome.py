@@ -17,8 +17,17 @@ from traynotify.window.forms.draft import Draft
 from traynotify.window.forms.fields import fields_of
 from traynotify.window.forms.first_reminders import FirstReminders
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import attempt, files, go_to, look, page, run, tell
-from traynotify.window.plain_words import without_keys, without_terminal
+from traynotify.window.pages import (
+    attempt,
+    files,
+    go_to,
+    look,
+    not_in_a_banner,
+    page,
+    run,
+    tell,
+    worded,
+)
 
 routes = Blueprint("welcome", __name__, url_prefix="/welcome")
 
@@ -105,9 +114,7 @@ def _offer(form: Form) -> dict[str, object]:
     if not (chosen := form.values["bedtime"]):
         return {}
     reply = look(SleepSchedule(changes={"sleep.bedtime": chosen}))
-    problems = [
-        without_terminal(without_keys(str(each), files().settings)) for each in reply.warnings
-    ]
+    problems = [*map(worded, not_in_a_banner(reply.warnings))]
     return {"seen": chosen, "lines": reply.text.splitlines(), "problems": problems}
 
 

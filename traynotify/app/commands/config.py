@@ -10,8 +10,8 @@ from traynotify.app.service import Service
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.settings.editing import edited, effective, member_at, split_key
 from traynotify.core.settings.reading import Path
-from traynotify.core.settings.schema import Setting, Settings
-from traynotify.core.text import plain
+from traynotify.core.settings.schema import WATER, Setting, Settings
+from traynotify.core.text import nearest, plain
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
 from traynotify.store.drives import NoAnswerError, hanging
@@ -35,7 +35,15 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
     changes: dict[str, Any]
 
     async def run(self, service: Service) -> Reply[None]:
-        return self.apply(service, {split_key(key): value for key, value in self.changes.items()})
+        before = service.settings.reminders
+        reply = self.apply(service, {split_key(key): value for key, value in self.changes.items()})
+        slip = _("This is a second reminder beside water. Did you mean reminders.water?")
+        slips = [  # said once, as Waste is a good name too
+            Problem(slip, "config undo", f"reminders.{name}")
+            for name in service.settings.reminders.keys() - before.keys()
+            if nearest(name, [WATER])
+        ]
+        return Reply(reply.text, warnings=[*reply.warnings, *slips])
 
     @staticmethod
     def apply(service: Service, paths: dict[Path, Any]) -> Reply[None]:

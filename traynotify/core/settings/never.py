@@ -4,8 +4,9 @@ from datetime import datetime, tzinfo
 
 from traynotify.core import wording
 from traynotify.core.localtime import day_of
-from traynotify.core.settings.reading import SettingError, why_never
+from traynotify.core.settings.reading import SettingError
 from traynotify.core.settings.schema import ReminderSettings, Settings
+from traynotify.core.settings.warnings import why_never
 from traynotify.i18n import _
 
 

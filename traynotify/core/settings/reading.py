@@ -1,14 +1,11 @@
 """Checks a settings document, and turns it into what the rules use."""
 
-from collections.abc import Iterator, Mapping
-from datetime import date, time, timedelta
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from traynotify.core.errors import UserError
-from traynotify.core.localtime import HOUR, since_midnight, time_at
-from traynotify.core.parsing import quoted, write_duration, write_time
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.schedule import DAILY, Period
 from traynotify.core.settings import kinds
 from traynotify.core.settings.schema import (
@@ -22,6 +19,7 @@ from traynotify.core.settings.schema import (
     dotted_keys,
     members,
 )
+from traynotify.core.settings.warnings import warnings_about
 from traynotify.core.text import nearest, plain
 from traynotify.i18n import _
 
@@ -50,13 +48,13 @@ class SettingError(UserError):
         return self.problem.located
 
 
-def read_settings(document: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+def read_settings(document: Mapping[str, Any]) -> tuple[Settings, list[Problem]]:
     """Return the settings and the warnings about them, or raise SettingError."""
     unknown: list[Path] = []
     chosen = {key: value for key, value in document.items() if key not in _NOT_SETTINGS}
     settings = _read_section(Settings, chosen, (), unknown)
-    warnings = [unknown_key(path) for path in unknown[:MAX_WARNINGS]]
-    return settings, [*warnings, *doubts(settings)][:MAX_WARNINGS]
+    warnings = [Problem(unknown_key(path)) for path in unknown[:MAX_WARNINGS]]
+    return settings, [*warnings, *warnings_about(settings)][:MAX_WARNINGS]
 
 
 def unknown_key(path: Path) -> str:
@@ -171,72 +169,3 @@ def _check_dates(reminder: ReminderSettings, path: Path) -> None:
         raise SettingError(
             (*path, "until"), reason.format(until=reminder.until, date=reminder.date)
         )
-
-
-def doubts(settings: Settings) -> Iterator[str]:
-    """Warn of what is valid, but probably not what the user meant."""
-    yield from (f"hours: {doubt}" for doubt in settings.hours.doubts)
-    for name, reminder in settings.reminders.items():
-        if reminder.enabled:
-            own = _reminder_doubts(name, reminder, settings)
-            yield from (f"reminders.{name}: {doubt}" for doubt in own)
-    sleep, water = settings.sleep, settings.water
-    needs = (
-        ("sleep.weekend_bedtime", sleep.weekend_bedtime, "sleep.bedtime", sleep.bedtime),
-        ("sleep.last_glass", sleep.last_glass, "sleep.bedtime", sleep.bedtime),
-        ("water.stop_before_bed", water.stop_before_bed, "sleep.bedtime", sleep.bedtime),
-        ("water.stop_at_goal", water.stop_at_goal, "water.goal", water.goal),
-        ("water.stop_at_goal", water.stop_at_goal, "water.log", water.log),
-    )
-    for key, value, other, other_value in needs:
-        if value and not other_value:
-            yield _("{key} has no effect until {other} is set.").format(key=key, other=other)
-    for key, bedtime in (("bedtime", sleep.bedtime), ("weekend_bedtime", sleep.weekend_bedtime)):
-        if bedtime and time(9) <= bedtime < time(13):
-            meant = time_at(since_midnight(bedtime) + 12 * HOUR)
-            doubt = _("{time} is in the daytime. Did you mean {meant}?")
-            yield f"sleep.{key}: " + doubt.format(time=write_time(bedtime), meant=write_time(meant))
-
-
-def _reminder_doubts(name: str, reminder: ReminderSettings, settings: Settings) -> Iterator[str]:
-    if name != WATER and name.lower()[:1] == "w" and len(name) <= 6 and nearest(name, [WATER]):
-        yield _("This is a second reminder beside water. Did you mean reminders.water?")
-    if reminder.hours:
-        yield from reminder.hours.doubts
-    if reminder.hours and reminder.at:
-        yield _('"hours" has no effect on a reminder with "at". Use "days" to limit it.')
-    if fault := why_never(reminder, settings):
-        yield fault[1]
-    if reminder.every:
-        yield from _interval_doubts(reminder, reminder.every)
-    else:
-        yield from _clock_doubts(reminder)
-
-
-def why_never(reminder: ReminderSettings, settings: Settings) -> tuple[str, str] | None:
-    """If it could not come at any time: the key to change, and the reason."""
-    hours, every = settings.hours_of(reminder), reminder.every
-    if not every and not reminder.schedule.next_day(reminder.date or date(1970, 1, 1)):
-        reason = _('None of its dates is on one of its "days", so it never comes. Change either.')
-        return "days", reason
-    if every and not hours.ranges:
-        return "days", _('None of its days has hours, so it never comes. Change "days" or "hours".')
-    if every and not reminder.is_long and every >= hours.longest and not hours.always:
-        reason = _("{every} is longer than every range of hours, so it never comes. Shorten it.")
-        return "every", reason.format(every=quoted(write_duration(every)))
-    return None
-
-
-def _interval_doubts(reminder: ReminderSettings, every: timedelta) -> Iterator[str]:
-    dates = {"date": reminder.date, "repeat": reminder.repeat, "until": reminder.until}
-    for key in (key for key, value in dates.items() if value):
-        yield _('"{key}" has no effect on a reminder with "every". Use "at".').format(key=key)
-    if reminder.again and reminder.again >= every:
-        yield _('"again" has no effect unless it is shorter than "{key}".').format(key="every")
-
-
-def _clock_doubts(reminder: ReminderSettings) -> Iterator[str]:
-    if reminder.again and reminder.again >= reminder.late:
-        yield _('"again" has no effect unless it is shorter than "{key}".').format(key="late")
-    if reminder.date and reminder.until and reminder.date < reminder.until and not reminder.repeat:
-        yield _('With "date" alone it comes on that day only. For each day, set "repeat" to daily.')

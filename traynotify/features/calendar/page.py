@@ -33,7 +33,6 @@ from traynotify.window.pages import (
     status,
     tell,
 )
-from traynotify.window.plain_words import without_terminal
 from traynotify.window.turns import stepping_aside
 from traynotify.window.uploads import unpacked
 
@@ -86,7 +85,7 @@ def add() -> ResponseReturnValue:
                 return show({"unencrypted": warning})
         reply = add_and_refresh.add(name, source, content, stepping_aside)
     except UserError as error:
-        return show({field: without_terminal(str(error))})
+        return show({field: str(error)})
     pass_on(reply)
     return go_to(".show")
 
@@ -96,7 +95,7 @@ def refresh() -> ResponseReturnValue:
     try:
         reply = add_and_refresh.refresh(waiting=stepping_aside)
     except UserError as error:
-        reply = Reply(error=without_terminal(str(error)))
+        reply = Reply(error=str(error))
     tell(reply.text)  # each calendar's row has its warnings
     tell(str(reply.error), "bad")
     return go_to(".show")

@@ -13,7 +13,6 @@ from traynotify.app.commands.answering import Done, Snooze
 from traynotify.app.commands.config import SetConfig
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
-from traynotify.desktop.advice import in_full
 from traynotify.features.checks import CHECK
 from traynotify.features.checks.commands import CheckData, CheckNow, CheckStatus
 from traynotify.features.tasks.agenda import NOTEWORTHY, State
@@ -34,12 +33,13 @@ from traynotify.window.pages import (
     files,
     go_to,
     moment,
+    not_in_a_banner,
     page,
     run,
     status,
     too_late,
+    worded,
 )
-from traynotify.window.plain_words import plainly
 
 D = TypeVar("D")
 
@@ -134,16 +134,11 @@ def _ask(command: Command[D]) -> Reply[D]:
     try:
         return call(command)
     except UserError as error:
-        return Reply(error=str(error))
+        return Reply(error=error.problem)
 
 
 def _troubles(reply: Reply[Any]) -> list[str]:
-    """Without those that head every page."""
-    known = (*status()["problems"], *status()["warnings"])
-    texts = (
-        str(each) for each in (reply.error, *reply.warnings) if each and in_full(each) not in known
-    )
-    return [plainly(each, files().settings) for each in texts]
+    return [*map(worded, not_in_a_banner([reply.error, *reply.warnings]))]
 
 
 def _check(check: CheckData) -> dict[str, object]:

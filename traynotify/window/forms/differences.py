@@ -9,7 +9,8 @@ from traynotify.app.words import names
 from traynotify.core.settings.schema import Settings
 from traynotify.i18n import _, ngettext
 from traynotify.window.forms.fields import fields_of
-from traynotify.window.pages import files, tell
+from traynotify.window.labels import label_of
+from traynotify.window.pages import files, line, tell
 
 MAX_LINES = 6
 
@@ -26,10 +27,6 @@ def differences(rename: tuple[str, str] | None = None) -> list[str]:
     return lines
 
 
-def line(label: str, value: str) -> str:
-    return _("{label}: {value}").format(label=label, value=value)
-
-
 def _lines(old: Settings, new: Settings, rename: tuple[str, str] | None) -> Iterator[str]:
     if rename:
         yield _("Renamed {old} to {new}.").format(old=rename[0], new=rename[1])
@@ -42,5 +39,4 @@ def _lines(old: Settings, new: Settings, rename: tuple[str, str] | None) -> Iter
     were = {field.path: field.value for field in fields_of(old)}
     for field in fields_of(new):
         if were.get(field.path, field.value) != field.value:
-            owner = [names.label(field.path[1], old)] if field.path[0] == "reminders" else []
-            yield line(" · ".join([*owner, field.label]), field.words or field.placeholder or "–")
+            yield line(label_of(field.name, old), field.words or field.placeholder or "–")

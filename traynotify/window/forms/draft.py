@@ -9,21 +9,24 @@ from traynotify.app.client import is_running
 from traynotify.app.commands.config import SaveSettings
 from traynotify.app.words import names
 from traynotify.core import events, simulation, wording
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.settings.editing import edited
-from traynotify.core.settings.reading import Path, SettingError, read_settings
+from traynotify.core.settings.never import refuse_what_never_comes
+from traynotify.core.settings.reading import Path, read_settings
 from traynotify.window import dates
 from traynotify.window.forms.fields import by_day
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.forms.rows import Ranges, Week
-from traynotify.window.pages import files, run
-from traynotify.window.plain_words import without_keys
+from traynotify.window.pages import files, run, worded
 
 MAX_PREVIEWED = 10
 
 
 class Draft(Form):
     """Each changed field with a `path` is written there. A subclass may `complete` that."""
+
+    independent: tuple[str, ...] = ()
+    """The fields whose mistakes need not hold up the check of the rest as a whole."""
 
     def __init__(
         self, fields: Iterable[Field], offered: Mapping[str, object] | None = None
@@ -35,7 +38,7 @@ class Draft(Form):
             for name, field in self.fields.items()
             if field.path and name in self.changes
         }
-        self._settings, self._warnings = files().settings, list[str]()
+        self._settings, self._warnings = files().settings, list[Problem]()
         self.complete()
         self._check()
 
@@ -51,21 +54,28 @@ class Draft(Form):
 
     def _check(self) -> None:
         """Each value is tried alone, so that every mistake is found at once."""
-        document = files().settings_file.document
+        service, good = files(), {}
         for path, value in self.writes.items():
             try:
-                edited(document, {path: value})
-            except SettingError as error:
-                self._refuse_setting(error)
-        if not self.mistakes:
+                edited(service.settings_file.document, {path: value})
+                good[path] = value
+            except UserError as error:
+                self._refuse_setting(error.problem)
+        if self.mistakes.keys() <= {*self.independent}:
             try:
-                self._settings, self._warnings = read_settings(edited(document, self.writes))
-            except SettingError as error:
-                self._refuse_setting(error)
+                document = edited(service.settings_file.document, good)
+                self._settings, self._warnings = read_settings(document)
+                refuse_what_never_comes(service.settings, self._settings, service.now, service.zone)
+            except UserError as error:
+                self._refuse_setting(error.problem)
 
-    def _refuse_setting(self, error: SettingError) -> None:
-        name = next((each.name for each in self.fields.values() if each.path == error.path), "")
-        self.refuse(name, without_keys(error.reason, self._settings))
+    def _refuse_setting(self, problem: Problem) -> None:
+        name = self.field_for(problem.field)
+        self.refuse(name, problem.cause if name else worded(problem))
+
+    def field_for(self, key: str) -> str:
+        found = (each.name for each in self.fields.values() if ".".join(each.path) == key)
+        return next(found, "") if key else ""
 
     def save(self) -> bool:
         """False if the form must be shown, with any reasons why nothing was saved."""
@@ -73,7 +83,7 @@ class Draft(Form):
             try:
                 run(SaveSettings([*self.writes.items()], self.rename), quietly=True)
             except UserError as error:
-                self.refuse("", str(error))
+                self._refuse_setting(error.problem)
         return self.is_ready
 
     def preview(self, *, only: str | None = None) -> dict[str, object]:
@@ -90,7 +100,7 @@ class Draft(Form):
         try:
             coming = simulation.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
         except UserError as error:
-            return {"problems": [str(error)]}
+            return {"problems": [worded(error.problem)]}
         days = [
             (
                 dates.named_day(day),
@@ -105,5 +115,5 @@ class Draft(Form):
         return {
             "summary": only and names.timing(settings.reminders[only]),
             "days": days,
-            "problems": [without_keys(each, settings) for each in news],
+            "problems": [*map(worded, news)],
         }

@@ -8,10 +8,8 @@ from traynotify.core.errors import UserError
 from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import _
 from traynotify.window.forms.controls import Switch
-from traynotify.window.forms.differences import line
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import look
-from traynotify.window.plain_words import without_terminal
+from traynotify.window.pages import line, look
 
 _SWITCH: dict[str, Callable[[bool], object]] = {
     "autostart": lambda on: call(StartAtLogin(on)),
@@ -21,7 +19,7 @@ _SWITCH: dict[str, Callable[[bool], object]] = {
 
 def switches() -> list[Field]:
     login = look(StartAtLogin()).data
-    is_on, problem = login.state is AutostartState.ON, without_terminal(login.problem)
+    is_on, problem = login.state is AutostartState.ON, login.problem
     found = [Field("autostart", Switch(), is_on, _("Start at login"), problem)]
     if (is_listed := look(ListAmongApplications()).data) is not None:
         label, hint = _("Show among my applications"), _("To start it again after you quit.")
@@ -37,7 +35,7 @@ def save(form: Form, save_the_rest: Callable[[], bool] = lambda: True) -> bool:
             _SWITCH[name](form.changes[name])
             done.append(name)
         except UserError as error:
-            form.refuse(name, without_terminal(str(error)))
+            form.refuse(name, str(error))
     if form.is_ready and save_the_rest():
         return True
     for name in done:
