@@ -9,6 +9,7 @@ compiled modules for each of PYTHONS side by side, so it lives through a system 
 import os
 import platform
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -86,6 +87,9 @@ def install_packages(packages: Path, work: Path) -> None:
     for pattern in (".lock", "*.dist-info/direct_url.json", "*.dist-info/uv_*.json"):
         for path in packages.glob(pattern):
             path.unlink()
+    is_spare = runpy.run_path(str(HERE.parent / "spare_files.py"))["is_spare"]
+    for path in [*filter(is_spare, packages.rglob("*"))]:
+        path.unlink()
 
 
 def link_environment(environment: Path) -> None:

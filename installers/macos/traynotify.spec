@@ -1,4 +1,5 @@
 # PyInstaller's recipe for traynotify.app. build.py runs it where the project is installed.
+import runpy
 import sysconfig
 from importlib import metadata
 from pathlib import Path
@@ -43,7 +44,12 @@ analysis = Analysis(
         **dict.fromkeys(("pystray", "recurring_ical_events", "x_wr_timezone"), "py"),
     },
 )
-data = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
+is_spare = runpy.run_path(str(Path(SPECPATH).parent / "spare_files.py"))["is_spare"]
+data = [
+    entry
+    for entry in analysis.datas
+    if not (entry[0].endswith("direct_url.json") or is_spare(entry[0]))
+]
 program = EXE(
     PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="traynotify", console=False
 )

@@ -1,4 +1,5 @@
 # PyInstaller's recipe for one folder with two programs. build.py prepares build/windows for it.
+import runpy
 import tomllib
 from importlib import metadata
 from pathlib import Path
@@ -53,6 +54,7 @@ analysis = Analysis(
         **dict.fromkeys(("pystray", "recurring_ical_events", "x_wr_timezone"), "py"),
     },
 )
+is_spare = runpy.run_path(str(here.parent / "spare_files.py"))["is_spare"]
 archive = PYZ(analysis.pure)
 
 
@@ -89,6 +91,6 @@ COLLECT(
     program("traynotify", console=True),
     program("traynotify-tray", console=False),
     analysis.binaries,
-    analysis.datas,
+    [entry for entry in analysis.datas if not is_spare(entry[0])],
     name="traynotify",
 )

@@ -32,10 +32,10 @@ def test_what_an_export_would_leave_out_is_named_beforehand(visitor, home, name,
     assert f"{name} is " in visitor.get(path).text
 
 
-def test_a_trouble_calls_a_setting_by_its_label(visitor, tmp_path):
+def test_a_problem_names_no_key(visitor, tmp_path):
     choose({"tasks.folder": str(tmp_path / "gone")})
     text = visitor.get("/checks").text
-    assert "or change “Folder of task files”" in text
+    assert "gone is not there" in text
     assert "tasks.folder" not in text
 
 

@@ -1,5 +1,6 @@
 """Users' own reminders, and the presets."""
 
+import shlex
 from datetime import date
 from typing import Any, TypedDict
 
@@ -37,9 +38,7 @@ class ListReminders(Query[list[ReminderData]], frozen=True, tag="reminder.list")
             f"{name:{width}}  {names.timing(each)}" for name, each in settings.reminders.items()
         ]
         if unused := [name for name in PRESETS if name not in settings.reminders]:
-            lines.append(
-                _("Presets, for `traynotify reminder add`: {names}").format(names=", ".join(unused))
-            )
+            lines.append(_("Presets that you can add: {names}").format(names=", ".join(unused)))
         data: list[Any] = [
             {
                 "name": name,
@@ -61,16 +60,16 @@ class AddReminder(FileChange[None], frozen=True, tag="reminder.add"):
         name = _as_stored(service, self.name)
         name = name if name.casefold() == self.name.casefold() else self.name  # a_b beside a-b
         if name in service.settings.reminders:
-            message = _("{name} exists already. Change it with `traynotify reminder edit`.")
-            raise UserError(message.format(name=quoted(name)))
+            message = _("{name} exists already.").format(name=quoted(name))
+            raise UserError(message, shlex.join(["reminder", "edit", name]))
         if not self.values.keys() & {"every", "at"} and name not in PRESETS:
             message = _("Say when, with --every 30m or --at 09:30, or name a preset: {names}.")
             raise UserError(message.format(names=", ".join(list(PRESETS)[1:])))
         timing = {} if "at" in self.values else {"every": PRESETS.get(name)}
         reply = _set(service, name, timing | self.values)
         if name in PRESET_BREAKS and "break" not in self.values:
-            offer = _("For a guided break: `traynotify reminder edit {name} --break {length}`")
-            reply.text += "\n" + offer.format(name=name, length=PRESET_BREAKS[name])
+            reply.text += "\n" + _("It can come with a guided break.")
+            reply.remedy = f"reminder edit {name} --break {PRESET_BREAKS[name]}"
         return reply
 
 
@@ -99,13 +98,10 @@ class RemoveReminder(FileChange[None], frozen=True, tag="reminder.remove"):
     async def run(self, service: Service) -> Reply[None]:
         name = _existing(service, self.name)
         if name == WATER:
-            raise UserError(
-                _("Water is built in. Switch it off with `traynotify reminder disable water`.")
-            )
+            message = _("Water is built in, but it can be switched off.")
+            raise UserError(message, "reminder disable water")
         service.change_settings({("reminders", name): None})
-        return Reply(
-            _("Removed {name}. `traynotify config undo` brings it back.").format(name=name)
-        )
+        return Reply(_("Removed {name}.").format(name=name), remedy="config undo")
 
 
 class SwitchReminder(FileChange[None], frozen=True, tag="reminder.switch"):
