@@ -112,7 +112,7 @@ def test_hours_by_day_read_the_same_as_text_and_as_an_object():
     [("9:00-4:00", "09:00-16:00"), ("09:00-05:00", "09:00-17:00"), ("9-12, 1-5", "13:00-17:00")],
 )
 def test_a_twelve_hour_slip_is_taken_as_written_with_a_warning(text, meant):
-    (doubt,) = parse_hours(text).doubts
+    (doubt,) = parse_hours(text).warnings
     assert f"Did you mean {meant}?" in doubt
 
 
@@ -120,7 +120,7 @@ def test_a_twelve_hour_slip_is_taken_as_written_with_a_warning(text, meant):
     "text", ["22:00-06:00", "11:00-02:00", "9am-4am", "8:00-0:00", "22-6", "13-18, 10:00-11:30"]
 )
 def test_a_real_overnight_range_gets_no_warning(text):
-    assert parse_hours(text).doubts == ()
+    assert parse_hours(text).warnings == ()
 
 
 @pytest.mark.parametrize("text", ["", "9", "9-9", "9-12-15", "9:00-", "always", 9])

@@ -22,4 +22,4 @@ def sound_problems(settings: Settings, failures: Mapping[bool | str, str]) -> It
                 if is_file
                 else _("No sound could be played ({reason}). Mend that, or switch sound off.")
             )
-            yield problem.format(file=plain(str(sound)), reason=plain(failure).rstrip(".。"))
+            yield problem.format(file=plain(str(sound)), reason=plain(failure))

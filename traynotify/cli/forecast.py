@@ -35,9 +35,9 @@ Row = tuple[datetime, str]
 @json_option
 def preview(days: int, as_json: bool) -> None:
     service = open_files()
-    doubts = [doubt for each in features() for doubt in each.foresee(service, days)]
+    foreseen = [warning for each in features() for warning in each.foresee(service, days)]
     coming = simulation.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
-    warnings = [*service.problems(), *service.warnings(), *doubts]
+    warnings = [*service.problems(), *service.warnings(), *foreseen]
     if len(coming) == MAX_PREVIEWED:
         warnings.append(_("Only the first {count} are listed.").format(count=MAX_PREVIEWED))
     rows = [_row(each.at, names.label(each.reminder, service.settings)) for each in coming]
@@ -58,7 +58,7 @@ def simulate(file: Path, as_json: bool) -> None:
     try:
         happenings, doubts = scenario.play(document, SystemZone().current(), utc_now())
     except UserError as error:
-        raise UserError(f"{file}: {error}") from None
+        raise UserError(f"{file}: {error}", error.problem.remedy) from None
     rows = [_row(each.at, f"{each.reminder}  {_outcome(each)}") for each in happenings]
     text = _by_day(rows) or _("No reminder appears.")
     show(Reply(text, _as_json(happenings), [*warnings, *doubts]), as_json)

@@ -1,8 +1,11 @@
 """What is wrong, as data, and the one kind of error that users are meant to see."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+
+from traynotify.i18n import _
 
 START = "(start)"
 """The remedy that is the program itself, with no command."""
@@ -45,3 +48,15 @@ class UserError(Exception):
         given = Problem.of(cause)
         self.problem = Problem(given.cause, remedy or given.remedy, field or given.field)
         super().__init__(given.cause)
+
+
+def why_unfit(error: Exception) -> str:
+    """Why data did not convert. Of msgspec's message, only the place that it names is kept."""
+    if isinstance(error, UserError):
+        return str(error)
+    found = re.findall(r"at `\$\.?([^`]+)`", text := str(error)) + re.findall(
+        r"field `([^`]+)`", text
+    )
+    if place := ".".join(found)[:100]:
+        return _("{place} is missing, or has a value that does not fit.").format(place=place)
+    return _("It holds a value that does not fit.")

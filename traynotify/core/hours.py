@@ -76,7 +76,7 @@ def without(stops: Sequence[Stop], spans: Iterable[Span]) -> Iterator[Span]:
 class Hours(Struct, frozen=True, cache_hash=True):
     ranges: tuple[Range, ...]
     """As written, counted from Monday 00:00."""
-    doubts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     """Warnings about ranges that look like a slip."""
     days_off: frozenset[date] = frozenset()
     """Days on which no range starts."""
@@ -231,7 +231,7 @@ def parse_hours(value: object, *, is_typed: bool = False) -> Hours:
     else:
         parts = _split_by_days(_as_text(value))
     ranges: set[Range] = set()
-    doubts: list[str] = []
+    warnings: list[str] = []
     for days, text in parts:
         if isinstance(value, Mapping) and text in ("", "off", "none"):
             continue
@@ -241,10 +241,10 @@ def parse_hours(value: object, *, is_typed: bool = False) -> Hours:
             if meant := _likelier(written, start, end, previous_end, is_typed and len(listed) == 1):
                 if is_typed and any(map(other_half, re.split(RANGE_MARK, written))):
                     raise two_meanings(written, _spelt(*meant), _spelt(start, end))
-                doubts.append(_doubt(written, start, end, meant))
+                warnings.append(_warning(written, start, end, meant))
             ranges.update((day * DAY + start, day * DAY + end) for day in days)
             previous_end = end
-    return Hours(tuple(sorted(ranges)), tuple(dict.fromkeys(doubts)))
+    return Hours(tuple(sorted(ranges)), tuple(dict.fromkeys(warnings)))
 
 
 def _as_text(value: object) -> str:
@@ -310,13 +310,13 @@ def _likelier(
     return None
 
 
-def _doubt(text: str, start: timedelta, end: timedelta, meant: Range) -> str:
-    doubt = (
+def _warning(text: str, start: timedelta, end: timedelta, meant: Range) -> str:
+    warning = (
         _("{value} runs overnight, from {start} to {end} the next day. Did you mean {meant}?")
         if end > DAY
         else _("{value} runs from {start} to {end} in the morning. Did you mean {meant}?")
     )
-    return doubt.format(
+    return warning.format(
         value=quoted(text), start=_clock(start), end=_clock(end), meant="-".join(map(_clock, meant))
     )
 

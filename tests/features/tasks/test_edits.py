@@ -187,7 +187,7 @@ def test_json_edits_hold_in_any_layout(entries, last_comma, gap):
 
 @pytest.mark.parametrize(
     ("typed", "due"),
-    [("Friday", "2026-03-06"), ("mon 9:30", "2026-03-02 09:30"), ("tomorrow", "2026-03-03")],
+    [("Friday", "2026-03-06"), ("mon 9:30", "2026-03-09 09:30"), ("tomorrow", "2026-03-03")],
 )
 def test_a_due_day_can_be_given_by_name(rig, typed, due):
     rig.call("tasks.add", text="Call", due=typed)

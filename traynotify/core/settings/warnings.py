@@ -15,7 +15,7 @@ from traynotify.i18n import _
 
 
 def warnings_about(settings: Settings) -> Iterator[Problem]:
-    yield from (Problem(each, field="hours") for each in settings.hours.doubts)
+    yield from (Problem(each, field="hours") for each in settings.hours.warnings)
     for name, reminder in settings.reminders.items():
         for key, cause in _about_reminder(reminder, settings) if reminder.enabled else ():
             yield Problem(cause, field=f"reminders.{name}.{key}")
@@ -58,7 +58,7 @@ def why_never(reminder: ReminderSettings, settings: Settings) -> tuple[str, str]
 
 
 def _about_reminder(own: ReminderSettings, settings: Settings) -> Iterator[tuple[str, str]]:
-    yield from (("hours", each) for each in (own.hours.doubts if own.hours else ()))
+    yield from (("hours", each) for each in (own.hours.warnings if own.hours else ()))
     if fault := why_never(own, settings):
         yield fault
     if own.every:

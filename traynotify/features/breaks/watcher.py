@@ -6,6 +6,7 @@ from traynotify.app.commands.config import SetConfig
 from traynotify.app.feature import Host
 from traynotify.app.words import names
 from traynotify.core import wording
+from traynotify.core.errors import Problems
 from traynotify.core.events import Outcome, Post, Record, Retract
 from traynotify.core.localtime import MINUTE
 from traynotify.core.parsing import parse_duration
@@ -83,7 +84,7 @@ class BreakWatcher(KeepsScreenLog):
                 rows.append(MenuItem(text, switch, checked=bool(length)))
         return rows
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         return [*filter(None, [self._guide.problem, self.log.problem])]
 
     def save(self) -> None:

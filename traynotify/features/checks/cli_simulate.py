@@ -55,7 +55,7 @@ def _read_steps(path: Path, names: Sequence[str]) -> Iterator[Step]:
             if line.strip() and not line.lstrip().startswith("#"):
                 yield parse_step(line, names)
         except UserError as error:
-            raise UserError(at_line(path, number, str(error))) from None
+            raise UserError(at_line(path, number, str(error)), error.problem.remedy) from None
 
 
 def _line(moment: Moment) -> str:

@@ -35,7 +35,7 @@ def lint(heartbeat: Heartbeat, has_route: Callable[[str], bool]) -> list[Finding
     return [
         Finding(check.line, check.name, kind, text.format(name=quoted(check.name)))
         for check in heartbeat.checks
-        for kind, text in _doubts(check, has_route)
+        for kind, text in _warnings(check, has_route)
     ]
 
 
@@ -43,9 +43,9 @@ def has_secret(text: str) -> bool:
     return any(re.search(pattern, text, re.IGNORECASE) for pattern in _SECRETS)
 
 
-def _doubts(check: Check, has_route: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+def _warnings(check: Check, has_route: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     texts = [*(probe.command for probe in check.probes), *map("=".join, check.env.values)]
-    doubts = {
+    warnings = {
         "no_condition": not check.probe.conditions
         and _(
             "{name} has no condition, so it speaks only if it fails. Add alert, warn or critical."
@@ -61,4 +61,4 @@ def _doubts(check: Check, has_route: Callable[[str], bool]) -> Iterator[tuple[st
         "no_route": bool(check.escalate_after and not check.route)
         and _("{name} has escalate_after, but no route to send it by. Add `route`."),
     }
-    return ((kind, text) for kind, text in doubts.items() if text)
+    return ((kind, text) for kind, text in warnings.items() if text)

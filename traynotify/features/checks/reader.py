@@ -192,8 +192,8 @@ class _Reader:
         if every and at:
             raise LineError(keys["at"].line, _("Use `every` or `at`, not both."))
         hours: Hours | None = _get_node(keys, "hours", _hours, None)
-        for doubt in hours.doubts if hours else ():
-            self._warn(keys["hours"].line, doubt)
+        for warning in hours.warnings if hours else ():
+            self._warn(keys["hours"].line, warning)
         return Timing(
             every or base.every,
             at or (() if every else base.at),

@@ -8,6 +8,7 @@ from typing import Literal, TypedDict
 
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
+from traynotify.core import wording
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY
@@ -85,6 +86,8 @@ class AddTask(FileChange[NamedTask], frozen=True, tag="tasks.add"):
         task = await board.edit(partial(edits.add, board.folder, file, self.text, when, now))
         name = board.contents.names.get(file, file)
         message = _("Added to {file}: {title}").format(file=name, title=task.title)
+        if when[0] and str(when[0]) not in str(self.due):  # it was given by name
+            message += f" ({wording.calendar_day(when[0])})"
         return Reply(message, _described(task), board.contents.warnings)
 
 

@@ -114,7 +114,9 @@ class TaskFolder:
     def read(self) -> Contents:
         """The same object as before, if no file has changed."""
         if not os.path.isdir(self.path):
-            message = _("The task folder {path} is not there. Create it, or change tasks.folder.")
+            message = _(
+                "The task folder {path} is not there. Create it, or choose another in the settings."
+            )
             return Contents(problems=[message.format(path=self.path)])
         names = names_in(self.path)
         paths = {file: self.path / _spelling(file, names) for file in FILES}

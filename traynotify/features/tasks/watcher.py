@@ -5,7 +5,7 @@ from pathlib import Path
 
 from traynotify.app.feature import Host
 from traynotify.core import events
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Subject
 from traynotify.core.localtime import DAY, NEVER, on_day
 from traynotify.core.state import Notice
@@ -35,7 +35,7 @@ class TaskWatcher(BoardWatcher):
         self._judged_at = self._changes_at = NEVER
         self._items: list[Item] = []
         self._menu: list[MenuItem] = []
-        self._reset_problem = ""
+        self._reset_problem: Problem | str = ""
 
     async def look(self) -> None:
         if self._is_outdated():
@@ -48,7 +48,7 @@ class TaskWatcher(BoardWatcher):
             await self.board.reset_daily_if_due()
             self._reset_problem = ""
         except UserError as error:
-            self._reset_problem = str(error)
+            self._reset_problem = error.problem
 
     def _is_outdated(self) -> bool:
         """The folder can be changed while it is being read."""
@@ -86,7 +86,7 @@ class TaskWatcher(BoardWatcher):
     def needs_attention(self) -> bool:
         return bool(self._items) and self._items[0].state in PRESSING
 
-    def problems(self) -> list[str]:
+    def problems(self) -> Problems:
         contents, own = self.board.contents, [self._reset_problem, self.board.saved.problem]
         return [*contents.problems, *contents.warnings[:1], *filter(None, own)]
 
