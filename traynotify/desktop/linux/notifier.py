@@ -137,8 +137,7 @@ class DBusNotifier:
             return Health("", _no_daemon(), works=False)
         if daemon and not daemon.shows_buttons:
             no_buttons = _(
-                "{daemon} shows no buttons. Answer in the tray menu, "
-                "or with traynotify done and traynotify snooze."
+                "{daemon} shows no buttons. Use the menu, or the commands done and snooze."
             )
             return Health(source, no_buttons.format(daemon=daemon.name))
         return Health(source)
