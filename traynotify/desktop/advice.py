@@ -13,7 +13,8 @@ _ONLY_LOOK = {"status", "list", "get", "day", "drinks", "preview", "--all", "--d
 def command_line(words: str = "") -> str:
     """run.py says how it was called. A copy that the system started looks for run.py's stamp."""
     program = os.environ.get("TRAYNOTIFY_PROGRAM")
-    if not program and any(Path(sys.prefix).glob("installed-*")):
+    is_by_name = Path(sys.argv[0]).stem == "traynotify"
+    if not (program or is_by_name) and any(Path(sys.prefix).glob("installed-*")):
         program = "py run.py" if sys.platform == "win32" else "python3 run.py"
     words = words.replace("'", '"') if sys.platform == "win32" else words
     return f"{program or 'traynotify'} {words}".strip()

@@ -191,7 +191,7 @@ def test_a_daemon_without_buttons_is_known_as_such(daemon, notifier, name, able,
     notifier.show(WATER)
     assert len(fake.received[0].buttons) == sent
     assert notifier.health().works
-    assert "traynotify done" in notifier.health().problem
+    assert "done and snooze" in notifier.health().problem
 
 
 def test_a_daemon_that_starts_late_is_announced(daemon, notifier, listener):
