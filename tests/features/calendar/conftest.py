@@ -31,6 +31,9 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):  # the client has had enough
             self.server.answer(self)
 
+    def do_CONNECT(self):
+        self.do_GET()
+
     def reply(self, status=200, body=b"", headers=None):
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | (headers or {})).items():

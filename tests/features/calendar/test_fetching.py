@@ -141,7 +141,7 @@ def test_the_password_follows_a_redirect_only_on_the_same_server(serve):
         (redirecting("/s3cr3t"), "in circles"),
         (replying(200, CONTENT, {"Content-Length": 9999}), "cut off"),
         (replying(200, b"ff\r\nBEGIN", {"Transfer-Encoding": "chunked"}), "cut off"),
-        (replying(200, gzip.compress(CONTENT)[:-9], GZIP), "cut off"),
+        (replying(200, b"", {"Content-Length": 9, "X Y": "s3cr3t"}), "cut off"),
         (replying(200, CONTENT, GZIP), "damaged"),
         (replying(200, b"", {"Content-Length": MAX_BYTES + 1}), "larger than 32 MiB"),
         (lambda request: request.wfile.write(b"s3cr3t\r\n"), "makes no sense"),
@@ -156,6 +156,12 @@ def test_gzip_is_inflated_but_not_past_the_limit(serve):
     assert fetch(serve(replying(200, gzip.compress(CONTENT), GZIP)).address).content == CONTENT
     bomb = gzip.compress(bytes(2**20)) * 2000
     assert "larger than" in failure(serve(replying(200, bomb, GZIP)).address)
+
+
+def test_half_of_a_packed_calendar_is_not_taken_for_all_of_it(serve):
+    address = serve(replying(200, gzip.compress(CONTENT)[:-20], GZIP)).address
+    with pytest.raises(UserError, match="cut off"):
+        digest(fetch(address).content)
 
 
 def test_a_body_without_end_is_refused(serve):

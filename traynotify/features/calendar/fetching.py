@@ -1,26 +1,25 @@
 """Fetches a calendar's address, which is a secret.
 
-The standard library's errors may quote it, so none of them is passed on, not even as a cause.
+The libraries' errors and logs may quote it, so none of them is passed on, not even as a cause.
 """
 
-import gzip
 import io
+import logging
 import queue
-import socket
 import ssl
 import threading
 import time
-import urllib.request
-import zlib
-from base64 import b64encode
 from contextlib import suppress
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse, IncompleteRead
-from urllib.error import URLError
-from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
+from http.client import IncompleteRead
+from typing import Any
+from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import certifi
+import truststore
 from msgspec import Struct
+from urllib3 import BaseHTTPResponse, PoolManager, ProxyManager, Retry, exceptions, make_headers
 
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.model import MAX_BYTES, Download, Validators
@@ -32,7 +31,17 @@ LONGEST_ADDRESS = 4000
 MAX_REDIRECTS = 5
 
 _SCHEMES = {"https": "https", "webcal": "https", "webcals": "https", "http": "http"}
-_REDIRECTS = (301, 302, 303, 307, 308)
+_HEADERS = {
+    # Microsoft 365 answers 500 to an agent that is not shaped like a browser.
+    "User-Agent": "Mozilla/5.0 (X11) Chrome/139.0.0.0 traynotify",
+    "Accept": "text/calendar, */*;q=0.5",
+    "Accept-Encoding": "gzip",
+}
+_ONLY_REDIRECTS = Retry(
+    total=None, redirect=MAX_REDIRECTS, connect=0, read=0, other=0, respect_retry_after_header=False
+)
+
+logging.getLogger("urllib3").setLevel(logging.CRITICAL)
 
 
 class Server(Struct, frozen=True):
@@ -57,7 +66,7 @@ def fetch(
 
     def work() -> None:
         try:
-            results.put(_follow(url, known or Validators(), deadline))
+            results.put(_download(url, known or Validators(), deadline))
         except Exception as error:  # noqa: BLE001 - a traceback could show the address
             results.put(_explained(error))
 
@@ -81,76 +90,87 @@ def _typed(address: str) -> SplitResult:
     raise UserError(message)
 
 
-def _parsed(address: str, base: str = "") -> SplitResult | None:
+def _parsed(address: str) -> SplitResult | None:
     if len(address) > LONGEST_ADDRESS or not address.isprintable():
         return None
     with suppress(ValueError):
-        url = urlsplit(urljoin(base, address))
+        url = urlsplit(address)
         host = (url.hostname or "").encode("idna")
         if url.scheme in _SCHEMES and host and not set(host) & set(b" %\\") and url.port != 0:
             return url._replace(scheme=_SCHEMES[url.scheme], fragment="")
     return None
 
 
-def _follow(given: SplitResult, known: Validators, deadline: float) -> Download | None:
-    opener, url = _opener(), given
+def _download(url: SplitResult, known: Validators, deadline: float) -> Download | None:
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     conditions = {name: value for name, value in conditions.items() if value}
-    for _hop in range(MAX_REDIRECTS + 1):
-        if (left := deadline - time.monotonic()) <= 0:
-            raise TimeoutError
-        headers = {"User-Agent": "traynotify", "Accept": "text/calendar, */*;q=0.5"}
-        headers |= {"Accept-Encoding": "gzip", **conditions, **_credentials(given, url)}
-        request = urllib.request.Request(_for_the_wire(url), headers=headers)
-        with opener.open(request, timeout=left) as response:
-            if response.status == HTTPStatus.OK:
-                return Download(_body(response, deadline), _validators(response))
-            if response.status == HTTPStatus.NOT_MODIFIED and conditions:
-                return None
-            if response.status not in _REDIRECTS or not response.headers["Location"]:
-                raise UserError(_refusal(response.status))
-            url = _redirected(url, response.headers["Location"])
-    raise UserError(_("The server redirects in circles. Copy the calendar's address again."))
+    with _Direct().urlopen(
+        "GET",
+        url._replace(netloc=url.netloc.rpartition("@")[2].encode("idna").decode()).geturl(),
+        headers=_HEADERS | conditions | make_headers(basic_auth=_login(url)),
+        retries=_ONLY_REDIRECTS,
+        timeout=deadline - time.monotonic(),
+        preload_content=False,
+    ) as response:
+        assert isinstance(response, BaseHTTPResponse)
+        if response.status == HTTPStatus.OK:
+            return Download(_body(response, deadline), _validators(response))
+        if response.status == HTTPStatus.NOT_MODIFIED and conditions:
+            return None
+        raise UserError(_refusal(response.status))
 
 
-def _opener() -> urllib.request.OpenerDirector:
-    """Unlike the usual one, it knows no file: or ftp:, and follows no redirect by itself."""
-    context = ssl.create_default_context()  # the system's authorities, an employer's among them
-    context.load_verify_locations(certifi.where())  # a frozen build on macOS finds none of those
-    opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler())
-    opener.add_handler(urllib.request.HTTPHandler())
-    opener.add_handler(urllib.request.HTTPSHandler(context=context))
-    opener.add_handler(urllib.request.UnknownHandler())
-    return opener
+class _Direct(PoolManager):
+    def urlopen(  # type: ignore[override]
+        self, method: str, url: str, redirect: bool = True, **options: Any
+    ) -> BaseHTTPResponse:
+        """urllib3 comes back here with each redirect, whose server may need another way there."""
+        if earlier := options["retries"].history:
+            url = _redirected(earlier[-1].url, url)
+        return _way_to(urlsplit(url)).send(method, url, **options)
+
+    def send(self, method: str, url: str, **options: Any) -> BaseHTTPResponse:
+        return super().urlopen(method, url, **options)
 
 
-def _for_the_wire(url: SplitResult) -> str:
-    host = url.netloc.rpartition("@")[2].encode("idna").decode()
-    return quote(url._replace(netloc=host).geturl(), safe="%/:?=&@+$,;~!*'()[]")
+class _Proxied(_Direct, ProxyManager):
+    pass
 
 
-def _credentials(given: SplitResult, url: SplitResult) -> dict[str, str]:
-    if given.username is None or (url.hostname, url.port) != (given.hostname, given.port):
-        return {}
-    pair = unquote_to_bytes(f"{given.username}:{given.password or ''}")
-    return {"Authorization": f"Basic {b64encode(pair).decode()}"}
+def _way_to(url: SplitResult) -> _Direct:
+    # The system judges certificates as it does for a browser. Python's own rules, since 3.13,
+    # refuse some employers' authorities.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.set_default_verify_paths()  # so that SSL_CERT_FILE counts on every system
+    context.load_verify_locations(certifi.where())
+    proxy = getproxies().get(url.scheme)
+    if not proxy or proxy_bypass(url.netloc):
+        return _Direct(ssl_context=context)
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    login = make_headers(proxy_basic_auth=_login(urlsplit(proxy)))
+    return _Proxied(proxy, proxy_headers=login, ssl_context=context, proxy_ssl_context=context)
 
 
-def _redirected(url: SplitResult, location: str) -> SplitResult:
-    # http.client reads a header's bytes as Latin-1.
-    escaped = quote(location.strip(), safe=bytes(range(33, 127)), encoding="latin-1")
-    target = _parsed(escaped, url.geturl())
-    if not target or (url.scheme, target.scheme) == ("https", "http"):
+def _login(url: SplitResult) -> str | None:
+    if url.username is None:
+        return None
+    # urllib3 writes a header as Latin-1, and servers expect UTF-8.
+    return unquote_to_bytes(f"{url.username}:{url.password or ''}").decode("latin-1")
+
+
+def _redirected(origin: str, location: str) -> str:
+    # A header is read as Latin-1, too.
+    target = _parsed(quote(location, safe=bytes(range(33, 127)), encoding="latin-1"))
+    if not target or (urlsplit(origin).scheme, target.scheme) == ("https", "http"):
         message = _(
             "The server redirects to an address that is not secure. Ask for one that stays on https."
         )
         raise UserError(message)
-    return target
+    return target.geturl()
 
 
-def _body(response: HTTPResponse, deadline: float) -> bytes:
-    if (response.length or 0) > MAX_BYTES:
+def _body(response: BaseHTTPResponse, deadline: float) -> bytes:
+    if (response.length_remaining or 0) > MAX_BYTES:
         raise too_large()
     body = io.BytesIO()
     while chunk := response.read1(2**16):
@@ -159,18 +179,10 @@ def _body(response: HTTPResponse, deadline: float) -> bytes:
             raise too_large()
         if time.monotonic() > deadline:
             raise TimeoutError
-    if response.length:  # what Content-Length promised, and never came
-        raise EOFError
-    if response.headers.get("Content-Encoding", "").strip().lower() not in ("gzip", "x-gzip"):
-        return body.getvalue()
-    body.seek(0)
-    content = gzip.GzipFile(fileobj=body).read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise too_large()
-    return content
+    return body.getvalue()
 
 
-def _validators(response: HTTPResponse) -> Validators:
+def _validators(response: BaseHTTPResponse) -> Validators:
     found = (response.headers.get(name, "") for name in ("ETag", "Last-Modified"))
     return Validators(*(each if each.isprintable() and len(each) < 500 else "" for each in found))
 
@@ -181,6 +193,8 @@ def _refusal(status: int) -> str:
             "The server refuses access ({status}). Use the calendar's secret or published address, "
             "or check the name and password in it."
         )
+    elif status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        return _no_proxy()
     elif status in (404, 410):
         message = _("The server has no calendar there ({status}). Copy its address again.")
     else:
@@ -188,25 +202,33 @@ def _refusal(status: int) -> str:
     return message.format(status=status)
 
 
-def _explained(error: Exception) -> str:
-    match error.reason if isinstance(error, URLError) else error:
+def _no_proxy() -> str:
+    return _("The proxy cannot be reached, or refuses. Check this computer's proxy settings.")
+
+
+def _explained(error: BaseException | None) -> str:
+    match error:
         case UserError():
             return str(error)
-        case TimeoutError():
-            return _("The server did not answer in time. Try again later.")
-        case ssl.SSLCertVerificationError():
+        case exceptions.MaxRetryError():
+            return _explained(error.reason)
+        case exceptions.ResponseError():
+            return _("The server redirects in circles. Copy the calendar's address again.")
+        case exceptions.ProxyError() | exceptions.ProxySchemeUnknown():
+            return _no_proxy()
+        case exceptions.SSLError(args=[ssl.SSLCertVerificationError()]):
             return _(
                 "The server's certificate is not trusted. Check the address and this computer's "
                 "date, and whether the network wants you to sign in."
             )
-        case socket.gaierror():
-            return _("The server was not found. Check the network and the address.")
-        case EOFError() | IncompleteRead() | gzip.BadGzipFile() | zlib.error():
-            return _("The calendar arrived cut off or damaged. Try again later.")
-        case ssl.SSLError():
+        case exceptions.SSLError():
             return _("No secure connection could be made. Check that the server offers https.")
-        case OSError():
+        case exceptions.NameResolutionError():
+            return _("The server was not found. Check the network and the address.")
+        case exceptions.NewConnectionError() | exceptions.ProtocolError(args=[str(), OSError()]):
             return _("The server cannot be reached. Check the network and the address.")
-        case HTTPException():
-            return _("The server's answer makes no sense. Check the address.")
-    return _("Fetching failed with {error}. Check the address.").format(error=type(error).__name__)
+        case TimeoutError() | exceptions.TimeoutError():
+            return _("The server did not answer in time. Try again later.")
+        case exceptions.DecodeError() | exceptions.ProtocolError(args=[str(), IncompleteRead()]):
+            return _("The calendar arrived cut off or damaged. Try again later.")
+    return _("The server's answer makes no sense. Check the address.")
