@@ -76,9 +76,9 @@ def write_settings(home, settings):
 class App:
     """It prints its pop-ups, which `line` waits for."""
 
-    def __init__(self, before=None, **env):
+    def __init__(self, before=None, command=TRAYNOTIFY, **env):
         self.process = subprocess.Popen(
-            TRAYNOTIFY,
+            command,
             env=without_desktop(**env),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

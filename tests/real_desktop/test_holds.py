@@ -105,3 +105,29 @@ def test_a_time_without_input_starts_the_interval_afresh(desktop):
     status = desktop.status()
     assert status["holds"] == []
     assert datetime.fromisoformat(status["reminders"]["water"]["next"]).timestamp() > returned + 5
+
+
+def test_each_interval_is_held_under_fullscreen_as_the_first_is(desktop):
+    window, every = situations.Window(desktop), 8
+    situations.touch(desktop)
+    desktop.launch(QUICK | {"reminders": {"water": {"every": f"{every}s"}}})
+    for count in (1, 2, 3):
+        until(lambda count=count: len(reminders(desktop)) == count, "the reminder")
+        window.fullscreen(True)
+        assert stays(lambda count=count: len(reminders(desktop)) == count, every + 2)
+        window.fullscreen(False)
+    until(lambda: len(reminders(desktop)) == 4, "the last reminder")
+
+
+def test_the_welcome_leaves_a_presentation_and_comes_back(desktop):
+    def is_welcoming():
+        return any("Welcome" in popup.title for popup in desktop.notifications.open)
+
+    window = situations.Window(desktop)
+    desktop.launch()
+    for _time in range(2):
+        until(is_welcoming, "the welcome")
+        window.fullscreen(True)
+        until(lambda: not is_welcoming(), "the welcome to leave")
+        window.fullscreen(False)
+    until(is_welcoming, "the welcome")
