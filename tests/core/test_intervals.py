@@ -23,7 +23,7 @@ CASES = {
     ),
     "a clock set back while the app is off does not silence it": (
         "13:00 start; 13:30 quit; 13:31 clock 09:00; 09:01 start; 09:20 end",
-        "09:14 water",
+        "09:16 water",
     ),
     "nothing comes at the very end of the hours": ("22:15 start; 23:30 end", ""),
     "a snooze does not outlive the hours": (

@@ -197,7 +197,10 @@ class Player(Simulation):
         self.now += by
         self.idle_since = self.idle_since and self.idle_since + by
         self.typing_until += by
-        self.send(events.ClockChanged(by, self.zone))
+        if self.engine.holds.running:
+            self.send(events.ClockChanged(by, self.zone))
+        else:  # it finds out at its next launch
+            self.relaunch()
 
     def sleep_or_rise(self, step: Step) -> None:
         self.send((events.Goodnight if step.verb == "goodnight" else events.Morning)(self.now))
