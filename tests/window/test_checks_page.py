@@ -50,3 +50,17 @@ def test_a_list_is_started_and_a_task_added_ticked_and_unticked(tab, at, tmp_pat
     press(tab, "Not done: Buy stamps")
     see(tab, "To do (1)")
     assert todo.read_text() == "- [ ] Buy stamps\n"
+
+
+def test_every_task_can_be_reached(tab, at, home, tmp_path):
+    write_settings(home, {"tasks": {"folder": str(tmp_path)}})
+    (tmp_path / "todo.md").write_text("".join(f"- [ ] Box {n}\n" for n in range(122)))
+    tab.goto("/checks")
+    tab.get_by_label("A new task").fill("Renew the passport")
+    tab.get_by_label("Due", exact=True).fill("2026-09-01")
+    press(tab, "Add")
+    tab.get_by_role("button", name="Done: Renew the passport").wait_for()
+    tab.get_by_role("link", name="and 22 more").click()
+    press(tab, "Done: Box 121")
+    see(tab, "To do (121)")
+    see(tab, "Box 120")

@@ -39,6 +39,53 @@ def test_undo_brings_each_file_back(rig):
     assert [each["title"] for each in rig.call("tasks.finished").data] == ["Paid"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(
+            ("todo.md", f"- {mark} Roof\n")
+            for mark in ("[/]", "[>]", "[!]", "[?]", "DOING", "LATER")
+        ),
+        ("daily.md", "- [/] Roof\n"),
+        *(("ongoing.json", f'[{{"title": "Roof", "status": "{s}"}}]') for s in ("WAIT", "IDLE")),
+        ("upcoming.md", "- [/] 2026-03-03 | Roof\n\n## DONE\n"),
+        ("upcoming.md", "# March\n- 2026-03-03 | Roof\n# May\n- 2026-05-01 | Trip\n# DONE\n"),
+    ],
+)
+def test_undo_puts_a_task_back_as_it_stood(rig, name, text):
+    rig.write(name, text)
+    rig.call("tasks.done", task="roof")
+    assert rig.read(name) != text
+    rig.call("tasks.undo", task="roof")
+    assert rig.read(name) == text
+
+
+def test_an_event_whose_place_is_gone_comes_back_at_the_end(rig):
+    rig.write("upcoming.md", "- 2026-03-02 | Vet\n- 2026-03-03 | Roof\n# DONE\n")
+    rig.call("tasks.done", task="roof")
+    rig.write("upcoming.md", rig.read("upcoming.md").replace("Vet\n", "Vet\n  a note\n"))
+    rig.call("tasks.undo", task="roof")
+    assert rig.read("upcoming.md") == "- 2026-03-02 | Vet\n  a note\n- 2026-03-03 | Roof\n# DONE\n"
+
+
+@pytest.mark.parametrize(
+    ("to", "text", "title"),
+    [
+        *(
+            ("todo", f"Tax {mark}", f"Tax {mark}")
+            for mark in ("due: 2026-04-15", "📅 2026-04-15", "DEADLINE: <2026-04-15>", "due:17:00")
+        ),
+        ("todo", "Tax @due:2026-04-15", "Tax"),
+        ("todo", "Tax @due:soon", "Tax"),
+        ("upcoming", "Tax @time:17:00", "Tax"),
+    ],
+)
+def test_a_picked_date_beats_one_in_the_title(rig, to, text, title):
+    rig.call("tasks.add", text=text, due="2026-03-05 14:00", to=to)
+    (task,) = rig.call("tasks.list").data["tasks"]
+    assert (task["title"], task["due"]) == (title, "2026-03-05T14:00:00+00:00")
+
+
 @pytest.mark.parametrize("form", ["crlf and a mark", "cr", "utf-16", "windows-1252"])
 def test_add_keeps_the_encoding_and_the_line_endings(rig, form):
     save = SAVED_AS[form]

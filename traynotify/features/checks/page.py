@@ -55,6 +55,7 @@ _LEVELS = {
 _UNDER_WAY = (N_("Running…"), "")
 _ANSWERS = {"done": Done, "snooze": Snooze}
 MAX_TASKS = 100
+"""Of each list, until the user asks for more."""
 NEW_FOLDER = Path("~/tasks")
 _NO_RESULT = (N_("Not run yet"), "")
 _TASK_TONES = {State.OVERDUE: "bad", State.DUE: "warning", State.STALLED: "warning"}
@@ -62,7 +63,7 @@ _TASK_TONES = {State.OVERDUE: "bad", State.DUE: "warning", State.STALLED: "warni
 
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
-    checks, tasks = _ask(CheckStatus(detailed=True)), _ask(ListTasks())
+    checks, tasks = _ask(CheckStatus(detailed=True)), _ask(ListTasks(everything=True))
     open_tasks = tasks.data["tasks"] if tasks.data else []
     return page(
         "checks.html",
@@ -71,11 +72,15 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         listed=[_check(each) for each in checks.data["checks"]] if checks.data else [],
         tasks=tasks,
         troubles=_troubles,
-        finished=(_ask(FinishedToday()).data or [])[:MAX_TASKS],
+        finished=_ask(FinishedToday()).data or [],
         new_folder=NEW_FOLDER.expanduser(),
-        due=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] in NOTEWORTHY],
-        others=[_task(each) for each in open_tasks[:MAX_TASKS] if each["state"] not in NOTEWORTHY],
-        more=and_more(len(open_tasks) - MAX_TASKS) if len(open_tasks) > MAX_TASKS else "",
+        due=[each for each in open_tasks if each["state"] in NOTEWORTHY],
+        others=[each for each in open_tasks if each["state"] == State.OPEN],
+        later=[each for each in open_tasks if each["state"] == State.LATER],
+        described=_task,
+        and_more=and_more,
+        shown=_shown() or MAX_TASKS,
+        kept=f"?shown={_shown()}" if _shown() else "",
     )
 
 
@@ -101,19 +106,19 @@ def add_task() -> ResponseReturnValue:
         run(AddTask(request.form["task"], request.form.get("due") or None))
     except UserError as error:
         return show({"task": str(error)})
-    return go_to(".show")
+    return go_to(".show", shown=_shown())
 
 
 @routes.post("/tasks/done")
 def finish_task() -> ResponseReturnValue:
     attempt(FinishTask(request.form["id"]))
-    return go_to(".show")
+    return go_to(".show", shown=_shown())
 
 
 @routes.post("/tasks/undo")
 def reopen_task() -> ResponseReturnValue:
     attempt(ReopenTask(request.form["id"]))
-    return go_to(".show")
+    return go_to(".show", shown=_shown())
 
 
 @routes.post("/tasks/folder")
@@ -127,6 +132,12 @@ def start_a_list() -> ResponseReturnValue:
         raise CannotWriteError(folder, error) from error
     run(SetConfig(changes={"tasks.folder": NEW_FOLDER.as_posix()}), quietly=True)
     return go_to(".show")
+
+
+def _shown() -> int | None:
+    """How many tasks of each list the user has asked to see."""
+    asked = request.args.get("shown", 0, int)
+    return asked if asked > MAX_TASKS else None
 
 
 def _ask(command: Command[D]) -> Reply[D]:

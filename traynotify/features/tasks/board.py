@@ -15,7 +15,7 @@ from traynotify.features.tasks import MEMORY_FILE, TASK, edits
 from traynotify.features.tasks.agenda import Item, Moment, agenda
 from traynotify.features.tasks.folder import Contents, TaskFolder
 from traynotify.features.tasks.memory import Memory
-from traynotify.features.tasks.model import DAILY
+from traynotify.features.tasks.model import DAILY, Before, Task
 from traynotify.i18n import _
 from traynotify.store.saved_state import SavedState
 
@@ -72,6 +72,16 @@ class Board:
         self._take_in(contents)
         self.saved.save()
         return result
+
+    async def finish(self, task: Task) -> None:
+        await self.edit(partial(edits.finish, self.folder, task, self.local_now))
+        if not task.done:
+            self.memory.before[task.id] = Before(task.mark, task.position)
+            self.saved.save()
+
+    async def reopen(self, task: Task) -> None:
+        before = self.memory.before.get(task.id)
+        await self.edit(partial(edits.reopen, self.folder, task, self.local_now, before))
 
     async def reset_daily_if_due(self) -> None:
         today, memory = self._host.today, self.memory

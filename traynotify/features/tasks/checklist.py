@@ -56,6 +56,7 @@ def _read_item(
     if mark in markdown.CANCELS or mark.startswith("CANCEL"):
         return
     task = Task(position=number, title="", done=mark in markdown.TICKS or mark == "DONE")
+    task.mark = item["tick"]
     task.repeats = any(map(marks.repeats, [words, *(each[0] for each in planning)]))
     due, rest = marks.take_due(words)
     if due is None and planning:
@@ -81,23 +82,30 @@ def tick(text: str, position: int, stamp: time | None = None) -> str:
     return "".join(lines)
 
 
-def with_ticks(text: str, positions: Iterable[int], *, done: bool) -> str:
-    """A tick that is cleared takes its `@done:` time with it."""
+def with_ticks(text: str, positions: Iterable[int], *, done: bool, was: str = "") -> str:
+    """A tick that is cleared takes its `@done:` time with it, and gives way to the mark that `was`."""
     lines = markdown.split(text)
     for position in positions:
-        line = _marked(lines[position], done=done)
+        line = _marked(lines[position], done=done, was=was)
         lines[position] = line if done else _DONE_STAMP.sub("", line)
     return "".join(lines)
 
 
-def _marked(line: str, *, done: bool) -> str:
+def _marked(line: str, *, done: bool, was: str = "") -> str:
     item = _item(line)
     assert item, "the position comes from parsing the same text"
     mark = (("TODO", "DONE") if item.re is _OUTLINED else (" ", "x"))[done]
+    if was and was.isalpha() == mark.isalpha():  # unless a word has since become a box
+        mark = was
     return line[: item.start("tick")] + mark + line[item.end("tick") :]
 
 
 def add(text: str, title: str, day: date | None = None, at: time | None = None) -> str:
+    if (day or at) and (own := marks.OWN_DUE.search(title)):
+        with suppress(UserError):  # what was not picked is taken from the title
+            typed_day, typed_at = parse_due(own[1])
+            day, at = day or typed_day, at or typed_at
+        title = tidy(marks.OWN_DUE.sub("", title))
     due = " ".join(filter(None, [day.isoformat() if day else "", write_time(at) if at else ""]))
     lines = markdown.split(text)
     line = f"- [ ] {title} @due:{due}" if due else f"- [ ] {title}"

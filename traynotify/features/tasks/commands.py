@@ -106,7 +106,7 @@ class FinishTask(FileChange[NamedTask], frozen=True, tag="tasks.done"):
         found = _find(board, self.task)
         if found.done:
             return Reply(_("Done already: {title}").format(title=found.title), _described(found))
-        await board.edit(partial(edits.finish, board.folder, found, board.local_now))
+        await board.finish(found)
         return Reply(_("Done: {title}").format(title=found.title), _described(found))
 
 
@@ -118,7 +118,7 @@ class ReopenTask(FileChange[NamedTask], frozen=True, tag="tasks.undo"):
         found = _find(board, self.task, done=True)
         if not found.done:
             return Reply(_("Open already: {title}").format(title=found.title), _described(found))
-        await board.edit(partial(edits.reopen, board.folder, found, board.local_now))
+        await board.reopen(found)
         return Reply(_("Open again: {title}").format(title=found.title), _described(found))
 
 
@@ -139,7 +139,7 @@ async def tick_off(host: Host, subject: Subject) -> None:
     if task is None:
         message = _("That task is no longer in its file as it was, so nothing was ticked off.")
         raise UserError(next(iter(board.contents.problems), message))
-    await board.edit(partial(edits.finish, board.folder, task, board.local_now))
+    await board.finish(task)
 
 
 def _find(board: Board, wanted: str, *, done: bool = False) -> Task:

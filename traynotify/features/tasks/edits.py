@@ -10,7 +10,15 @@ from traynotify.core.parsing import quoted
 from traynotify.core.text import plain
 from traynotify.features.tasks import checklist, lines, ongoing, upcoming
 from traynotify.features.tasks.folder import Change, TaskFolder
-from traynotify.features.tasks.model import DAILY, LONGEST_TITLE, ONGOING, UPCOMING, Parsed, Task
+from traynotify.features.tasks.model import (
+    DAILY,
+    LONGEST_TITLE,
+    ONGOING,
+    UPCOMING,
+    Before,
+    Parsed,
+    Task,
+)
 from traynotify.i18n import _
 from traynotify.store.encoding import Decoded
 
@@ -74,17 +82,20 @@ def finish(folder: TaskFolder, task: Task, now: datetime) -> None:
     folder.change(task.file, edit, now.date())
 
 
-def reopen(folder: TaskFolder, task: Task, now: datetime) -> None:
+def reopen(folder: TaskFolder, task: Task, now: datetime, before: Before | None) -> None:
+    mark, line = (before.mark, before.position) if before else ("", None)
+
     def edit(decoded: Decoded, parsed: Parsed) -> Change:
         if not (current := next((each for each in parsed.tasks if each.id == task.id), None)):
             raise UserError(_("That has changed meanwhile, so nothing was done."))
         if not current.done:
             return Change(decoded.text)
         if task.file == ONGOING:
-            return Change(ongoing.with_status(decoded.text, current.position, "WIP", now))
+            status = mark if mark in ongoing.STATUSES else "WIP"
+            return Change(ongoing.with_status(decoded.text, current.position, status, now))
         if task.file == UPCOMING:
-            return Change(upcoming.reopen(decoded.text, current.position))
-        return Change(checklist.with_ticks(decoded.text, [current.position], done=False))
+            return Change(upcoming.reopen(decoded.text, current.position, line))
+        return Change(checklist.with_ticks(decoded.text, [current.position], done=False, was=mark))
 
     folder.change(task.file, edit, now.date())
 

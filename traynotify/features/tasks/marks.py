@@ -8,10 +8,14 @@ ISO_DAY = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}"
 _DAY = rf"[0-9]{{1,4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,4}}(?:(?:\s{{1,3}}|T){CLOCK}(?:Z\b)?)?"
 _LABEL = r"(?:[📅📆🗓⏰]\ufe0f?|(?<![\w@])(?:\*\*)?(?:due|deadline)(?:\*\*)?(?:::?|：)(?:\*\*)?)"
 
+# Ours counts before any other, so a date that the user picked beats one in the title.
+OWN_DUE = re.compile(
+    rf"(?<!\w)@due[:：]\s?([0-9./-]{{8,10}}\s{{1,3}}{CLOCK}|{CLOCK}(?!\w)|[^\s\x1b]*)",
+    re.IGNORECASE,
+)
 _DUE = re.compile(
     "|".join(
         [
-            rf"(?<!\w)@due[:：]\s?([0-9./-]{{8,10}}\s{{1,3}}{CLOCK}|{CLOCK}(?!\w)|[^\s\x1b]*)",
             r"(?<!\w)@due\(([^()]{0,40})\)",
             rf"[\[(](?:due(?:::?|：)?\s?|@)({_DAY})[\])]",
             rf"{_LABEL}\s?(?:\[\[({_DAY})\]\]|({_DAY}|{CLOCK}(?!\w)))",
@@ -41,10 +45,10 @@ _BOOKKEEPING = re.compile(
 
 def take_due(words: str) -> tuple[str | None, str]:
     """The due time as it is written, and the words without its mark."""
-    if found := PLANNING.search(words):
-        return planned(found), _without(found)
-    if found := _DUE.search(words) or _LOOSELY_DUE.search(words) or _SCHEDULED.search(words):
-        return found[found.lastindex or 0].rstrip(".,;)]*`\x1a"), _without(found)
+    for spelling in (OWN_DUE, PLANNING, _DUE, _LOOSELY_DUE, _SCHEDULED):
+        if found := spelling.search(words):
+            due = planned(found) if spelling is PLANNING else found[found.lastindex or 0]
+            return due.rstrip(".,;)]*`\x1a"), _without(found)
     return None, words
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from traynotify.core.localtime import DAY, day_of
 from traynotify.features.tasks.agenda import last_touched, sighting_key
 from traynotify.features.tasks.folder import Contents
-from traynotify.features.tasks.model import DAILY, UPCOMING, Task
+from traynotify.features.tasks.model import DAILY, UPCOMING, Before, Task
 
 DAYS_KEPT = 15
 
@@ -20,6 +20,8 @@ class Memory(Struct):
     """By id: the state and the day that its last notification was about."""
     ticked: dict[str, date] = {}
     """By id: the day for which a finished task was counted."""
+    before: dict[str, Before] = {}
+    """By id, for each task that was finished through the app."""
     finished: dict[date, int] = {}
     reset_on: date | None = None
     cleared: dict[str, date] = {}
@@ -37,7 +39,7 @@ class Memory(Struct):
         """Date what is new. It was written no later than its file was saved."""
         if is_first_look := folder != self.folder:
             self.folder, self.reset_on = folder, None
-            self.first_seen, self.told, self.ticked = {}, {}, {}
+            self.first_seen, self.told, self.ticked, self.before = {}, {}, {}, {}
         today = lived_day(now)
         last_saved = max(contents.saved_at.values(), default=now)
         if self.tidied_on and min(self.tidied_on, lived_day(last_saved)) > today + DAY:
@@ -45,6 +47,8 @@ class Memory(Struct):
         saved_at = {file: min(at, now) for file, at in contents.saved_at.items()}
         saved_on = {file: lived_day(at) for file, at in saved_at.items()}
         for task in contents.tasks:
+            if not task.done:
+                self.before.pop(task.id, None)
             if key := sighting_key(task):
                 self.first_seen.setdefault(key, saved_at[task.file])
             if task.done and task.id not in self.ticked:
@@ -69,6 +73,7 @@ class Memory(Struct):
         self.first_seen = {key: at for key, at in self.first_seen.items() if key in keys}
         self.told = {key: what for key, what in self.told.items() if key in keys}
         self.ticked = {key: day for key, day in self.ticked.items() if key in keys}
+        self.before = {key: was for key, was in self.before.items() if key in keys}
         self.finished = dict(sorted(self.finished.items())[-DAYS_KEPT:])
         self.tidied_on = today
 

@@ -47,11 +47,20 @@ class Task(Struct, kw_only=True):
     done: bool
     day: date | None = None
     at: time | None = None
+    mark: str = ""
+    """As written: what is in its box, an outliner's word, or its status."""
     category: str = ""
     repeats: bool = False
     project: Project | None = None
     file: str = ""
     id: str = ""
+
+
+class Before(Struct, frozen=True):
+    """How a task stood when it was finished, so that Not done can put it back."""
+
+    mark: str
+    position: int
 
 
 class Parsed(Struct):

@@ -96,7 +96,8 @@ def _task(entry: dict[str, Any], position: int, parsed: Parsed) -> Task:
         digest=0 if any(times) else _digest([entry, *history]),
     )
     title = _text(entry.get("title")) or own_id or _("Untitled")
-    return Task(position=position, title=title, done=status == "DONE", day=day, project=project)
+    done = status == "DONE"
+    return Task(position=position, title=title, done=done, day=day, mark=status, project=project)
 
 
 def _digest(parts: list[dict[str, Any]]) -> int:

@@ -104,15 +104,30 @@ def finish(text: str, position: int) -> str:
     return markdown.inserted(lines, first + 1 + is_list_next, moved, newline)
 
 
-def reopen(text: str, position: int) -> str:
-    """Clear its tick, and bring it back from under the DONE heading."""
+def reopen(text: str, position: int, was_at: int | None = None) -> str:
+    """Clear its tick, and bring it back from under the DONE heading, to its old line if it can."""
     lines = markdown.split(text)
-    if (event := _EVENT.match(line := lines[position])) and event["tick"]:
+    if (event := _EVENT.match(line := lines[position])) and (
+        event["tick"] or ""
+    ).strip() in markdown.TICKS:
         lines[position] = f"{line[: event.start('tick')]} {line[event.end('tick') :]}"
     if not any(done for number, _line, done in _sections(lines) if number == position):
         return "".join(lines)
     moved = _cut(lines, position)
-    return markdown.inserted(lines, _end_of_the_coming(lines), moved, markdown.ending(text))
+    if was_at is None or not _has_room_at(lines, was_at):
+        was_at = _end_of_the_coming(lines)
+    return markdown.inserted(lines, was_at, moved, markdown.ending(text))
+
+
+def _has_room_at(lines: list[str], position: int) -> bool:
+    """Whether a line put there would be read as still to come, and part no event from its notes."""
+    is_done = {number: done for number, _line, done in _sections(lines)}
+    if position > len(lines) or (position and is_done.get(position - 1, True)):
+        return False
+    ends = markdown.block_ends(lines)
+    return all(
+        ends[number] <= position for number in range(position) if _EVENT.match(lines[number])
+    )
 
 
 def _cut(lines: list[str], position: int) -> list[str]:
@@ -139,5 +154,6 @@ def _end_of_the_coming(lines: list[str]) -> int:
 
 def add(text: str, title: str, day: date, at: time | None = None) -> str:
     lines = markdown.split(text)
+    title = tidy(_TIME.sub("", title)) if at else title
     line = f"- {day.isoformat()} | {title}" + (f" | @time:{write_time(at)}" if at else "")
     return markdown.inserted(lines, _end_of_the_coming(lines), [line], markdown.ending(text))

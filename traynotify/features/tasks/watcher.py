@@ -3,6 +3,7 @@
 from datetime import datetime, time
 from pathlib import Path
 
+from traynotify.app.commands.running import OpenWindow
 from traynotify.app.feature import Host
 from traynotify.core import events
 from traynotify.core.errors import Problem, Problems, UserError
@@ -162,7 +163,7 @@ class TaskWatcher(BoardWatcher):
             label = words.headline(item, 40) + (f" ({when})" if when else "")
             entries.append(MenuItem(label, children=(done,)))
         if (rest := len(self._items) - MAX_IN_MENU) > 0:
-            entries.append(MenuItem(words.and_more(rest)))
+            entries.append(MenuItem(words.and_more(rest), OpenWindow("checks")))
         summary = _("Tasks: {counts}").format(counts=words.counts(self._items))
         return [MenuItem(summary, children=tuple(entries))] if entries else []
 
