@@ -1,4 +1,4 @@
-"""Checks that no user needs a compiler: the dependencies resolve to wheels on every system.
+"""Checks that nobody needs a compiler: the app and its tests resolve to wheels on every system.
 
 python installers/check_wheels.py    (needs uv)
 """
@@ -7,30 +7,27 @@ import itertools
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PYPROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 PLATFORMS = [
     "x86_64-pc-windows-msvc",
+    "aarch64-pc-windows-msvc",
     "x86_64-apple-darwin",
     "aarch64-apple-darwin",
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
 ]
+UNSUPPORTED = {("aarch64-pc-windows-msvc", "3.11")}  # PyYAML has no wheel
 
 
 def problem_on(platform: str, python: str) -> str:
-    command = [
-        "uv",
-        "pip",
-        "compile",
-        str(PYPROJECT),
-        "--extra=forward",
-        "--only-binary=:all:",
-        "--quiet",
-    ]
-    command += ["--no-header", "--no-annotate", "--python", sys.executable]
+    """With every extra at once: what resolves so also resolves with fewer."""
+    command = ["uv", "pip", "compile", str(PYPROJECT), "--extra=forward", "--extra=test"]
+    command += ["--only-binary=:all:", "--quiet", "--no-header", "--no-annotate"]
+    command += ["--python", sys.executable]
     command += ["--python-platform", platform, "--python-version", python]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
@@ -45,12 +42,12 @@ def problem_on(platform: str, python: str) -> str:
 def main() -> int:
     if not shutil.which("uv"):
         sys.exit("uv is missing. Install it with `pip install uv`.")
-    failed = False
-    for platform, python in itertools.product(PLATFORMS, PYTHONS):
-        problem = problem_on(platform, python)
-        print(f"{platform:24} Python {python}  {problem or 'ok'}", flush=True)
-        failed |= bool(problem)
-    return int(failed)
+    targets = [each for each in itertools.product(PLATFORMS, PYTHONS) if each not in UNSUPPORTED]
+    with ThreadPoolExecutor(4) as pool:
+        problems = list(pool.map(lambda target: problem_on(*target), targets))
+    for (platform, python), problem in zip(targets, problems, strict=True):
+        print(f"{platform:24} Python {python}  {problem or 'ok'}")
+    return int(any(problems))
 
 
 if __name__ == "__main__":

@@ -175,6 +175,8 @@ Section "Uninstall"
   DeleteRegValue HKCU "${WINDOWS_KEY}\Run" "traynotify"
   DeleteRegValue HKCU "${WINDOWS_KEY}\Explorer\StartupApproved\Run" "traynotify"
   DeleteRegKey HKCU "Software\Classes\AppUserModelId\${APP_ID}"
+  SetRegView 64 ; the app wrote there, and a 32-bit uninstaller would be led to another CLSID key
   DeleteRegKey HKCU "Software\Classes\CLSID\${ACTIVATOR_ID}"
+  SetRegView lastused
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
 SectionEnd

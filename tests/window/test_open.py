@@ -116,6 +116,21 @@ def test_a_sandboxed_browser_gets_the_file_in_its_own_folder(tmp_path, monkeypat
     assert browser.redirect_file(find_folders()).parent == tmp_path / folder
 
 
+@on_linux
+@pytest.mark.parametrize(
+    ("for_files", "opener"),
+    [("code.desktop", "gtk-launch web.desktop"), ("web.desktop", "xdg-open")],
+)
+def test_an_editor_that_claims_html_is_passed_over(window, tmp_path, home, for_files, opener):
+    script(tmp_path / "xdg-mime", f'[ "$3" = text/html ] && echo {for_files} || echo web.desktop')
+    for name in ("gtk-launch", "xdg-open"):
+        script(tmp_path / name, f'echo {name} "$@" > {tmp_path}/opened')
+    window.env |= {"PATH": str(tmp_path), "DISPLAY": "unused"}
+    assert window.open().returncode == 0
+    opened = until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text())
+    assert opened == f"{opener} {(home / 'window.html').as_uri()}\n"
+
+
 def test_the_server_ends_by_itself_and_leaves_nothing(home):
     code = (
         "from traynotify.store.paths import find_folders\n"

@@ -1,5 +1,6 @@
 """The whole app under Wine, where toasts fail. run.sh runs this; plain `pytest` does not."""
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 from tests.real_desktop.waiting import until
 from tests.wine import user
+from traynotify.desktop.launch import ROOT
 
 traynotify = user.Commands(sys.executable, "-m", "traynotify")
 
@@ -49,3 +51,41 @@ def test_doctor_finds_the_tray_and_the_app_and_falls_back_to_the_balloon(app):
     parts = {each["part"]: each for each in findings}
     assert [parts[name]["works"] for name in ("tray", "idle", "app")] == [True] * 3
     assert parts["notifications"]["source"] == "tray balloon"
+
+
+PRESS_CTRL_C = """
+import ctypes, sys
+kernel32 = ctypes.windll.kernel32
+kernel32.FreeConsole()
+assert kernel32.AttachConsole(int(sys.argv[1]))
+kernel32.SetConsoleCtrlHandler(None, True)
+assert kernel32.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+@pytest.fixture
+def console(home):
+    """A clone's app, started by hand in a console of its own."""
+    user.sit_down(home)
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # or Ctrl+C may be ignored there too
+    process = subprocess.Popen([sys.executable, ROOT], creationflags=subprocess.CREATE_NEW_CONSOLE)
+    try:
+        until(traynotify.answers, "the app")
+        until(user.tray, "the icon")
+        yield process
+    finally:
+        process.kill()
+        traynotify("quit", check=False)
+        until(lambda: not user.tray(), "the icon to go")
+
+
+def test_the_app_outlives_its_console(console):
+    console.kill()
+    console.wait()
+    assert traynotify.answers()
+
+
+def test_ctrl_c_in_the_console_ends_the_app(console):
+    subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(console.pid)], check=True)
+    assert console.wait(30) == 0
+    assert not traynotify.answers()

@@ -10,7 +10,7 @@ from typing import TypeVar, TypeVarTuple
 
 from traynotify.app.jobs import when_abandoned
 from traynotify.core.errors import UserError
-from traynotify.desktop.launch import own_command
+from traynotify.desktop.launch import own_command, unnoticed
 from traynotify.i18n import _, language, use_language
 from traynotify.store.files import CannotReadError
 
@@ -35,7 +35,7 @@ def in_child(function: Callable[[*Args], T], *args: *Args) -> T:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # a library's warning may quote a secret
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            **unnoticed(),
         )
         with child:
             try:

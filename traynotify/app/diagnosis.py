@@ -1,5 +1,6 @@
 """Examines the desktop for `doctor`, on a connection of its own, with or without the app."""
 
+import platform
 import sys
 import threading
 import time
@@ -105,6 +106,12 @@ class Diagnosis:
         deadline = time.monotonic() + SETTLING_TIME
         while not (health := self.desktop.tray.health()).works and time.monotonic() < deadline:
             time.sleep(0.05)
+        if health.works and _may_hide_the_icon():
+            advice = _(
+                "macOS does not tell whether it shows the icon. If there is no drop, allow "
+                "traynotify, or Python, in System Settings > Menu Bar."
+            )
+            return Finding("tray", None, health.source, _("unknown"), advice)
         return Finding("tray", health.works, health.source, advice=health.problem)
 
     def sensors(self) -> list[Finding]:
@@ -129,6 +136,11 @@ class Diagnosis:
         self._changed.clear()
         value = self.desktop.presence.read({Sensor.IDLE, sensor}, self._ignore)[sensor].value
         return (value or 0) >= 3 if sensor is Sensor.IDLE else bool(value)
+
+
+def _may_hide_the_icon() -> bool:
+    """macOS 26 has a switch for each app, which no call reads."""
+    return int(platform.mac_ver()[0].partition(".")[0] or 0) >= 26
 
 
 def _reading(reading: Reading) -> str:

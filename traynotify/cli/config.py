@@ -16,7 +16,7 @@ from traynotify.cli.editor import edit_file
 from traynotify.core.settings.editing import split_key
 from traynotify.core.settings.schema import dotted_keys
 from traynotify.i18n import _
-from traynotify.store.paths import find_folders
+from traynotify.store.paths import find_folders, for_others
 
 
 def _keys(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -56,14 +56,14 @@ def unset(key: str) -> None:
 @config.command(help=_("Print where the settings file is."))
 @json_option
 def path(as_json: bool) -> None:
-    file = str(find_folders().settings_file)
+    file = str(for_others(find_folders().settings_file))
     show(Reply(file, {"path": file}), as_json)
 
 
 @config.command(help=_("Open the settings file in your editor, then check it."))
 def edit() -> None:
     call(CreateConfig())
-    edit_file(find_folders().settings_file)
+    edit_file(for_others(find_folders().settings_file))
     show(Reply(warnings=call(GetConfig()).warnings))
 
 

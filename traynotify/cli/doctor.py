@@ -17,7 +17,7 @@ from traynotify.cli.walkthrough import walk_through
 from traynotify.core.errors import START, UserError
 from traynotify.desktop.advice import advice
 from traynotify.i18n import _
-from traynotify.store.paths import find_folders
+from traynotify.store.paths import find_folders, for_others
 
 
 @click.command(help=_("Check the tray, notifications and sensors, and send a test notification."))
@@ -51,7 +51,7 @@ def doctor(interactive: bool, as_json: bool) -> None:
     else:
         lines.append(
             _("Settings: {settings}  Log: {log}").format(
-                settings=folders.settings_file, log=folders.log
+                settings=for_others(folders.settings_file), log=for_others(folders.log)
             )
         )
     terminal.say("\n".join(lines))

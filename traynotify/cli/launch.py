@@ -1,6 +1,7 @@
 """`traynotify` with no command: runs the app."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -15,7 +16,13 @@ from traynotify.store.paths import find_folders
 def launch(arguments: Sequence[str]) -> int:
     terminal.prepare_streams()
     try:
-        if not run_app(folders := find_folders(), _on_start):
+        folders = find_folders()
+        if sys.platform == "win32" and not arguments and _has_console():
+            from traynotify.cli.console import run_beside_it
+
+            if run_beside_it(folders):
+                return 0
+        if not run_app(folders, _on_start):
             from traynotify.store.settings_file import speak_as_chosen
 
             speak_as_chosen(folders)
@@ -29,6 +36,15 @@ def launch(arguments: Sequence[str]) -> int:
         terminal.complain(error.problem)
         return 1
     return 0
+
+
+def _has_console() -> bool:
+    """Not `isatty`, which on Windows says yes to NUL."""
+    try:
+        os.get_terminal_size()
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def _on_start() -> None:

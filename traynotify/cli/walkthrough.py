@@ -66,10 +66,11 @@ def _notifications(diagnosis: Diagnosis) -> list[Finding]:
 def _menu(diagnosis: Diagnosis) -> Finding:
     entry = MenuItem(_("Choose me"), _Click("menu"))
     diagnosis.desktop.tray.show(TrayView(Icon(Shape.DUE), _("A test from traynotify"), (entry,)))
-    if not (tray := diagnosis.tray()).works:
+    if (tray := diagnosis.tray()).works is False:
         return tray
     task = _("A new drop is in the tray. Open its menu, and choose the entry.")
-    return _try(tray, task, lambda: _Click("menu") in diagnosis.clicks)
+    tried = _try(tray, task, lambda: _Click("menu") in diagnosis.clicks)
+    return replace(tried, advice="") if tried.works and not tray.works else tried
 
 
 def _sensor(diagnosis: Diagnosis, finding: Finding) -> Finding:

@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from traynotify.core.errors import Problem
-from traynotify.desktop.launch import own_command
+from traynotify.desktop.launch import is_this_copy, own_command
 from traynotify.i18n import _
 
 
@@ -69,6 +69,6 @@ def _why_stale(command: Sequence[str]) -> str:
         return _("The login entry starts {program}, which is gone.").format(program=program)
     # One environment has several names for its Python, so the folder is what identifies it.
     folders = {os.path.normcase(os.path.realpath(os.path.dirname(p))) for p in (program, own[0])}
-    if len(folders) > 1 or list(command[1 : len(own)]) != own[1:]:
+    if len(folders) > 1 or not is_this_copy(command[1:]):
         return _("The login entry starts {program}, not this copy.").format(program=program)
     return ""

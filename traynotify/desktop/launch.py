@@ -1,7 +1,9 @@
-"""What login and launcher entries share: the command that starts this copy, and its icon."""
+"""How this copy is started, by a login entry, a launcher or the app itself, and its icon."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
@@ -9,7 +11,15 @@ from traynotify.store.files import write_file
 
 AT_LOGIN = "--at-login"
 FROM_LAUNCHER = "--launcher"
-ICON = Path(__file__).absolute().parents[1] / "assets" / "traynotify.png"
+ROOT = Path(__file__).absolute().parents[2]
+"""The folder that holds the package."""
+ICON = ROOT / "traynotify" / "assets" / "traynotify.png"
+
+# -P keeps the working folder, often the home folder, from shadowing our modules.
+_BY_NAME = ["-P", "-m", "traynotify"]
+_BY_FOLDER = [str(ROOT)]
+"""How run.py starts a clone. It needs no .pth file, which Python skips once iCloud hides it."""
+_STARTF_FORCEOFFFEEDBACK = 0x80
 
 
 def is_frozen() -> bool:
@@ -24,8 +34,37 @@ def own_command() -> list[str]:
         windowless = program.with_name("traynotify-tray.exe" if is_frozen() else "pythonw.exe")
         if windowless.exists():
             program = windowless
-    # -P keeps the working folder, often the home folder, from shadowing our modules.
-    return [str(program)] if is_frozen() else [str(program), "-P", "-m", "traynotify"]
+    if is_frozen():
+        return [str(program)]
+    return [str(program), *(_BY_FOLDER if sys.argv[:1] == _BY_FOLDER else _BY_NAME)]
+
+
+def windows_line(argument: str) -> str:
+    """`own_command` and one more word, as the registry holds it."""
+    program, *words = *own_command(), argument
+    return " ".join([f'"{program}"', *(f'"{word}"' if "\\" in word else word for word in words)])
+
+
+def is_this_copy(arguments: Sequence[str]) -> bool:
+    """Whether our Python, given these, would start this copy. A clone may have two ways."""
+    ways = [own_command()[1:], _BY_FOLDER]
+    if str(ROOT) in sys.path[1:]:
+        ways.append(_BY_NAME)
+    return any(list(arguments[: len(way)]) == way for way in ways)
+
+
+def unnoticed(*, own_group: bool = False) -> dict[str, Any]:
+    """Popen's options for a child that shows no console, and does not spin the pointer."""
+    if sys.platform == "win32":
+        import subprocess
+
+        group = subprocess.CREATE_NEW_PROCESS_GROUP if own_group else 0
+        return {
+            "creationflags": subprocess.CREATE_NO_WINDOW | group,
+            "startupinfo": subprocess.STARTUPINFO(dwFlags=_STARTF_FORCEOFFFEEDBACK),
+        }
+    else:  # noqa: RET505 - mypy skips other systems' code by these branches
+        return {"start_new_session": own_group}
 
 
 def require_installed() -> None:

@@ -53,3 +53,8 @@ def find_folders() -> Folders:
         )
     finally:
         os.environ.update(hidden)
+
+
+def for_others(path: Path) -> Path:
+    """Where other programs find it. The Microsoft Store's Python keeps our folders elsewhere."""
+    return Path(os.path.realpath(path)) if sys.platform == "win32" else path

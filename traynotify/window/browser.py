@@ -3,6 +3,7 @@
 import html
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -39,22 +40,32 @@ def redirect_file(folders: Folders) -> Path:
 
 def _sandbox_folder() -> Path | None:
     """A snap or flatpak browser cannot read our hidden folder, but it can read its own."""
-    from traynotify.desktop.linux import programs
-
     if command := _chosen_command():
         name = Path(command[0]).name
         entry = f"{name}_{name}.desktop"
     else:
-        try:
-            answer = programs.run(["xdg-mime", "query", "default", "text/html"], timeout=3)
-        except OSError:
-            return None  # no desktop tools, so no sandbox that they could name
-        entry = os.fsdecode(answer).strip()
+        entry = _browser_past_xdg_open() or _handler_of("text/html")
         name = entry.removesuffix(".desktop")
     if entry and (SNAP_ENTRIES / entry).exists():
         return Path.home() / "snap" / entry.partition("_")[0] / "common"
     flatpak = Path.home() / ".var" / "app" / name
     return flatpak / "cache" if name and flatpak.is_dir() else None
+
+
+def _handler_of(kind: str) -> str:
+    """The name of its desktop entry, if the desktop's tools know one."""
+    from traynotify.desktop.linux import programs
+
+    try:
+        return os.fsdecode(programs.run(["xdg-mime", "query", "default", kind], timeout=3)).strip()
+    except OSError:
+        return ""
+
+
+def _browser_past_xdg_open() -> str:
+    """The handler of links, where xdg-open would give our file to another, such as an editor."""
+    browser = shutil.which("gtk-launch") and _handler_of("x-scheme-handler/http")
+    return browser if browser and browser != _handler_of("text/html") else ""
 
 
 def find_opener() -> Callable[[Path], None]:
@@ -77,13 +88,20 @@ def _chosen_command() -> list[str]:
 def _open(chosen: list[str], page: Path) -> None:
     try:
         if sys.platform == "win32":
-            os.startfile(page)
+            from traynotify.desktop.windows.browser import open_page
+
+            open_page(page)
         elif sys.platform == "darwin":
-            subprocess.run(["/usr/bin/open", page], capture_output=True, timeout=10, check=True)
+            from traynotify.desktop.macos.browser import open_page
+
+            open_page(page)
         else:
             from traynotify.desktop.linux import programs
 
-            command = [word for word in chosen if word != "%s"] or ["xdg-open"]
+            command = [word for word in chosen if word != "%s"]
+            if not command:
+                browser = _browser_past_xdg_open()
+                command = ["gtk-launch", browser] if browser else ["xdg-open"]
             programs.start([*command, page.as_uri()], watch=SECONDS_TO_FAIL)
     except (OSError, subprocess.SubprocessError) as error:
         raise _no_browser(str(error)) from error

@@ -3,16 +3,15 @@
 import http.client
 import os
 import subprocess
-import sys
 import time
 from contextlib import closing
 
 from traynotify.core.errors import UserError
-from traynotify.desktop.launch import own_command
+from traynotify.desktop.launch import own_command, unnoticed
 from traynotify.i18n import _
 from traynotify.store.channel import transport
 from traynotify.store.files import CannotWriteError, make_folder
-from traynotify.store.paths import Folders
+from traynotify.store.paths import Folders, for_others
 from traynotify.window.access import LOOPBACK, Access, published
 
 TIMEOUT = 30.0
@@ -31,16 +30,17 @@ def running_server(folders: Folders) -> Access:
             break
         time.sleep(0.03)
     message = _("The window could not start. The log in {folder} says why.")
-    raise UserError(message.format(folder=folders.log))
+    raise UserError(message.format(folder=for_others(folders.log)))
 
 
-def start_app(folders: Folders) -> None:
+def start_app(folders: Folders) -> "subprocess.Popen[bytes]":
     app, deadline = _start(folders), time.monotonic() + TIMEOUT
     while not transport.is_listening(folders.state):
         if app.poll() or time.monotonic() > deadline:  # with 0 it has left the field to another
             message = _("traynotify could not start. The log in {folder} says why.")
-            raise UserError(message.format(folder=folders.log))
+            raise UserError(message.format(folder=for_others(folders.log)))
         time.sleep(0.05)
+    return app
 
 
 def _answers(access: Access) -> bool:
@@ -58,9 +58,6 @@ def _start(folders: Folders, *arguments: str) -> "subprocess.Popen[bytes]":
         make_folder(folders.state)
     except OSError as error:
         raise CannotWriteError(folders.state, error) from error
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(
         [*own_command(), *arguments],
         stdin=subprocess.DEVNULL,
@@ -68,6 +65,5 @@ def _start(folders: Folders, *arguments: str) -> "subprocess.Popen[bytes]":
         stderr=subprocess.DEVNULL,
         # Tells a frozen build that the child is a program of its own, which will outlive us.
         env=os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"},
-        start_new_session=True,
-        creationflags=flags,
+        **unnoticed(own_group=True),
     )

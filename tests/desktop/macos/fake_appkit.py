@@ -3,6 +3,7 @@
 import io
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 from PIL import Image
 
@@ -99,6 +100,10 @@ class NSWorkspace(NSObject):
 
     def notificationCenter(self):
         return mac.the(NSNotificationCenter)
+
+    def URLForApplicationToOpenURL_(self, url):
+        app = mac.apps_by_scheme.get(url.partition(":")[0])
+        return app and SimpleNamespace(path=lambda: app)
 
     def openURL_(self, url):
         mac.opened.append(url)

@@ -37,6 +37,7 @@ class Mac:
         self.windows = []
         self.sounds = []
         self.opened = []
+        self.apps_by_scheme = {}
         self.login_items_status = 1
         self.programs = {}
         self.assertions = {}

@@ -63,6 +63,14 @@ class TestMacAutostart(AutostartContract):
         mac.login_items_status = 1
         assert autostart.status().state == "on"
 
+    @pytest.mark.parametrize("folder", ["Documents", "Desktop", "Downloads"])
+    def test_a_clone_that_launchd_may_not_read(self, autostart, tmp_path, monkeypatch, folder):
+        autostart.enable()
+        monkeypatch.setattr("traynotify.desktop.launch.ROOT", tmp_path / folder / "traynotify")
+        assert (autostart.status().state, autostart.status().starts_nothing) == ("stale", True)
+        with pytest.raises(UserError, match=f"from reading .*{folder}. Move"):
+            autostart.enable()
+
     def test_a_macos_with_no_such_switch_is_fine(self, autostart, mac):
         mac.broken.add("SMAppService")
         autostart.enable()

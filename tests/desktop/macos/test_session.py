@@ -42,3 +42,14 @@ def test_a_file_that_no_app_claims_opens_in_the_text_editor(opened, tmp_path):
 def test_a_failure_gives_the_reason(opened):
     with pytest.raises(UserError, match="No application knows"):
         opened("missing.json")
+
+
+@pytest.mark.parametrize("app", ["/Applications/Firefox.app", None])
+def test_the_window_opens_in_the_app_that_takes_links(opened, mac, tmp_path, monkeypatch, app):
+    from traynotify.desktop.macos import browser
+
+    monkeypatch.setattr(browser, "OPEN", tmp_path / "open")
+    mac.apps_by_scheme = {"http": app}
+    browser.open_page(page := tmp_path / "window.html")
+    choice = ["-a", app] if app else []
+    assert (tmp_path / "opened").read_text().splitlines() == [*choice, str(page)]

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 LAUNCHCTL = "/bin/launchctl"
 LAUNCHD_OVERRIDES = Path("/var/db/com.apple.xpc.launchd")
+_GUARDED = ("Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Mobile Documents")
 _REQUIRES_APPROVAL = 2  # SMAppServiceStatusRequiresApproval
 
 
@@ -30,6 +31,8 @@ class MacAutostart:
         launch.require_installed()
         command = launch.own_command()
         _require_lasting_place(command[0])
+        if problem := _out_of_reach():
+            raise UserError(problem)
         agent = _read_plist(self._path) | {  # keeps what the user added, such as a variable
             "Label": BUNDLE_ID,
             "ProgramArguments": [*command, launch.AT_LOGIN],
@@ -61,7 +64,10 @@ class MacAutostart:
         off = agent.get("Disabled") or agent.get("RunAtLoad") is False or _disabled_by_launchctl()
         arguments = agent.get("ProgramArguments")
         command = [str(word) for word in arguments] if isinstance(arguments, list) else []
-        return status_of(location, command, bool(off))
+        status = status_of(location, command, bool(off))
+        if status.state is AutostartState.ON and (problem := _out_of_reach()):
+            return AutostartStatus(AutostartState.STALE, location, problem, starts_nothing=True)
+        return status
 
 
 def _read_plist(path: Path) -> dict[str, Any]:
@@ -83,6 +89,19 @@ def _require_lasting_place(program: str) -> None:
                 "Drag it to Applications, open it from there, and try again."
             )
         )
+
+
+def _out_of_reach() -> str:
+    """Why launchd's Python could not read this copy. Terminal may, having asked the user."""
+    if launch.is_frozen() or launch.AT_LOGIN in sys.argv:
+        return ""
+    for folder in (Path.home() / name for name in _GUARDED):
+        if launch.ROOT.is_relative_to(folder) or Path(sys.executable).is_relative_to(folder):
+            return _(
+                "macOS keeps what starts at login from reading {folder}. "
+                "Move traynotify's folder to your home folder, and run it from there."
+            ).format(folder=folder)
+    return ""
 
 
 def _allow_in_login_items() -> str:

@@ -32,14 +32,13 @@ class WindowsAutostart:
                     "Use traynotify's installer, or Python from python.org."
                 )
             )
-        program, *arguments = launch.own_command()
-        line = " ".join([f'"{program}"', *arguments, launch.AT_LOGIN])
+        line = launch.windows_line(launch.AT_LOGIN)
         if len(line) > _MAX_COMMAND_LENGTH:
             raise UserError(
                 _(
                     "Windows cannot start a path as long as {program} at login. "
                     "Install traynotify in a folder with a shorter path."
-                ).format(program=program)
+                ).format(program=sys.executable)
             )
         try:
             with winreg.CreateKeyEx(winreg.HKEY_CURRENT_USER, RUN, 0, winreg.KEY_SET_VALUE) as key:

@@ -15,6 +15,7 @@ from traynotify.desktop.windows.system import System
 from traynotify.desktop.windows.toasts import ToastNotifier
 from traynotify.desktop.windows.tray import WindowsTray
 from traynotify.i18n import _
+from traynotify.store.paths import for_others
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class WindowsDesktop:
 
     def open_path(self, path: str) -> None:
         try:
-            _open(path)
+            _open(str(for_others(Path(path))) if os.path.exists(path) else path)
         except OSError as error:
             message = _("{path} could not be opened ({reason}). Open it yourself.")
             raise UserError(message.format(path=path, reason=error.strerror or error)) from error

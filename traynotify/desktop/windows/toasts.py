@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from traynotify.core.text import plain
-from traynotify.desktop.launch import FROM_LAUNCHER, ICON, own_command
+from traynotify.desktop.launch import FROM_LAUNCHER, ICON, windows_line
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.desktop.reminder_icons import icon_file
 from traynotify.desktop.windows import activator, sound
@@ -238,9 +238,8 @@ def register_app_id() -> None:
             winreg.SetValueEx(key, "DisplayName", 0, winreg.REG_SZ, "traynotify")
             winreg.SetValueEx(key, "IconUri", 0, winreg.REG_SZ, str(ICON))
             winreg.SetValueEx(key, "CustomActivator", 0, winreg.REG_SZ, activator.CLASS_ID)
-        program, *arguments = *own_command(), FROM_LAUNCHER
         path = rf"Software\Classes\CLSID\{activator.CLASS_ID}\LocalServer32"
-        command = " ".join([f'"{program}"', *arguments])
+        command = windows_line(FROM_LAUNCHER)
         winreg.SetValue(winreg.HKEY_CURRENT_USER, path, winreg.REG_SZ, command)
 
 

@@ -2,13 +2,13 @@
 
 import contextlib
 import logging
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from typing import IO
 
 import msgspec
 
+from traynotify.desktop.launch import unnoticed
 from traynotify.features.breaks.card.messages import Answer, Scene
 from traynotify.i18n import _
 
@@ -16,7 +16,6 @@ log = logging.getLogger(__name__)
 
 SECONDS_TO_APPEAR = 15.0
 SECONDS_TO_LEAVE = 2.0
-_NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW
 
 
 class Card:
@@ -56,8 +55,7 @@ class Card:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,  # Ctrl+C is for the app, whose end is the card's too
-                creationflags=_NO_WINDOW,
+                **unnoticed(own_group=True),  # Ctrl+C is for the app, whose end is the card's too
             )
         except OSError as error:
             reason = _("The break card could not start: {reason}.")

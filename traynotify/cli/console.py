@@ -1,0 +1,34 @@
+"""Windows ends every program of a console that closes, so the app runs beside the console."""
+
+import time
+
+from traynotify.app.client import call
+from traynotify.app.commands.running import Quit
+from traynotify.cli import terminal
+from traynotify.core.errors import UserError
+from traynotify.i18n import _
+from traynotify.store.channel import transport
+from traynotify.store.paths import Folders, for_others
+from traynotify.store.settings_file import speak_as_chosen
+from traynotify.window.launcher import start_app
+
+
+def run_beside_it(folders: Folders) -> bool:
+    """Waits for the app, and passes Ctrl+C on. False leaves the start to this process."""
+    if transport.is_listening(folders.state):
+        return False
+    try:
+        app = start_app(folders)
+    except UserError:
+        return False  # a start in this process shows why
+    speak_as_chosen(folders)
+    try:
+        terminal.say(_("traynotify is running. Ctrl+C ends it."))
+        while app.poll() is None:
+            time.sleep(1)  # Ctrl+C ends a sleep, but not a wait for a process
+    except KeyboardInterrupt:
+        call(Quit())
+    if app.wait():
+        message = _("traynotify has stopped. The log in {folder} says why.")
+        raise UserError(message.format(folder=for_others(folders.log)))
+    return True
