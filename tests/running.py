@@ -9,6 +9,7 @@ import threading
 from typing import NamedTuple
 
 from tests.real_desktop.waiting import until
+from traynotify.store.history.computer import computer_id
 
 TRAYNOTIFY = [sys.executable, "-m", "traynotify"]
 QUICK = {
@@ -65,6 +66,11 @@ def in_a_process(*arguments, **env):
     return Result(
         done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     )
+
+
+def own_month(home, month="2026-03"):
+    """This computer's file of the history."""
+    return home / "history" / f"{month}.{computer_id(home)}.json"
 
 
 def write_settings(home, settings):

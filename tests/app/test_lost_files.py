@@ -1,5 +1,6 @@
 """Settings and folders that go missing, and a login entry whose Python does."""
 
+import json
 import shutil
 import sys
 
@@ -117,8 +118,11 @@ def test_a_home_that_is_a_link_to_a_missing_drive_is_not_made(cli, home):
 
 
 def test_a_conflict_copy_is_merged_from_its_pop_up(bench, cli, home):
-    cli("drink 111")
-    (home / "history" / "2026-03.json").rename(home / "history" / "2026-03 (conflicted copy).json")
+    cli("drink 11")
+    drink = {"at": "2026-03-02T09:00:00Z", "day": "2026-03-02", "ml": 100}
+    (home / "history" / "2026-03 (conflicted copy).json").write_text(
+        json.dumps({"drinks": [drink]})
+    )
     bench.until("14:01")
     bench.press("Merge the copies", bench.on_screen["problem"])
     assert cli("status --json").json["water"]["today_ml"] == 111

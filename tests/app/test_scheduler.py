@@ -1,9 +1,11 @@
 """What the running app shows, reads and writes as time passes."""
 
+from datetime import date
+
 import pytest
 
 from tests.app.bench import Bench
-from tests.running import write_settings
+from tests.running import own_month, write_settings
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp
 from traynotify.core import events
@@ -175,7 +177,7 @@ def test_the_check_in_records_its_answer_and_no_time(start):
     bench = start("08:25", sleep={"diary": True, "check_in": True})
     bench.until("08:30")
     bench.press("Well rested (5)")
-    (night,) = bench.app.service.history.month(bench.now.date()).nights.values()
+    (night,) = bench.app.service.history.nights(date.min, date.max).values()
     assert (night.rested, night.morning) == (5, None)
 
 
@@ -240,8 +242,9 @@ def test_a_bug_is_survived_told_and_in_time_forgotten(start):
     assert not bench.view.icon.attention
 
 
-@pytest.mark.parametrize("name", ["journal.json", "history/2026-03.json"])
+@pytest.mark.parametrize("name", ["journal.json", "history"])
 def test_a_file_that_could_not_be_read_for_a_while_is_used_again(start, home, name):
+    name = own_month(home) if name == "history" else name
     (home / name).mkdir(parents=True)
     bench = start()
     bench.until("14:46")

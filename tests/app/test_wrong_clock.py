@@ -52,7 +52,7 @@ class Computer:
 
     def history(self):
         today = self.bench.now.date()
-        known = self.bench.app.service.occurrences.between(today - 60 * YEAR, today + 20 * YEAR)
+        known = self.bench.app.service.history.doses(today - 60 * YEAR, today + 20 * YEAR)
         return [f"{each.due:%Y-%m-%d %H:%M} {each.state}" for each in known]
 
 
@@ -112,14 +112,15 @@ def test_a_night_with_the_app_off_is_no_return_of_a_clock_that_was_ahead(compute
     assert computer.wait(minutes=5) == ["03 11:06"]
 
 
-def test_done_on_tomorrows_popup_does_not_use_tomorrow_up(computer):
+def test_done_on_tomorrows_popup_is_for_todays_dose(computer):
     computer.set_clock(DAY)
     computer.wait(minutes=1)
     computer.bench.press(
         "Done", next(e for e in computer.bench.on_screen.values() if e.names == ("pills",))
     )
     computer.set_clock(-DAY)
-    assert_unharmed(computer)
+    assert computer.history() == ["2026-03-02 08:00 done", "2026-03-02 09:30 done"]
+    assert computer.wait(hours=24) == ["02 20:00", "03 08:00", "03 09:30"]
 
 
 def test_the_time_before_a_boot_in_2020_has_still_passed(computer, cli, monkeypatch):

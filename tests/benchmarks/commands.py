@@ -18,9 +18,13 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tests.running import without_desktop
+from traynotify.app.importing import add_to
 from traynotify.core.sleep.diary import Night
 from traynotify.store.channel import transport
-from traynotify.store.history import Drink, History, Tally
+from traynotify.store.history.facts import Tally
+from traynotify.store.history.plain import Plain, PlainDrink
+from traynotify.store.history.record import History
+from traynotify.store.paths import Folders
 
 RUNS = 21
 PROGRAM = str(Path(sysconfig.get_path("scripts"), "traynotify"))
@@ -28,20 +32,15 @@ PROGRAM = str(Path(sysconfig.get_path("scripts"), "traynotify"))
 
 def fill(home, years):
     """Eight drinks, a night and two reminders' counts for every day."""
-    history, today = History(home, may_write=True), date.today()
-    days = [today - timedelta(days=back) for back in range(years * 365)]
-    for first in {day.replace(day=1) for day in days}:
-
-        def add(month, first=first):
-            for day in (each for each in days if each.replace(day=1) == first):
-                start = datetime(day.year, day.month, day.day, tzinfo=UTC)
-                month.drinks += [Drink(start + timedelta(hours=8 + n), day, 250) for n in range(8)]
-                month.nights[day] = Night(
-                    start + timedelta(hours=23), start + timedelta(hours=31), 15, 5, 3
-                )
-                month.answers[day] = {"water": Tally(19, 8, 2), "eyes": Tally(40, 3, 0)}
-
-        history.change(first, add)
+    lived = Plain(drinks=[])
+    for day in (date.today() - timedelta(days=back) for back in range(round(years * 365))):
+        start = datetime(day.year, day.month, day.day, tzinfo=UTC)
+        lived.drinks += [PlainDrink(start + timedelta(hours=8 + n), day, 250) for n in range(8)]
+        lived.nights[day] = Night(
+            start + timedelta(hours=23), start + timedelta(hours=31), 15, 5, 3
+        )
+        lived.answers[day] = {"water": Tally(19, 8, 2), "eyes": Tally(40, 3, 0)}
+    add_to(History(Folders(*[home] * 5), may_write=True), lived)
 
 
 def environment(home):

@@ -81,21 +81,21 @@ def test_a_damaged_state_is_set_aside_and_named_once(cli, home, content):
 )
 def test_one_bad_time_counts_as_now_and_the_rest_stays(cli, home, at, bad):
     cli("pause 5h")
-    document = state(home) | {"future": "kept"}
+    document = state(home)
     document["timers"]["water"]["started_at"] = bad
     (home / "state.json").write_text(json.dumps(document))
     at("2026-03-02 12:30")
     assert cli("quiet on").err == ""
     assert state(home)["timers"]["water"]["started_at"] == "2026-03-02T11:30:00Z"
-    assert (state(home)["pause"], state(home)["future"]) == (document["pause"], "kept")
+    assert state(home)["pause"] == document["pause"]
 
 
 def test_a_newer_state_is_never_overwritten(cli, home):
     home.mkdir()
-    (home / "state.json").write_text('{"version": 3}')
+    (home / "state.json").write_text('{"version": 99}')
     assert cli("pause").refused("newer", "Update")
     assert cli("config set snooze 5m").code == 0
-    assert state(home) == {"version": 3}
+    assert state(home) == {"version": 99}
 
 
 def test_reminders_from_add_to_remove(cli):

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tests.running import own_month
+
 
 @pytest.fixture(autouse=True)
 def used(cli, at):
@@ -41,7 +43,7 @@ def test_export_erase_and_import_give_back_the_same_data(cli, tmp_path):
 
 def test_import_overwrites_nothing(cli, tmp_path):
     cli("export -o", file := tmp_path / "out.json")
-    cli("sleep edit 2026-02-25 --rested 5")
+    cli("sleep edit 2026-02-25 --morning 7:30")
     cli("config set reminders.tea.every 2h")
     before = cli("export").json
     assert "1 night differs" in cli("import", file).err
@@ -83,7 +85,7 @@ def test_erase_lists_asks_and_removes_only_its_own_files(cli, home):
         path.write_text("x")
     refused = cli("erase")
     assert refused.refused("--yes")
-    assert "2026-02.json" in refused.out
+    assert own_month(home, "2026-02").name in refused.out
     cli("erase", typing="n\n")
     assert (home / "settings.json").exists()
     cli("erase", typing="y\n")
@@ -92,20 +94,32 @@ def test_erase_lists_asks_and_removes_only_its_own_files(cli, home):
     )
 
 
-def test_a_damaged_month_is_set_aside_and_named_and_the_others_open(cli, home):
-    (home / "history" / "2026-03.json").write_text('{"version": 1, "drinks": [{"at"')
-    assert cli("export").refused("2026-03.json", "incomplete")
-    assert "2026-03.json.damaged-1" in cli("drink").err
-    assert (home / "history" / "2026-03.json.damaged-1").read_text().endswith('{"at"')
+@pytest.mark.parametrize("remedy", ["merge", "import {}", "delete"])
+def test_a_damaged_month_keeps_its_whole_records_and_is_named_until_dealt_with(cli, home, remedy):
+    cli("drink 111")
+    month = own_month(home)
+    month.write_text(damaged := month.read_text().rpartition("111")[0])
+    assert cli("export").refused(month.name, "incomplete")
+    assert f"{month.name}.damaged-1" in cli("drink").err
+    aside = month.with_name(f"{month.name}.damaged-1")
+    assert aside.read_text() == damaged
     exported = cli("export")
     assert exported.refused("damaged-1", "incomplete")
-    assert len(json.loads(exported.out)["drinks"]) == 4
+    assert [each["ml"] for each in exported.json["drinks"]][3:] in ([330, 250], [250, 330])
+    if remedy == "delete":
+        aside.unlink()
+    else:
+        assert cli(remedy.format(aside)).code == 0
+    assert (cli("export").code, cli("status --json").json["warnings"]) == (0, [])
 
 
-def test_a_newer_month_is_never_overwritten(cli, home):
-    (month := home / "history" / "2026-03.json").write_text('{"version": 2}')
-    assert cli("drink").refused("not logged", "newer")
-    assert month.read_text() == '{"version": 2}'
+@pytest.mark.parametrize("name", ["2026-03.json", "2026-03.0123abcd.json", "own"])
+def test_a_newer_month_is_never_overwritten(cli, home, name):
+    month = own_month(home) if name == "own" else home / "history" / name
+    month.write_text('{"version": 3, "facts": [{"type": "mood"}]}')
+    result = cli("drink")
+    assert ("newer" in result.err, result.code) == (True, int(name == "own"))
+    assert "mood" in month.read_text()
 
 
 def test_import_leaves_a_settings_file_with_a_mistake_alone(cli, home, tmp_path):
@@ -116,8 +130,8 @@ def test_import_leaves_a_settings_file_with_a_mistake_alone(cli, home, tmp_path)
 
 
 def test_undo_does_not_reach_past_a_damaged_month(cli, home):
-    (home / "history" / "2026-03.json").write_text("{")
-    assert cli("drink --undo").refused("2026-03.json")
+    own_month(home).write_text("{")
+    assert cli("drink --undo").refused("no drink")
     assert len(json.loads(cli("export").out)["drinks"]) == 3
 
 

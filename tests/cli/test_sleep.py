@@ -4,7 +4,7 @@ from typing import get_type_hints
 
 import pytest
 
-from tests.running import write_settings
+from tests.running import own_month, write_settings
 from traynotify.app.client import open_files
 from traynotify.app.words import names
 from traynotify.core.settings import kinds
@@ -180,8 +180,8 @@ def test_cancel_takes_back_the_entry_the_quiet_and_the_skip(cli, at, switch):
 
 def test_delete_removes_a_night_from_a_damaged_copy_too(cli, diary, home):
     cli("sleep goodnight --at '2026-03-01 23:17'")
-    month = home / "history" / "2026-03.json"
-    month.with_name("2026-03.json.damaged-1").write_bytes(month.read_bytes()[:-5])
+    month = own_month(home)
+    month.with_name(f"{month.name}.damaged-1").write_bytes(month.read_bytes()[:-5])
     assert cli("sleep delete 2026-03-01").code == 0
     assert "23:17" not in everything_stored(home)
 

@@ -100,7 +100,8 @@ def test_undo_after_flying_west_into_the_month_before(cli, at):
 def test_a_done_goes_with_its_drink_and_with_no_other(cli, at):
     def dones():
         in_why = [each for each in cli("why --json").json if each["event"] == "done"]
-        return cli("export").json["answers"]["2026-03-02"]["water"]["done"], len(in_why)
+        days = cli("export").json["answers"].values()
+        return sum(each["water"]["done"] for each in days), len(in_why)
 
     cli("done water")
     at("2026-03-02 12:05")

@@ -129,11 +129,9 @@ class User:
         if listed := occurrences_on(player.now.astimezone(player.zone).date(), player.engine):
             each = self._dice.choice(listed)
             if each.state in (Status.DONE, Status.LATE, Status.SKIPPED):
-                player.send(events.Unmark(each.reminder, each.day, each.due))
+                player.send(events.Unmark(each))
             else:
-                player.send(
-                    events.Mark(each.reminder, each.day, each.due, self._dice.random() < 0.5)
-                )
+                player.send(events.Mark(each, self._dice.random() < 0.5))
 
     def work_under(self, signal):
         """Eight hours with breaks, under a signal that never ends, must bring a reminder."""

@@ -68,7 +68,7 @@ def test_a_working_day_under_one_signal_has_reminders_only_because_it_becomes_st
 def test_an_occurrence_that_leaves_no_trace_is_noticed(monkeypatch):
     monkeypatch.setattr(
         "traynotify.core.reminders.occurrences.Occurrences.change",
-        lambda _, entry, status: setattr(entry, "status", status),
+        lambda _, entry, status, at=None: setattr(entry, "status", status),
     )
     with pytest.raises(AssertionError, match="did not end once"):
         use_at_random(1, days=6)

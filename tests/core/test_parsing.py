@@ -142,7 +142,7 @@ def test_not_hours(text):
     ),
 )
 def test_amounts(text, ml):
-    assert parse_amount(text).in_ml(glass=250) == ml
+    assert round(parse_amount(text).in_ml(glass=250)) == ml
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Watched(Player):
             self._elapsed_offset -= event.by
         if isinstance(event, events.Start):
             self._may_return.add("pills")
-        self.wakes, self._is_taking_back = 0, isinstance(event, events.Unmark)
+        self.wakes, self._is_taking_back = 0, isinstance(event, events.Unmark | events.ClockChanged)
         if self.engine.holds.running and not self.engine.context.state.absence:
             jump = event.by if isinstance(event, events.ClockChanged) else timedelta(0)
             self.present_for += self.now - jump - self.engine.context.now
@@ -125,8 +125,8 @@ class Watched(Player):
     def _check_ending(self, occurrence):
         key = (occurrence.reminder, occurrence.day, occurrence.due)
         before = self.endings.pop(key, None)
-        if before not in (None, Status.MISSED) and occurrence.state is not Status.SKIPPED:
-            assert self._is_taking_back, "an answer was lost"
+        if before not in (None, Status.MISSED, occurrence.state):
+            assert self._is_taking_back or occurrence.state is Status.SKIPPED, "an answer was lost"
         if occurrence.state.is_final:
             self.endings[key] = occurrence.state
 

@@ -13,7 +13,7 @@ import random
 import signal
 import time
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
 from tests.faults import forking
@@ -24,7 +24,7 @@ from traynotify.store.paths import find_folders
 AT_ONCE = 4
 MAX_IN_A_HOME = 160
 """Commands. It keeps the settings below their limit of reminders."""
-KINDS = ("drink", "night", "setting", "task", "copy")
+KINDS = ("drink", "night", "setting", "task", "copy", "old")
 NO_ANSWER = 50
 
 
@@ -32,22 +32,25 @@ def night(number):
     return forking.NOW.date() - timedelta(1 + number // len(KINDS))
 
 
-def leave_a_conflict_copy(number):
+def leave_format_1(number, at, mark=""):
     (folder := find_folders().data / "history").mkdir(exist_ok=True)
-    drink = {"at": forking.NOW.isoformat(), "day": str(forking.NOW.date()), "ml": 100 + number}
+    drink = {"at": at.isoformat(), "day": str(at.date()), "ml": 100 + number}
     (draft := folder / f"draft-{number}").write_text(json.dumps({"drinks": [drink]}))
-    draft.rename(folder / f"{forking.NOW:%Y-%m} (conflicted copy {number}).json")
+    draft.rename(folder / f"{at:%Y-%m}{mark}.json")
 
 
 def write(number):
     if KINDS[number % len(KINDS)] == "copy":
-        leave_a_conflict_copy(number)
+        leave_format_1(number, forking.NOW, f" (conflicted copy {number})")
+    elif KINDS[number % len(KINDS)] == "old":  # a month of its own, which the next writer migrates
+        leave_format_1(number, forking.NOW - timedelta(31 * (3 + number // len(KINDS))))
     result = forking.command(
         {
             "drink": f"drink {100 + number}",
             "night": f"sleep edit {night(number)} --latency {1 + number}",
             "setting": f"config set reminders.r{number}.at 03:00",
             "copy": "merge",
+            "old": "quiet off",
             "task": f"tasks add {number}",
         }[KINDS[number % len(KINDS)]]
     )
@@ -58,7 +61,7 @@ def write(number):
 def written(home):
     """How often each command's number is in the files."""
     service = open_files()
-    first, last = night(MAX_IN_A_HOME), forking.NOW.date()
+    first, last = date.min, date.max
     found = Counter(drink.ml - 100 for drink in service.history.drinks(first, last))
     found.update(each.latency_minutes - 1 for each in service.history.nights(first, last).values())
     found.update(int(name[1:]) for name in service.settings.reminders if name != "water")

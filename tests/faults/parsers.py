@@ -38,9 +38,9 @@ from traynotify.features.checks.summaries import parse_template
 from traynotify.features.tasks import checklist, edits, folder, lines, ongoing, upcoming
 from traynotify.features.tasks.agenda import Moment, agenda
 from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed
-from traynotify.store import merging
 from traynotify.store.copies import original_of
 from traynotify.store.encoding import decode
+from traynotify.store.history.plain import DIFFERING
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import find_folders
 
@@ -156,8 +156,8 @@ def _imported(data, name):
     """What is accepted can be stored and exported, and a second run adds nothing."""
     read = importing.parse_import(data.decode(errors="replace"), Path(name)).archive
     service = _service()
-    merging.add_to(service.history, read)
-    assert not merging.add_to(service.history, read).keys() - {merging.DIFFERING}, "added twice"
+    importing.add_to(service.history, read)
+    assert not importing.add_to(service.history, read).keys() - {DIFFERING}, "added twice"
     reopened = Service(service.folders, NOW, ZONE, may_write=False)
     everything, warnings = archive.gather(reopened)
     assert not warnings, "it wrote a month that does not open"
@@ -171,6 +171,10 @@ def imports(data):
 
 def months(data):
     _imported(data, "2026-03.json.damaged-1")
+
+
+def facts(data):
+    _imported(data, "2026-03.0123abcd.json")
 
 
 def copy_names(data):
@@ -292,6 +296,7 @@ TARGETS = {
         json.dumps({"version": 1, "settings": {"snooze": "5m"}, **MONTH}),
         (Path(__file__).parents[1] / "cases/brought-along/sleep-records.json").read_text(),
     ],
+    facts: [(Path(__file__).parents[1] / "formats/history_v2/2026-03.0123abcd.json").read_text()],
     months: [json.dumps(MONTH), json.dumps(MONTH)[:-30]],
     copy_names: [
         "2026-03.sync-conflict-20260302-101500-A.json",

@@ -13,6 +13,7 @@ import os
 import re
 import time
 from contextlib import suppress
+from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from tests.app.asking import call
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
 from traynotify.store.files import write_file
-from traynotify.store.history import History
+from traynotify.store.history.record import History
 from traynotify.store.paths import find_folders
 
 ANSWERS = {"first": "done", "second": None, "third": "snooze", "fourth": None}
@@ -81,8 +82,7 @@ def restart(desktop, parts):
 
 def reminders_shown():
     """By the app's own tally, which counts a reminder once the daemon has taken its pop-up."""
-    history = History(find_folders().data, may_write=False)
-    days = (day for first in history.first_days() for day in history.month(first).answers.values())
+    days = History(find_folders(), may_write=False).answers(date.min, date.max).values()
     return sum(tally.shown for day in days for tally in day.values())
 
 

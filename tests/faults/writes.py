@@ -16,10 +16,9 @@ import sys
 import threading
 import time
 from collections import Counter
+from datetime import timedelta
 from functools import partial
 from itertools import count, product
-
-from msgspec.structs import replace
 
 from tests.faults import forking
 from tests.faults.disk import FAULTS, KILL, Disk
@@ -43,6 +42,12 @@ CASES = {
     "import": "import {home}/export.json",
     "import-month": "import {home}/history/2026-02.json.damaged-1",
     "merge": "merge",
+    "migrate": "timer 5m eggs",
+    "mend-month": "timer 5m eggs",
+    "correct": "drinks edit 0000aaaa 300 --at '2026-03-01 10:00'",
+    "delete-theirs": "drinks delete 0000aaaa",
+    "late-answer": "day 2026-02-05 --done pills --taken 13:30",
+    "rename": "reminder rename pills tablets",
     "restore": "config restore",
     "defaults": "config restore --defaults",
     "calendar": "calendar add work {home}/work.ics",
@@ -75,7 +80,40 @@ EXPORT = {
     "nights": {"2026-02-05": {"rested": 2}},
 }
 COPY = json.dumps({key: EXPORT[key] for key in ("version", "drinks", "nights")})
+THEIRS = [
+    {
+        "type": "drink",
+        "id": "0000aaaa",
+        "at": "2026-02-27T10:00:00Z",
+        "day": "2026-02-27",
+        "ml": 99,
+    },
+    {"type": "dose", "id": "b", "reminder": "pills", "day": "2026-02-05", "slot": "13:00:00"}
+    | {"due": "2026-02-05T13:00:00Z", "state": "missed"},
+]
+"""In another computer's file."""
+
+
+def leave_format_1(home):
+    for name, ml in (
+        ("2026-01.json", 1),
+        ("2026-01 (conflicted copy).json", 2),
+        ("2025-12.json", 3),
+    ):
+        drink = {"at": f"{name[:7]}-05T10:00:00Z", "day": f"{name[:7]}-05", "ml": ml}
+        month = {"version": 1, "drinks": [drink], "nights": {f"{name[:7]}-0{ml}": {"rested": ml}}}
+        (home / "history" / name).write_text(json.dumps(month))
+
+
+def damage_own_month(home):
+    (path,) = home.glob("history/2026-03.*.json")
+    path.write_bytes(path.read_bytes()[:-3])
+    (home / "damaged-on-purpose").touch()
+
+
 TROUBLES = {
+    "migrate": leave_format_1,
+    "mend-month": damage_own_month,
     "import-month": lambda home: (home / "history/2026-02.json.damaged-1").write_text(COPY[:-1]),
     "merge": lambda home: (home / "history/2026-03 (conflicted copy).json").write_text(COPY),
     "restore": lambda home: (home / "settings.json").unlink(),
@@ -101,6 +139,7 @@ def furnish(home):
         f"calendar add home {home}/work.ics",
     ):
         assert (result := command(line)).code == 0, result
+    (home / "history/2026-02.0123abcd.json").write_text(json.dumps({"version": 2, "facts": THEIRS}))
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("first"))
     assert (result := command(CASES["trust"].format(home=home))).code == 0, result
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("second"))
@@ -108,7 +147,8 @@ def furnish(home):
 
 def facts(home):
     """What the user has, file by file, as the app reads it. Fails if a file does not open whole."""
-    for path in home.rglob("[!.]*.json"):
+    is_damaged = (home / "damaged-on-purpose").exists()
+    for path in () if is_damaged else home.rglob("[!.]*.json"):
         assert isinstance(json.loads(path.read_bytes()), dict | list), path
     service = open_files()
     history, state = service.history, service.engine.context.state
@@ -116,9 +156,11 @@ def facts(home):
     found |= {"timers": len(state.countdowns), "lost": service.settings_file.is_lost}
     found["day"] = command("day --json").json
     for first in history.first_days():
+        last = (first + timedelta(31)).replace(day=1) - timedelta(1)
         found[f"{first:%Y-%m}"] = (
-            [replace(drink, id="") for drink in history.month(first).drinks],  # an id is random
-            history.month(first).nights,
+            sorted((each.at, each.ml) for each in history.drinks(first, last)),  # an id is random
+            history.nights(first, last),
+            [(each.reminder, each.due, each.state) for each in history.doses(first, last)],
         )
     for path in (*home.glob("tasks/**/[!.]*.*"), home / "heartbeat.yaml"):
         found[str(path.relative_to(home))] = path.read_bytes()
@@ -127,9 +169,11 @@ def facts(home):
         found["routes"] = list(json.loads(routes.read_bytes())["routes"])
     sources = Calendars(service.folders).by_name
     found["calendars"] = {name: load_copy(service.folders, each) for name, each in sources.items()}
-    found["copies"] = service.month_copies.unmerged()
-    troubles = {*service.problems(), *service.news(), *home.rglob("*.damaged-*")}
-    assert troubles <= {*service.absences(), home / "history/2026-02.json.damaged-1"}, troubles
+    if not is_damaged:
+        found["copies"] = service.month_copies.unmerged()
+        troubles = {*service.problems(), *service.news(), *home.rglob("*.damaged-*")}
+        troubles = {each for each in troubles if "is now called" not in str(each)}
+        assert troubles <= {*service.absences(), home / "history/2026-02.json.damaged-1"}, troubles
     return found
 
 

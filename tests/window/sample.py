@@ -4,11 +4,14 @@ import json
 import random
 from datetime import UTC, datetime, time, timedelta
 
+from traynotify.app.importing import add_to
 from traynotify.app.service import Service
 from traynotify.core.events import Hold, HoldChanged, Outcome, Record, Start, Tick
 from traynotify.core.localtime import DAY, HOUR, MINUTE, with_fixed_offset
 from traynotify.core.sleep.diary import Night
-from traynotify.store.history import Drink, History, Month, ScreenDay, Tally
+from traynotify.store.history.facts import ScreenDay, Tally
+from traynotify.store.history.plain import Plain, PlainDrink
+from traynotify.store.history.record import History
 from traynotify.store.journal import Journal
 from traynotify.store.paths import Folders
 
@@ -41,13 +44,12 @@ def fill(home, now, **settings):
 
 
 def _history(home, now):
-    dice, months = random.Random(7), {}
+    dice, month = random.Random(7), Plain(drinks=[])
     for back in range(365, -1, -1):
         day = now.date() - back * DAY
         midnight = datetime.combine(day, time(), now.tzinfo)
-        month = months.setdefault(day.replace(day=1), Month(drinks=[]))
         glasses = dice.randint(5, 9) if back else 5
-        month.drinks += [Drink(midnight + (8 + n) * HOUR, day, 250) for n in range(glasses)]
+        month.drinks += [PlainDrink(midnight + (8 + n) * HOUR, day, 250) for n in range(glasses)]
         month.answers[day] = {
             "water": Tally(glasses + dice.randint(1, 3), glasses, dice.randint(0, 2)),
             "stretch": Tally(5, dice.randint(2, 5), 0),
@@ -61,14 +63,7 @@ def _history(home, now):
             morning = goodnight + dice.randint(410, 500) * MINUTE if back % 11 != 9 else None
             answers = dice.randint(5, 30), dice.randint(0, 25), dice.randint(2, 5)
             month.nights[day] = Night(goodnight, morning, *answers)
-    history = History(home, may_write=True)
-    for first, month in months.items():
-        history.change(first, lambda stored, month=month: _copy(month, stored))
-
-
-def _copy(month, stored):
-    stored.drinks, stored.answers, stored.nights = month.drinks, month.answers, month.nights
-    stored.screen = month.screen
+    add_to(History(Folders(*[home] * 5), may_write=True), month)
 
 
 def _start_timers(home, since, now):

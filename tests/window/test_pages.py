@@ -9,9 +9,8 @@ import pytest
 from tests.app.asking import call
 from tests.window.visitor import ACCESS, choose
 from traynotify.app.client import open_files
-from traynotify.core.events import Hold, HoldChanged
+from traynotify.core.events import Hold, HoldChanged, Outcome
 from traynotify.core.localtime import HOUR, LONG_AGO
-from traynotify.store.history import Tally
 from traynotify.window import PAGES
 from traynotify.window.timeline import stretches
 
@@ -56,8 +55,8 @@ def test_users_text_stays_text(visitor, home):
         }
     )
     files = open_files(may_write=True)
-    tally = {files.today: {HOSTILE: Tally(shown=1)}}
-    files.history.change(files.today, lambda month: month.answers.update(tally))
+    files.history.count(files.today, HOSTILE, Outcome.SHOWN)
+    files.save()
     pages = [
         *map(visitor.get, ("/settings", "/checks", "/history")),
         visitor.post("/today/drink", amount=HOSTILE),

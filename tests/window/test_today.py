@@ -133,7 +133,7 @@ def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
         press(tab, f"{answer}: Pills, 20:00")
     press(tab, "Done: Pills, 13:00")
     see(tab, "13:00 Pills: done at 12:00")
-    assert open_files().history.month(files.today).answers[files.today]["pills"].done == 1
+    assert open_files().history.answers(files.today, files.today)[files.today]["pills"].done == 1
     at("2026-03-03 12:00")
     call("resume")  # any command that saves
     tab.goto("/history")

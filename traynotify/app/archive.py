@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from traynotify.app.feature import features
 from traynotify.app.service import Service
@@ -14,10 +15,9 @@ from traynotify.core import events
 from traynotify.core.errors import Problems
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.shift import Plan
-from traynotify.i18n import _
-from traynotify.store.history import KINDS, Month, Tally
+from traynotify.store.history.facts import Tally
+from traynotify.store.history.plain import Plain, plain_of
 from traynotify.store.journal import Journal
-from traynotify.store.merging import joined
 
 VERSION = 1
 CSV_COLUMNS = (
@@ -27,7 +27,7 @@ CSV_COLUMNS = (
 )
 
 
-class Archive(Month, kw_only=True):
+class Archive(Plain, kw_only=True):
     """The records of all months, and what belongs to none."""
 
     version: int
@@ -38,42 +38,32 @@ class Archive(Month, kw_only=True):
     """Without their addresses, and so only to be read."""
 
     @classmethod
-    def of(cls, records: Month) -> "Archive":
-        return cls(version=VERSION, settings={}, **{kind: getattr(records, kind) for kind in KINDS})
+    def of(cls, records: Plain) -> "Archive":
+        return cls(version=VERSION, settings={}, **asdict(records))
 
 
 def gather(service: Service) -> tuple[Archive, Problems]:
     """Everything, and a warning for each file whose content is not in it."""
     history, journal = service.history, Journal(service.folders.state)
-    archive = Archive.of(joined(map(history.month, history.first_days())))
+    archive = Archive.of(plain_of(list(history.facts()), history.deletions()))
     archive.settings = {
         key: value for key, value in service.settings_file.document.items() if key != "version"
     }
-    archive.nights = dict(sorted(archive.nights.items()))
     archive.shift, archive.recent = service.state.shift, journal.entries.records
     parts = {key: part for each in features() for key, part in each.export(service).items()}
     for key, part in parts.items():
         setattr(archive, key, part.data)
-    damaged = _(
-        "{path} is a damaged month, and is not in the export. "
-        "Import it to bring back the records that are whole."
-    )
     return archive, [
         *service.problems(),
-        *history.troubles(),
+        *history.problems(),
         *journal.problems(),
         *(warning for part in parts.values() for warning in part.warnings),
-        *service.month_copies.warnings(),
-        *(
-            damaged.format(path=path)
-            for path in history.set_aside_files()
-            if service.month_copies.holds_more(path)
-        ),
+        *service.month_copies.problems(),
     ]
 
 
 def as_json(archive: Archive) -> str:
-    keys = ("version", "settings", *KINDS, "shift", "recent", "calendars")
+    keys = ("version", "settings", *Plain.__struct_fields__, "shift", "recent", "calendars")
     content = msgspec.json.encode({key: getattr(archive, key) for key in keys})
     return msgspec.json.format(content, indent=1).decode() + "\n"
 
@@ -116,11 +106,9 @@ def as_csv(archive: Archive) -> str:
             for each in data["occurrences"]
         ),
         (
-            {"type": kind, "day": day, "name": name, "value": value}
-            for kind in KINDS
-            if kind not in ("drinks", "nights", "answers", "occurrences")
-            for day, entry in data[kind].items()
-            for name, value in _flat(entry if isinstance(entry, dict) else {kind: entry})
+            {"type": "screen", "day": day, "name": name, "value": value}
+            for day, entry in data["screen"].items()
+            for name, value in entry.items()
         ),
         (
             {

@@ -15,7 +15,7 @@ from traynotify.core.parsing import parse_date, quoted
 from traynotify.core.sleep import diary
 from traynotify.core.text import plain
 from traynotify.i18n import _
-from traynotify.store.history import Month
+from traynotify.store.history.plain import Plain
 
 MAX_NAMED = 10
 
@@ -31,7 +31,7 @@ class _SleepRecord(Struct):
     rested_score: int | None = None
 
 
-def read(document: object, path: Path) -> tuple[Month, list[str]] | None:
+def read(document: object, path: Path) -> tuple[Plain, list[str]] | None:
     """Its records, and what is left out. None if it is no such file."""
     if isinstance(document, dict) and "lastWaterReminder" in document:
         message = _(
@@ -46,8 +46,8 @@ def read(document: object, path: Path) -> tuple[Month, list[str]] | None:
     return None
 
 
-def _sleep_diary(entries: list[Any], path: Path) -> tuple[Month, list[str]]:
-    month, left_out, unknown = Month(drinks=[]), [], dict[str, None]()
+def _sleep_diary(entries: list[Any], path: Path) -> tuple[Plain, list[str]]:
+    month, left_out, unknown = Plain(drinks=[]), [], dict[str, None]()
     for number, entry in enumerate(entries, 1):
         try:
             day, night = _night(msgspec.convert(entry, _SleepRecord, strict=False))

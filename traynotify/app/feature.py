@@ -19,7 +19,7 @@ from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 from traynotify.desktop.protocols import Button, MenuItem, Notification
 from traynotify.store.encoding import Encodings
-from traynotify.store.history import History
+from traynotify.store.history.record import History
 from traynotify.store.paths import Folders
 
 if TYPE_CHECKING:

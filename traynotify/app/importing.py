@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from traynotify.app import brought_along
 from traynotify.app.archive import VERSION, Archive
@@ -19,10 +20,13 @@ from traynotify.core.sleep import diary
 from traynotify.i18n import _
 from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, read_file
-from traynotify.store.history import Month
+from traynotify.store.history import layout
+from traynotify.store.history.facts import union
+from traynotify.store.history.format_1 import read_month
+from traynotify.store.history.month import partly_read
+from traynotify.store.history.plain import Intake, Plain, by_month, plain_of
+from traynotify.store.history.record import History
 from traynotify.store.loose_json import parse_value
-from traynotify.store.merging import add_to
-from traynotify.store.salvage import partly_read, read_month
 from traynotify.store.versioned import check_version
 
 LARGEST_EXPORT = 64 * MIB
@@ -44,10 +48,11 @@ def read_import(path: Path) -> Reading:
 
 def parse_import(text: str, path: Path) -> Reading:
     # A month's file that was set aside may have been renamed since.
+    has_facts = '"facts"' in text[:100] or re.match(r"\d{4}-\d\d\.[0-9a-f]{8}\b", path.name)
     is_a_month = re.match(r"\d{4}-\d\d(?!-\d)", path.name) or '"drinks"' in text[:100]
-    if is_a_month and not re.search(r'"settings"\s*:', text):
-        month, is_whole = read_month(path, text)
-        if not is_whole and month == Month(drinks=[]):
+    if has_facts or (is_a_month and not re.search(r'"settings"\s*:', text)):
+        month, is_whole = _read_facts(text, path) if has_facts else read_month(path, text)
+        if not is_whole and not any(astuple(month)):
             raise _refusal(path, _("it is damaged, and no record in it is whole"))
         return Reading(Archive.of(month), [] if is_whole else [partly_read(path)])
     document = _decoded(text.rstrip("\0"), path)
@@ -67,6 +72,11 @@ def parse_import(text: str, path: Path) -> Reading:
         raise _refusal(path, error) from None
     unknown = [key for key in document if key not in Archive.__struct_fields__]
     return Reading(archive, brought_along.without_a_place(unknown))
+
+
+def _read_facts(text: str, path: Path) -> tuple[Plain, bool]:
+    facts, is_whole = layout.decode(text.encode(), path)
+    return plain_of(list(union(facts).values()), {}), is_whole
 
 
 def _decoded(text: str, path: Path) -> object:
@@ -100,8 +110,7 @@ def restore(service: Service, archive: Archive) -> Restored:
     try:
         restored.added = add_to(service.history, archive)
     finally:
-        service.count_drinks()
-        service.recall_answers()
+        service.follow_history()
     if archive.shift and not service.state.shift:
         service.send(events.StartShift(archive.shift))
     known = set(service.journal.entries.records)
@@ -109,6 +118,17 @@ def restore(service: Service, archive: Archive) -> Restored:
         if record not in known:
             service.journal.add(record)
     return restored
+
+
+def add_to(history: History, records: Plain) -> Counter[str]:
+    """By kind, how many entries were added or completed."""
+    added = Counter[str]()
+    for first_day, month in by_month(records).items():
+        intake = Intake(history.around(first_day), month, revive=True)
+        with history.writing():
+            history.take_in(first_day, intake.facts)
+        added += intake.counts
+    return added
 
 
 def _filled_in(

@@ -7,10 +7,12 @@ from pathlib import Path
 from traynotify.app.feature import features
 from traynotify.store.copies import names_in, with_copies
 from traynotify.store.files import remove_file
-from traynotify.store.history import MONTH_FILES
+from traynotify.store.history import layout
 from traynotify.store.logs import LOG_NAMES
 from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SNAPSHOT_FILES
+
+MONTH_FILES = (layout.FILES, layout.OLD_FILES)
 
 
 def _patterns(folders: Folders) -> list[Path]:
@@ -20,7 +22,7 @@ def _patterns(folders: Folders) -> list[Path]:
         folders.settings_file,
         *(folders.state / name for name in state_files),
         *(folders.state / "snapshots" / name for name in snapshots),
-        folders.data / "history" / MONTH_FILES,
+        *(folders.data / "history" / name for name in MONTH_FILES),
         *(folders.log / name for name in LOG_NAMES),
         *(path for feature in features() for path in feature.files(folders)),
     ]
@@ -31,7 +33,7 @@ def own_files(folders: Folders) -> list[Path]:
     return sorted(
         path
         for each in _patterns(folders)
-        for path in with_copies(each, numbered_too=each.name == MONTH_FILES)
+        for path in with_copies(each, numbered_too=each.name in MONTH_FILES)
         if not path.is_dir()
     )
 

@@ -38,7 +38,7 @@ def on_offer(service: Service) -> list[str]:
     wanted = {
         "restore": is_missing,
         "defaults": service.settings_file.is_lost,
-        "merge": service.month_copies.unmerged(),
+        "merge": service.month_copies.to_merge(),
         "login": service.login_problem,
     }
     return [name for name in REMEDIES if wanted[name]]

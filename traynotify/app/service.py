@@ -1,31 +1,24 @@
 """The engine together with its files. Its owner is the running app, or one command without it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta, tzinfo
-from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
 
-from msgspec.structs import replace
-
 from traynotify.app import drinks
-from traynotify.app.feature import SchedulerAccess, poster_of
+from traynotify.app.feature import SchedulerAccess
 from traynotify.app.jobs import Jobs, TimedOutError, on_drive
-from traynotify.app.occurrence_log import OccurrenceLog
-from traynotify.app.redating import Redating
+from traynotify.app.scribe import Scribe
 from traynotify.app.sounds import sound_problems
 from traynotify.app.watchers import Watchers
 from traynotify.core import events
 from traynotify.core.context import Context
 from traynotify.core.engine import Engine
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.events import Drank, Event, Hold, HoldChanged, Outcome, Record
+from traynotify.core.events import Event, Record
 from traynotify.core.outlook import Outlook, outlook
-from traynotify.core.reminders.occurrences import LOOKS_BACK
-from traynotify.core.reminders.own_clock import MARKS_AHEAD
 from traynotify.core.settings.reading import Path as KeyPath
-from traynotify.core.settings.schema import SLEEP_REMINDERS, WATER, Settings
+from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 from traynotify.core.water import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
@@ -33,9 +26,9 @@ from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
 from traynotify.store.drives import NoAnswerError, hanging
 from traynotify.store.encoding import Encodings, detect
-from traynotify.store.history import History, Month, Tally
+from traynotify.store.history.copies import Copies
+from traynotify.store.history.record import History
 from traynotify.store.journal import Journal
-from traynotify.store.month_copies import MonthCopies
 from traynotify.store.paths import Folders
 from traynotify.store.settings_file import SettingsFile
 from traynotify.store.state_file import StateFile
@@ -43,7 +36,8 @@ from traynotify.store.state_file import StateFile
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-_TALLIED = (Outcome.SHOWN, Outcome.DONE, Outcome.SNOOZED)
+
+RENAME_IS_NEWS_FOR = timedelta(minutes=10)
 
 
 class NotLoggedError(UserError):
@@ -106,18 +100,20 @@ class Service:
         self.encodings = Encodings(self.folders.state, lambda content: self.heavy(detect, content))
         self.settings_file = SettingsFile(self.folders, self.encodings, may_write=may_write)
         self.journal = Journal(self.folders.state)
-        self.history = History(self.folders.data, may_write=may_write)
-        self.occurrences = OccurrenceLog(self.history)
-        self.month_copies = MonthCopies(self.history)
+        self.history = History(self.folders, may_write=may_write)
+        self.month_copies = Copies(self.history)
         self._state_file = StateFile(self.folders.state)
-        self._tallies: dict[date, Counter[tuple[str, str]]] = {}
-        self._redating = Redating(self, self._count)
+        self._scribe = Scribe(self, self.journal)
+        self._renames: dict[events.Renamed, datetime] = {}
         self.save_problem = ""
         self.state_is_saved = True
         state, saved_at = self._state_file.load(self.now, may_write=may_write)
         self.engine = Engine(self.settings_file.settings, state, zone, saved_at)
         self._was_night_when_saved = self.state.is_night
-        self.count_drinks()
+        self._opened_since = saved_at if state.timers or state.fingerprints else self.now
+        self._carry_out(self.engine.take_effects(), is_night=self.state.is_night)
+        self.follow_history()
+        self.history.refresh()  # opening a damaged month has put a copy beside it
 
     def stop_work(self) -> None:
         self.watchers.close()
@@ -183,78 +179,47 @@ class Service:
     def outlook(self) -> Outlook:
         return outlook(self.engine)
 
-    def drunk_today(self) -> int:
-        today = self.today
-        return sum(drink.ml for drink in self.history.drinks(today, today))
+    def drunk_today(self) -> float:
+        return drinks.total(self, self.today)
 
-    def count_drinks(self) -> None:
-        # At the engine's own time: whoever opens the files decides when it catches up.
-        self.send(events.DrinksCounted(self.today, self.drunk_today()), self.context.now)
+    def follow_history(self) -> None:
+        """Take up what other computers have written, and move old files into the new format."""
+        self.history.refresh()
+        if self.history.may_write:
+            self.history.sweep(self._opened_since)
+        self._recall()
 
-    def recall_answers(self) -> None:
-        """After the history has got records from elsewhere."""
-        known = self.occurrences.between(self.today - LOOKS_BACK, self.today + MARKS_AHEAD)
-        self.send(events.AnswersFound(known))
+    def _recall(self) -> None:
+        if recorded := self._scribe.recall():
+            effects = self.engine.handle(recorded, self.context.now)
+            self._carry_out(effects, is_night=self.state.is_night)
 
     def send(self, event: Event, at: datetime | None = None) -> None:
         """Raises UserError if the event is refused, or if a drink in it could not be logged."""
         was_night = self.state.is_night
         effects = self.engine.handle(event, at or self.now)
+        try:
+            self._carry_out(effects, is_night=was_night or self.state.is_night)
+        except UserError as error:
+            raise NotLoggedError(error.problem.after(_("The drink was not logged."))) from error
+        finally:
+            self._recall()
+
+    def _carry_out(self, effects: list[events.Effect], *, is_night: bool) -> None:
         for effect in effects:
             if isinstance(effect, events.ForDesktop):
                 self.for_desktop.append(effect)
-            elif isinstance(effect, Record | HoldChanged):
-                self._note(effect, was_night or self.state.is_night)
-            elif isinstance(effect, events.OccurrenceChanged):
-                self._note_occurrence(effect.occurrence)
-        for effect in effects:
-            if isinstance(effect, Drank):
-                self._log_drink(effect, effects)
-
-    def _note_occurrence(self, change: events.Occurrence) -> None:
-        self.occurrences.note(change, self.zone)
-        if not change.state.is_final:  # it was not missed after all
-            self.journal.remove(lambda e: (e.reminder, e.due) == (change.reminder, change.due))
-
-    def _note(self, entry: Record | HoldChanged, is_night: bool) -> None:
-        """Goodnight and morning have one home, the diary. Elsewhere nothing may give them away."""
-        self._redating.note(entry)
-        if isinstance(entry, HoldChanged):
-            self.journal.add(replace(entry, private=is_night and entry.hold is Hold.QUIET))
-            return
-        about_sleep = entry.reminder in SLEEP_REMINDERS
-        private = (is_night and entry.reason == Hold.QUIET) or (
-            about_sleep and not self.settings.sleep.diary
-        )
-        self.journal.add(replace(entry, private=private, subject=None))
-        self.watchers.unobserved.append(entry)
-        self.unpublished.append(entry)
-        self._count(entry, self.today, 1)
-
-    def _count(self, entry: Record, day: date, step: int) -> None:
-        if entry.event in _TALLIED and entry.reminder not in SLEEP_REMINDERS:
-            name, subject = entry.reminder, entry.subject
-            if subject and (poster := poster_of(subject)) and poster.counts_notices_as_one:
-                name = replace(subject, key="").name
-            self._tallies.setdefault(day, Counter())[name, entry.event] += step
-
-    def _log_drink(self, drank: Drank, effects: list[events.Effect]) -> None:
-        records = (each for each in effects if isinstance(each, Record))
-        as_done = any((each.event, each.reminder) == (Outcome.DONE, WATER) for each in records)
-        try:
-            self._redating.note(drinks.log(self, drank.at, drank.ml, as_done=as_done))
-        except UserError as error:
-            self.count_drinks()
-            raise NotLoggedError(_("The drink was not logged.") + f" {error}") from error
+            if isinstance(effect, Record):
+                self.watchers.unobserved.append(effect)
+                self.unpublished.append(effect)
+            elif isinstance(effect, events.Renamed) and effect.is_guessed:
+                self._renames[effect] = self.now
+        self._scribe.note(effects, is_night=is_night)
 
     def follow_clock(self, jumped: timedelta, zone: tzinfo) -> None:
-        try:
-            self._redating.clock_jumped(jumped)
-        finally:
-            self.send(events.ClockChanged(jumped, zone))
-            for watcher in self.watchers:
-                watcher.clock_jumped(jumped)
-            self.count_drinks()
+        self.send(events.ClockChanged(jumped, zone))
+        for watcher in self.watchers:
+            watcher.clock_jumped(jumped)
 
     async def read_settings(self) -> None:
         """Take up a hand edit. It costs one `stat` when there is none."""
@@ -285,9 +250,6 @@ class Service:
     def follow_rename(self, old: str, new: str) -> None:
         """The settings file now has a reminder under another name."""
         self.send(events.Rename(old, new, self.settings_file.settings))
-        self.journal.rename(old, new)
-        self.save()  # what is not yet in the history still has the old name
-        self.occurrences.rename(old, new)
 
     def change_settings(self, changes: Mapping[KeyPath, object]) -> None:
         self.settings_file.change(changes)
@@ -297,12 +259,8 @@ class Service:
         """Write what has changed. A failure is kept in `save_problem`, and tried again next time."""
         self.encodings.save()  # without it, a launch only takes longer
         problems = []
-        for write in (
-            self._save_state,
-            self._save_journal,
-            self._save_tallies,
-            self.occurrences.save,
-        ):
+        # The history goes first: the state can learn an answer from it, but not the other way round.
+        for write in (self._save_history, self._save_state, self._save_journal):
             try:
                 write()
             except UserError as error:
@@ -320,10 +278,11 @@ class Service:
     def _save_journal(self) -> None:
         self.journal.save(self.now)
 
-    def _save_tallies(self) -> None:
-        for day in list(self._tallies):
-            self.history.change(day, partial(_add_tallies, day, self._tallies[day]))
-            del self._tallies[day]
+    def _save_history(self) -> None:
+        try:
+            self.history.save()
+        finally:
+            self._recall()
 
     def problems(self, *, with_desktop: bool = False) -> list[Problem]:
         """What is wrong, each with its fix."""
@@ -358,25 +317,21 @@ class Service:
         file = self.settings_file
         return self._vanished() or _distinct([file.problem] if file.is_lost else [])
 
-    def news(self) -> list[str]:
-        """What was wrong, and has been dealt with."""
-        return [*filter(None, [self._state_file.news]), *self.history.troubles()]
+    def news(self) -> list[Problem]:
+        """What was wrong and has been dealt with, what was guessed, and what the history lacks."""
+        recent = (e for e, at in self._renames.items() if abs(self.now - at) < RENAME_IS_NEWS_FOR)
+        lacking = [*self.history.problems(), *self.month_copies.problems()]
+        return _distinct([self._state_file.news, *map(of_rename, recent), *lacking])
 
     def warnings(self) -> list[Problem]:
         """What may need a look, though everything works."""
-        file, copies = self.settings_file, self.month_copies
-        return _distinct([*self.news(), *file.warnings, *copies.warnings(), self.login_problem])
+        return _distinct([*self.news(), *self.settings_file.warnings, self.login_problem])
 
 
 def _distinct(problems: Problems) -> list[Problem]:
     return list(dict.fromkeys(Problem.of(each) for each in problems if each))
 
 
-def _add_tallies(day: date, counts: Counter[tuple[str, str]], month: Month) -> None:
-    for (name, outcome), count in counts.items():
-        tally = month.answers.setdefault(day, {}).setdefault(name, Tally())
-        setattr(tally, outcome, max(getattr(tally, outcome) + count, 0))
-        if tally == Tally():
-            del month.answers[day][name]
-    if not month.answers.get(day):
-        month.answers.pop(day, None)
+def of_rename(renamed: events.Renamed) -> Problem:
+    message = _("{old} is now called {new}, and keeps its answers.")
+    return Problem(message.format(old=renamed.old, new=renamed.new))

@@ -21,13 +21,16 @@ _NEAR_DAYS = {"yesterday": -DAY, "tomorrow": DAY}
 @click.option("--skip", metavar="NAME", help=_("Skip one."))
 @click.option("--undo", metavar="NAME", help=_("Take an answer back."))
 @click.option("--at", metavar="TIME", help=_("Which of its times, if it has several."))
+@click.option("--taken", metavar="TIME", help=_("With --done: when it was really taken."))
 @json_option
-def day(text: str, at: str | None, as_json: bool, **names: str | None) -> None:
+def day(text: str, at: str | None, taken: str | None, as_json: bool, **names: str | None) -> None:
     marks = [(name, answer) for answer in ANSWER_LABELS if (name := names[answer]) is not None]
     if len(marks) > 1 or (at and not marks):
         raise click.UsageError(_("Give one of --done, --skip and --undo."))
+    if taken and names["done"] is None:
+        raise click.UsageError(_("--taken goes with --done."))
     chosen, time = _day(normalise(text)), parse_time(at) if at else None
-    show(call(MarkByName(*marks[0], chosen, time) if marks else Day(chosen)), as_json)
+    show(call(MarkByName(*marks[0], chosen, time, taken) if marks else Day(chosen)), as_json)
 
 
 def _day(text: str) -> date | None:

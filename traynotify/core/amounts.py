@@ -34,8 +34,9 @@ class Amount(Struct, frozen=True):
     ml: float = 0
     glasses: float = 0
 
-    def in_ml(self, glass: int) -> int:
-        return round(self.ml + self.glasses * glass)
+    def in_ml(self, glass: float) -> float:
+        """Not rounded to whole millilitres, or five bottles of 20 oz would fall short of 100."""
+        return round(self.ml + self.glasses * glass, 4)
 
 
 def parse_amount(text: str, unit: Unit = "ml") -> Amount:
@@ -67,17 +68,17 @@ def _number(digits: str, text: str, *, whole: bool) -> float:
     return float(digits.replace(",", "."))
 
 
-def checked(ml: int, text: object, limits: tuple[int, int] = DRINK_LIMITS) -> int:
+def checked(ml: float, text: object, limits: tuple[int, int] = DRINK_LIMITS) -> float:
     least, most = limits
-    if not least <= ml <= most:
+    if not least <= round(ml) <= most:
         message = _(
             "{value} is {ml} ml, and the range is {least} to {most} ml. Add a unit, such as l or oz."
         )
-        raise UserError(message.format(value=quoted(text), ml=ml, least=least, most=most))
+        raise UserError(message.format(value=quoted(text), ml=round(ml), least=least, most=most))
     return ml
 
 
-def show_amount(ml: int, unit: Unit) -> str:
+def show_amount(ml: float, unit: Unit) -> str:
     if unit == "oz":
         return _("{amount} oz").format(amount=wording.number(round(ml / ML_PER_OUNCE, 1)))
-    return _("{amount} ml").format(amount=ml)
+    return _("{amount} ml").format(amount=round(ml))

@@ -2,20 +2,29 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, timedelta
 
-from traynotify.core import events, targets
+from msgspec.structs import replace
+
+from traynotify.core import events
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
-from traynotify.core.events import Outcome
+from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
 from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.reminders.long_interval import LongInterval
 from traynotify.core.reminders.notice import NoticeReminder
+from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder, WhichDoseError
 from traynotify.core.settings.schema import WATER
+from traynotify.core.state import OwnClock
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
+
+
+def no_such_time(name: str) -> UserError:
+    return UserError(_("{name} has no such time to change.").format(name=name), "day")
 
 
 class Answers:
@@ -38,7 +47,7 @@ class Answers:
             reminder.snooze(duration)
             self._note(reminder, Outcome.SNOOZED)
 
-    def drink(self, ml: int) -> None:
+    def drink(self, ml: float) -> None:
         self._log_drink(ml)
         reminder = self._reminders.get(WATER)
         was_waiting = reminder is not None and (reminder.is_open() or reminder.is_due())
@@ -49,35 +58,69 @@ class Answers:
                     self._note(reminder, Outcome.DONE)
 
     def mark(self, event: events.Mark) -> None:
-        reminder = self._own_clock(event.reminder)
-        was_due = reminder.is_due()
-        reminder.mark(event.day, event.due, skipped=event.skipped)
-        if not event.skipped:
+        dose, reminder = event.occurrence, self._reminders.get(event.occurrence.reminder)
+        at = event.taken_at and event.taken_at + event.clock_error
+        if not isinstance(reminder, OwnClockReminder) or not (
+            entry := reminder.find(dose, event.clock_error)
+        ):
+            self._mark_in_history(event)
+            return
+        was_due, was_answered = reminder.is_due(), entry.is_answered
+        reminder.mark(entry, skipped=event.skipped, at=at)
+        if not (event.skipped or was_answered):
             reminder.record(Outcome.DONE)
         if was_due and not reminder.is_due():  # else a pop-up on its way is for another time
             self._popups.forget([reminder.name])
 
+    def _mark_in_history(self, event: events.Mark) -> None:
+        """It is too long ago for the engine, or its reminder has no times or is gone."""
+        context, dose = self._context, event.occurrence
+        if dose.state is Status.COMING:
+            raise no_such_time(dose.reminder)
+        own, at = context.settings.reminders.get(dose.reminder), event.taken_at or context.now
+        late = (own or context.state.own_clocks.get(dose.reminder, OwnClock())).late
+        taken = Status.DONE if at < dose.due + late or (own and own.every) else Status.LATE
+        answer = replace(dose, state=Status.SKIPPED if event.skipped else taken, answered_at=at)
+        context.effects.append(OccurrenceChanged(answer))
+
     def unmark(self, event: events.Unmark) -> None:
-        self._own_clock(event.reminder).take_back(event.day, event.due)
+        dose, reminder = event.occurrence, self._reminders.get(event.occurrence.reminder)
+        if isinstance(reminder, OwnClockReminder) and (
+            entry := reminder.find(dose, event.clock_error)
+        ):
+            reminder.take_back(entry)
+            return
+        own = self._context.settings.reminders.get(dose.reminder)
+        was_due = dose.due <= self._context.now and not (own and own.every)
+        blank = replace(dose, state=Status.MISSED if was_due else Status.COMING, answered_at=None)
+        self._context.effects.append(OccurrenceChanged(blank, is_taken_back=True))
 
-    def take_over(self, occurrences: Iterable[events.Occurrence]) -> None:
-        for each in occurrences:
-            reminder = self._reminders.get(each.reminder)
-            if each.answered_at and isinstance(reminder, OwnClockReminder):
-                reminder.take_over(each)
-
-    def _own_clock(self, name: str) -> OwnClockReminder:
-        reminder = targets.named(name, self._reminders, self._context)
-        if not isinstance(reminder, OwnClockReminder):
-            message = _("{name} has no times of day. `traynotify day` lists those that have.")
-            raise UserError(message.format(name=reminder.name))
-        return reminder
+    def follow_record(self, record: events.Recorded) -> None:
+        context = self._context
+        by_name: dict[str, list[Occurrence]] = {}
+        for each in record.occurrences:
+            by_name.setdefault(each.reminder, []).append(each)
+        before, context.drunk = context.last_done, record.drunk
+        context.last_done = {
+            name: max(times).astimezone(UTC)
+            for name, some in by_name.items()
+            if (times := [at for each in some if (at := each.answered_at) and at <= record.now])
+        }
+        for name, reminder in self._reminders.items():
+            if isinstance(reminder, OwnClockReminder):
+                was_due = reminder.is_due()
+                reminder.follow_record(replace(record, occurrences=by_name.get(name, [])))
+                self._popups.forget([name] * (was_due and not reminder.is_due()))
+            elif isinstance(reminder, LongInterval):
+                reminder.follow_last_done(before.get(name))
+        for name, occurrences in of_replaced(context):
+            occurrences.follow_record(replace(record, occurrences=by_name.get(name, [])))
 
     def _note(self, reminder: Reminder, outcome: Outcome) -> None:
         reminder.record(outcome)
         self._popups.forget([reminder.name])
 
-    def _log_drink(self, ml: int) -> None:
+    def _log_drink(self, ml: float) -> None:
         context = self._context
         if context.settings.water.log:
             day = lived_day(context.now, context.settings, context.zone)

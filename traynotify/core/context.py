@@ -16,8 +16,13 @@ class Context(Struct):
     system_zone: tzinfo
     now: datetime
     effects: list[Effect] = []
-    drunk: dict[date, int] = {}
+    drunk: dict[date, float] = {}
     """Millilitres on recent days. The log is their home; the rules need them to stop at a goal."""
+    last_done: dict[str, datetime] = {}
+    """By reminder, from the history. A long interval counts from it."""
+
+    def take_record_of(self, other: "Context") -> None:
+        self.drunk, self.last_done = other.drunk, other.last_done
 
     @property
     def zone(self) -> tzinfo:

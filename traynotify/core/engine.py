@@ -14,26 +14,28 @@ as shown only at `Delivered`. `wake_at` says when the next `Tick` is needed.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta, tzinfo
 from typing import assert_never
 
 from msgspec.structs import replace
 
-from traynotify.core import events, targets, wrong_clock
+from traynotify.core import events, hindsight, targets, wrong_clock
 from traynotify.core.answers import Answers
 from traynotify.core.breaks import Breaks
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
 from traynotify.core.holds import Holds
-from traynotify.core.localtime import NEVER
+from traynotify.core.localtime import NEVER, ZERO
 from traynotify.core.popups import Popups
-from traynotify.core.reminders import timer
+from traynotify.core.reminders import renames, timer
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.notice import NoticeReminder
+from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder
-from traynotify.core.reminders.roster import rename, roster
+from traynotify.core.reminders.roster import roster
 from traynotify.core.settings.schema import SHIFT_REVIEW, Settings
 from traynotify.core.sitting import Sitting
 from traynotify.core.sleep.answers import SleepAnswers
@@ -47,7 +49,11 @@ from traynotify.i18n import _
 class Engine:
     def __init__(self, settings: Settings, state: State, zone: tzinfo, as_of: datetime) -> None:
         """`as_of` is when `state` was last brought up to date. The engine changes it in place."""
-        context = self.context = Context(settings, state, zone, as_of)
+        self._begin(Context(settings, state, zone, as_of))
+
+    def _begin(self, context: Context) -> None:
+        self.context = context
+        self._hindsight: hindsight.Hindsight | None = None
         self.holds = Holds(context)
         self.popups = Popups(context, self.holds)
         self.coach = Coach(context, self.holds)
@@ -58,20 +64,71 @@ class Engine:
         self.breaks = Breaks(context, self.holds, self.popups, self.sitting, self.reminders)
         self._answers = Answers(context, self.popups, self.reminders)
         self._sleep = SleepAnswers(context, self.coach, self.popups, self.reminders)
-        self._last_alive = as_of
+        self._last_alive = context.now
         """If the app crashed, it was then or later."""
         self._has_caught_up = False
         self._rebuild_roster()
 
     def handle(self, event: Event, now: datetime) -> list[Effect]:
         """Raises UserError if the event asks for the impossible; no effect is lost by that."""
+        by = event.by if isinstance(event, events.ClockChanged) else ZERO
+        past = self._hindsight = self._hindsight and self._hindsight.unless_over(now - by)
+        if isinstance(event, events.Start):
+            self._doubt_the_clock(now)
+        elif isinstance(event, events.ClockChanged) and abs(by) >= hindsight.SMALLEST_ERROR:
+            if past and past.is_proved_wrong(by):
+                return self._play_again(past, event, now)
+            if self.holds.running:
+                self._catch_up(now - by)
+                self._doubt_the_clock(now, by).note(events.Start(self.holds.signals), now)
+        effects = self._step(event, now, by)
+        if self._hindsight:
+            self._hindsight.follow(event, effects, self.context)
+        return effects
+
+    def _doubt_the_clock(self, now: datetime, jump: timedelta = ZERO) -> hindsight.Hindsight:
+        self._hindsight = hindsight.Hindsight(self.context, now, jump)
+        self.context.effects.append(events.ClockInDoubt())
+        return self._hindsight
+
+    def _play_again(
+        self, past: hindsight.Hindsight, change: events.ClockChanged, now: datetime
+    ) -> list[Effect]:
+        on_screen, played = self.popups.keys_on_screen, list[Effect]()
+        self._begin(replace(past.before, system_zone=change.zone))
+        for at, step in past.steps(change.by):
+            with suppress(UserError):  # by the true clock there may have been nothing to answer
+                if isinstance(step, hindsight.Shown):
+                    played += self._show_again(step.names, at)
+                else:
+                    played += self.handle(step, at)
+        played += self.handle(events.TimePassed(), now)
+        self.sitting.take()  # those minutes were counted the first time
+        if self._hindsight:
+            self._hindsight.lasts_from(now)
+        return [
+            events.ClockWasWrong(change.by, past.began_at),
+            *past.retractions(),
+            *filter(hindsight.is_news, played),
+            *map(events.Withdraw, on_screen - self.popups.keys_on_screen),
+        ]
+
+    def _show_again(self, names: tuple[str, ...], at: datetime) -> list[Effect]:
+        effects = self.handle(events.Tick(), at)
+        for show in [each for each in effects if isinstance(each, events.Show)]:
+            if show.names == names and not show.missed:
+                return effects + self.handle(events.Delivered(show.key), at)
+            self.popups.hand_back()
+        return effects
+
+    def _step(self, event: Event, now: datetime, jump: timedelta) -> list[Effect]:
         context = self.context
-        if isinstance(event, events.ClockChanged):
-            self._catch_up(now - event.by)
-        elif now != context.now:
-            self._catch_up(now)
-        elif not self._has_caught_up and not isinstance(event, events.DrinksCounted):
-            self._catch_up(now)  # drinks are counted as of the saved state, which is not now
+        # The history's answers come first, or catching up would miss the doses that they are for.
+        is_behind = now != context.now or not self._has_caught_up
+        if isinstance(event, events.ClockChanged) or (
+            is_behind and not isinstance(event, events.Recorded)
+        ):
+            self._catch_up(now - jump)
         self._apply(event)
         for effect in context.effects:
             if isinstance(effect, events.Record):
@@ -85,7 +142,11 @@ class Engine:
         self.coach.judge()
         self.popups.withdraw_stale(self.reminders)
         self.popups.reword(self.reminders)
-        effects, context.effects = context.effects, []
+        return self.take_effects()
+
+    def take_effects(self) -> list[Effect]:
+        """A new engine may have some already."""
+        effects, self.context.effects = self.context.effects, []
         return effects
 
     def wake_at(self) -> datetime:
@@ -116,11 +177,13 @@ class Engine:
             self._move_clock(now - context.now, context.system_zone)
         elif not self.holds.running and (jump := wrong_clock.jump_while_off(context, now)):
             self._move_clock(jump, context.system_zone)
-        elif not self.holds.running and wrong_clock.restore_after_a_run(context, now):
+        elif wrong_clock.has_returned(context, context.now, now):
             self._rebuild_roster()
         since, context.now, self._has_caught_up = context.now, now, True
         for reminder in self.reminders.values():
             reminder.advance(since)
+        for _name, occurrences in of_replaced(context):
+            occurrences.linger(since)
         self._drop_finished_timers()
         self.breaks.advance(now - since)
         self.holds.counts.forget_ended()
@@ -136,7 +199,6 @@ class Engine:
         self.coach.judge()
         self.coach.forget_past_skips()
         self.holds.forget_quiet()
-        wrong_clock.forget_set_backs(context)
 
     def _update_holds(self, at: datetime) -> None:
         self.popups.take_away(self.holds.update(at), self.reminders.values(), at)
@@ -178,7 +240,7 @@ class Engine:
             case events.Sense(signals):
                 self._sense(signals)
             case events.ClockChanged(by, zone):
-                self._follow_clock(by, zone)
+                self._move_clock(by, zone)
             case events.SettingsChanged(settings):
                 self._change_settings(settings)
             case events.CalendarChanged():
@@ -187,7 +249,7 @@ class Engine:
             case events.LeaveMeeting():
                 self.holds.meetings.leave()
             case events.Rename(old, new, settings):
-                rename(old, new, context)
+                renames.rename(old, new, context)
                 self.breaks.rename(old, new)
                 self._change_settings(settings)
             case events.Done(names):
@@ -198,8 +260,8 @@ class Engine:
                 self._answers.mark(event)
             case events.Unmark():
                 self._answers.unmark(event)
-            case events.AnswersFound(occurrences):
-                self._answers.take_over(occurrences)
+            case events.Recorded():
+                self._answers.follow_record(event)
             case events.StartTimer(duration, name):
                 timer.start(name, duration, context)
                 self._change_roster()
@@ -238,8 +300,6 @@ class Engine:
                 self._start_plan(plan)
             case events.MoveShift(move):
                 self._follow(moved(self.shift_plan(), move, coming_night(context)))
-            case events.DrinksCounted(day, ml):
-                context.drunk = {day: ml}
             case events.Welcomed():
                 state.welcomed = True
             case events.SetUpEnded():
@@ -254,6 +314,8 @@ class Engine:
                 assert_never(event)
 
     def _rebuild_roster(self) -> None:
+        for old, new in renames.follow_edit(self.context):
+            self.breaks.rename(old, new)
         everyone = roster(self.context, self.holds, self.coach)
         self.reminders.clear()
         self.reminders.update(everyone)
@@ -290,12 +352,12 @@ class Engine:
         self._sense(signals)
         for interval in self.intervals:
             if is_first_launch or max(interval.timer.started_at, interval.timer.anchored_at) > now:
-                interval.done()
+                interval.begin()
             elif crashed and interval.runs_out_at() + away_after <= now:
                 interval.restart(now, "not_running")
 
     def _quit(self) -> None:
-        state = self.context.state
+        state, self._hindsight = self.context.state, None
         state.absence = state.absence or Absence(self.holds.last_input)
         state.running = self.holds.running = False
         self.holds.signals = Signals()
@@ -307,15 +369,6 @@ class Engine:
         self.sitting.count(self.holds.last_input, finished_break)
         self._note_break()
 
-    def _follow_clock(self, by: timedelta, zone: tzinfo) -> None:
-        lost, signals = wrong_clock.time_lost(self.context, by), self.holds.signals
-        self._move_clock(by - lost, zone)
-        if lost:  # it is made up for as if the computer had slept
-            self._apply(events.Sense(replace(signals, asleep=True)))
-            self._update_holds(self.context.now)
-            self._catch_up(self.context.now + lost)
-            self._apply(events.Sense(signals))
-
     def _move_clock(self, by: timedelta, zone: tzinfo) -> None:
         """Rule 1: elapsed times move with the clock, so that their remainders stay."""
         context = self.context
@@ -326,7 +379,7 @@ class Engine:
         self._last_alive += by
         self.popups.move_clock(by)
         context.now, context.system_zone = context.now + by, zone
-        wrong_clock.follow(context, by, while_off=not self.holds.running)
+        wrong_clock.follow(context, by)
         self._change_roster(keeping=inside_hours)
 
     def _change_settings(self, settings: Settings) -> None:

@@ -1,6 +1,6 @@
 """What goes into the engine, and what comes out."""
 
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
 
 from msgspec import Struct
@@ -130,26 +130,32 @@ class Snooze(Struct, frozen=True):
 
 
 class Mark(Struct, frozen=True):
-    """Answer one occurrence of a user's own clock reminder: early, on time or late."""
+    """Answer one occurrence, early, on time or late, or correct its answer."""
 
-    reminder: str
-    day: date
-    due: datetime
+    occurrence: "Occurrence"
     skipped: bool = False
-
-
-class AnswersFound(Struct, frozen=True):
-    """The history has got these from elsewhere, so they are not to be asked for again."""
-
-    occurrences: "list[Occurrence]"
+    taken_at: datetime | None = None
+    """If that was not now."""
+    clock_error: timedelta = timedelta(0)
+    """By how much the clock was wrong when the user chose that occurrence."""
 
 
 class Unmark(Struct, frozen=True):
     """Take the answer to one occurrence back."""
 
-    reminder: str
-    day: date
-    due: datetime
+    occurrence: "Occurrence"
+    clock_error: timedelta = timedelta(0)
+
+
+class Recorded(Struct, frozen=True):
+    """What the history holds about the days around `now`. No time passes by it."""
+
+    now: datetime
+    occurrences: "list[Occurrence]"
+    drunk: dict[date, float]
+    is_saved: bool = True
+    is_whole: bool = True
+    """Every file could be read, so an answer that is not here was taken back."""
 
 
 class StartTimer(Struct, frozen=True):
@@ -198,14 +204,7 @@ class Quiet(Struct, frozen=True):
 
 
 class Drink(Struct, frozen=True):
-    ml: int
-
-
-class DrinksCounted(Struct, frozen=True):
-    """The day's total, from the log, which can change without a Drink."""
-
-    day: date
-    ml: int
+    ml: float
 
 
 class Welcomed(Struct, frozen=True):
@@ -290,9 +289,9 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
-    | (Welcomed | SetUpEnded | AnswersFound)
+    | (Welcomed | SetUpEnded | Recorded)
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
-    | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink | DrinksCounted)
+    | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
     | (StartBreak | LeaveBreak)
     | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)
@@ -369,7 +368,7 @@ class Drank(Struct, frozen=True):
 
     at: datetime
     day: date
-    ml: int
+    ml: float
 
 
 class BecameStanding(Struct, frozen=True):
@@ -394,10 +393,12 @@ class Status(StrEnum):
 
 
 class Occurrence(Struct, frozen=True):
-    """One time of a user's own clock reminder. The first three fields identify it."""
+    """One time of a user's own clock reminder, or a long interval's Done. Three fields identify it."""
 
     reminder: str
     day: date
+    slot: time
+    """Which of its times it is. `due` is where that fell, and stays if the time is moved."""
     due: Instant
     state: Status
     answered_at: Instant | None = None
@@ -407,7 +408,31 @@ class OccurrenceChanged(Struct, frozen=True):
     """It got a final state, or another, or lost the one that it had."""
 
     occurrence: Occurrence
+    recorded_as: time | None = None
+    """The slot under which the history has it."""
+    is_taken_back: bool = False
 
 
-ForDesktop = Show | Reword | Withdraw | BecameStanding
-Effect = ForDesktop | Record | HoldChanged | Drank | OccurrenceChanged
+class Renamed(Struct, frozen=True):
+    old: str
+    new: str
+    is_guessed: bool = False
+    """From an edit of the file, so the user is to be told."""
+
+
+class ClockInDoubt(Struct, frozen=True):
+    """What is written down from now on may have to be moved."""
+
+
+class ClockWasWrong(Struct, frozen=True):
+    """All that was written down since the last ClockInDoubt happened so much later."""
+
+    by: timedelta
+    since: datetime
+    """By the wrong clock."""
+
+
+ForDesktop = Show | Reword | Withdraw | BecameStanding | Renamed
+Effect = (
+    ForDesktop | Record | HoldChanged | Drank | OccurrenceChanged | ClockInDoubt | ClockWasWrong
+)

@@ -56,6 +56,10 @@ class Popups:
     def are_on_screen(self) -> bool:
         return bool(self._on_screen)
 
+    @property
+    def keys_on_screen(self) -> set[str]:
+        return set(self._on_screen)
+
     def wake_at(self, reminder: Reminder) -> datetime:
         """When it falls due, or, if it has, when it may appear."""
         due = reminder.due_at()
@@ -262,8 +266,12 @@ class Popups:
         for key, names in self._on_screen.items():
             self._on_screen[key] = tuple(name for name in names if name not in leaving)
 
-    def undelivered(self) -> None:
+    def hand_back(self) -> None:
+        """The pop-up that was just chosen is not sent."""
         self._handed_over = None
+
+    def undelivered(self) -> None:
+        self.hand_back()
         self._retry_at = self._context.now + self._retry_after
         self._retry_after = min(2 * self._retry_after, SLOWEST_RETRY)
 

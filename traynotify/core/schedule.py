@@ -123,6 +123,14 @@ class Schedule(Struct, frozen=True):
             for month in count(latest, months)
         )
 
+    @classmethod
+    def read(cls, text: str) -> "Schedule":
+        """From its `str`."""
+        weekdays, *dates = text.split()
+        first, until = (None if each == "-" else parse_date(each) for each in (dates[0], dates[-1]))
+        repeat = None if dates[1] == "-" else parse_repeat(" ".join(dates[1:-1]))
+        return cls(frozenset(map(int, weekdays.strip("-"))), first, repeat, until)
+
     def __str__(self) -> str:
         repeat = self.repeat and write_repeat(self.repeat)
         parts = ("".join(map(str, sorted(self.weekdays))), self.first, repeat, self.until)

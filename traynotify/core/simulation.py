@@ -74,7 +74,7 @@ class Simulation:
         """Forget all that the app keeps only in memory."""
         context = self.engine.context
         self.engine = Engine(context.settings, context.state, self.zone, context.now)
-        self.engine.context.drunk = context.drunk
+        self.engine.context.take_record_of(context)
 
     def run_until(self, end: datetime) -> None:
         """Show what comes before `end`, and leave what is due at that very instant."""
@@ -111,7 +111,7 @@ def preview(engine: Engine, days: float, most: int, *, running: bool) -> list[Ha
     state = copy.deepcopy(context.state)
     state.notices.clear()
     simulation = Simulation(context.settings, state, context.system_zone, context.now)
-    simulation.engine.context.drunk = context.drunk
+    simulation.engine.context.take_record_of(context)
     simulation.engine.coach.backs_off = False
     if running:
         simulation.engine.holds.carry_on(Signals())

@@ -106,6 +106,8 @@ class Entry(Showing):
     answered_at: datetime | None = None
     excused: bool = False
     """The app was not watching over it from its time on, so it ends without a trace."""
+    recorded_as: time | None = None
+    """Its slot in the history. Once it is there, `status` only mirrors what the history says."""
 
     @property
     def slot(self) -> tuple[date, time]:
@@ -133,7 +135,10 @@ class OwnClock(Struct, omit_defaults=True):
     """What the clock read at the last look. Earlier times have their entries, or never will."""
     times: tuple[time, ...] = ()
     days: str = ""
+    late: timedelta = timedelta(hours=4)
     """Its settings at the last look, by which a change is noticed, even with the app off."""
+    is_replaced: bool = False
+    """It went in an edit in which another came, so what was open stays listed."""
     asked_for: Showing | None = None
     """A pop-up that `remind` or `snooze` asked for while no occurrence was open."""
     inherited: SleepClock | None = None
@@ -166,15 +171,15 @@ class MissedNews(Struct, omit_defaults=True):
 
 
 class SetBack(Struct, omit_defaults=True):
-    """The clock went back to an earlier day. This is what was forgotten then."""
+    """The clock went back to an earlier day."""
 
     reading: datetime
-    """What the clock read before."""
+    """What it read before."""
     since: datetime
-    while_off: bool
-    entries: dict[str, list[Entry]] = {}
-    untold: list[Missed] = []
-    settled: dict[str, list[date]] = {}
+    known_until: datetime
+    """If the clock returns, the occurrences from then on are to be looked at again."""
+    doubted: list[datetime] = []
+    """The times of the answers that lie ahead again."""
 
     @property
     def distance(self) -> timedelta:
@@ -236,7 +241,9 @@ class State(Struct):
     own_clocks: dict[str, OwnClock] = {}
     countdowns: dict[str, Countdown] = {}
     missed: MissedNews = field(default_factory=MissedNews)
-    set_backs: list[SetBack] = []
+    set_back: SetBack | None = None
+    fingerprints: dict[str, int] = {}
+    """Of each reminder's settings, by which one is known under another name."""
     notices: dict[str, Notice] = {}
     coaching: Coaching = field(default_factory=Coaching)
     shift: Plan | None = None
@@ -278,6 +285,7 @@ _FIXED = {
     (Span, "start"),
     (Span, "end"),
     (SetBack, "reading"),
+    (SetBack, "known_until"),
 }
 
 

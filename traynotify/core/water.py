@@ -49,7 +49,7 @@ def _at_goal(context: Context) -> Iterator[Stop]:
     if goal := settings.water.goal_ml:
         today = lived_day(context.now, settings, zone)
         for day in (today - DAY, today):
-            if context.drunk.get(day, 0) >= goal:
+            if round(context.drunk.get(day, 0)) >= round(goal):
                 yield Stop(whole_day(day, settings, zone), "goal")
 
 

@@ -25,18 +25,9 @@ def original_of(name: str, *, numbered_too: bool = False) -> str:
     """The name of the file that this is a conflict copy of; empty if it is none."""
     mark = rf"[ ._]{_CONFLICT}" + (f"|{_NUMBERED}|{_ONEDRIVE_ON_A_MAC}" if numbered_too else "")
     name = re.sub(r"(\.[a-z]+)(\.conflict[0-9]+)$", r"\2\1", name)  # rclone marks the end
-    stem = r"[0-9]{4}-[0-9]{2}" if numbered_too else r"[A-Za-z0-9-]+?"
+    stem = r"[0-9]{4}-[0-9]{2}(?:\.[0-9a-f]{8})?" if numbered_too else r"[A-Za-z0-9-]+?"
     found = re.fullmatch(rf"({stem})(?:{mark})(\.[a-z]+)", name)
     return found[1] + found[2] if found else ""
-
-
-def conflict_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
-    """Of the files that match `pattern` in its folder."""
-    return [
-        pattern.with_name(name)
-        for name in names_in(pattern.parent)
-        if fnmatchcase(original_of(name, numbered_too=numbered_too), pattern.name)
-    ]
 
 
 def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
@@ -44,7 +35,7 @@ def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
 
     def matches(name: str) -> bool:
         name = re.sub(r"^\.(.+?)(?:\.[0-9]+)?\.tmp$", r"\1", name)
-        name = re.sub(r"\.(?:damaged|merged)-[0-9]+$", "", name)
+        name = re.sub(r"(?:\.(?:damaged|merged)-[0-9]+)+$", "", name)
         names = name, original_of(name, numbered_too=numbered_too)
         return any(fnmatchcase(each, pattern.name) for each in names)
 

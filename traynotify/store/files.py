@@ -137,12 +137,17 @@ def remove_file(path: Path) -> None:
         raise CannotWriteError(path, error) from error
 
 
+def free_name(path: Path, why: str) -> Path:
+    number = 1
+    while os.path.lexists(free := path.with_name(f"{path.name}.{why}-{number}")):
+        number += 1
+    return free
+
+
 def set_aside(path: Path, why: str = "damaged", *, follow_links: bool = True) -> Path:
     """Move a file to a free name beside it, and return that."""
     target = Path(os.path.realpath(path)) if follow_links else path
-    number = 1
-    while os.path.lexists(aside := target.with_name(f"{target.name}.{why}-{number}")):
-        number += 1
+    aside = free_name(target, why)
     try:
         _patiently(lambda: os.rename(target, aside))
     except OSError as error:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from traynotify.core.events import HoldChanged, Record
+from traynotify.core.events import HoldChanged, Outcome, Record
 from traynotify.store.versioned import VersionedFile
 
 KEPT_FOR = timedelta(days=2)
@@ -26,6 +25,7 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self._file = VersionedFile(folder / "journal.json", Entries)
         self._unsaved = False
+        self._earlier: set[Record | HoldChanged] = set()
 
     @cached_property
     def entries(self) -> Entries:
@@ -42,20 +42,27 @@ class Journal:
             self.entries.holds = [*self.entries.holds, entry][-MAX_ENTRIES:]
         self._unsaved |= not entry.private
 
-    def exchange(self, old: Record | HoldChanged, new: Record | HoldChanged) -> bool:
-        """False if `old` is no longer there."""
-        kind: list[Any] = self.entries.records if isinstance(old, Record) else self.entries.holds
-        for index, each in enumerate(kind):
-            if replace(each, private=old.private) == _bare(old):
-                kind[index] = replace(each, at=new.at)
-                self._unsaved |= not each.private
-                return True
-        return False
+    def begin_stretch(self) -> None:
+        self._earlier = {*self.entries.records, *self.entries.holds}
+
+    def move_stretch(self, by: timedelta) -> None:
+        """What was added since `begin_stretch` happened so much later, but for what only time did."""
+        entries, earlier = self.entries, self._earlier
+        entries.records = [
+            each if each in earlier else replace(each, at=each.at + by)
+            for each in entries.records
+            if each in earlier or each.event not in (Outcome.MISSED, Outcome.DROPPED, Outcome.HELD)
+        ]
+        entries.holds = [e if e in earlier else replace(e, at=e.at + by) for e in entries.holds]
+        self._unsaved = True
 
     def remove(self, is_unwanted: Callable[[Record], bool]) -> None:
         kept = [each for each in self.entries.records if not is_unwanted(each)]
         self._unsaved |= kept != self.entries.records
         self.entries.records = kept
+
+    def remove_done(self, reminder: str, at: datetime) -> None:
+        self.remove(lambda e: (e.event, e.reminder, e.at) == (Outcome.DONE, reminder, at))
 
     def rename(self, old: str, new: str) -> None:
         records = self.entries.records
@@ -77,7 +84,3 @@ class Journal:
         records = [each for each in entries.records if not each.private]
         self._file.save(Entries(records, [each for each in entries.holds if not each.private]))
         self._unsaved = False
-
-
-def _bare(entry: Record | HoldChanged) -> Record | HoldChanged:
-    return replace(entry, subject=None) if isinstance(entry, Record) else entry

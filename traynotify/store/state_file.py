@@ -41,9 +41,24 @@ def _to_version_2(document: dict[str, Any]) -> None:
             document["last_popup_was_a_notice"] = True
 
 
+def _to_version_3(document: dict[str, Any]) -> None:
+    """Version 2 took answers out of the history when the clock went back, and put them by."""
+    set_backs = _converted(document.pop("set_backs", None), list[dict[str, Any]]) or []
+    clocks, doubted = document.get("own_clocks"), []
+    for back in set_backs if isinstance(clocks, dict) else ():
+        put_by = _converted(back.get("entries"), dict[str, list[dict[str, Any]]]) or {}
+        for name, entries in put_by.items():
+            answers = [each for each in entries if each.get("answered_at")]
+            doubted += [each["answered_at"] for each in answers]
+            document["own_clocks"].setdefault(name, {}).setdefault("entries", []).extend(answers)
+    if set_backs:
+        times = {key: set_backs[-1].get(key) for key in ("reading", "since")}
+        document["set_back"] = times | {"known_until": times["reading"], "doubted": doubted}
+
+
 class StateFile:
     def __init__(self, folder: Path) -> None:
-        self._file = VersionedFile(folder / "state.json", _Saved, [_to_version_2])
+        self._file = VersionedFile(folder / "state.json", _Saved, [_to_version_2, _to_version_3])
         self._on_disk = b""
         self._saved_at: datetime | None = None
         self.problem = ""
@@ -106,8 +121,8 @@ class _Bounds(NamedTuple):
 
 def _bounds(document: dict[str, Any], now: datetime) -> _Bounds:
     """Which times can be meant. The clock may be the one that is wrong, and not the file."""
-    set_backs = _converted(document.get("set_backs"), list[dict[str, Any]]) or []
-    readings = [document.get("saved_at"), *(each.get("reading") for each in set_backs)]
+    set_back = _converted(document.get("set_back"), dict[str, Any]) or {}
+    readings = [document.get("saved_at"), set_back.get("reading")]
     times = (_converted(each, datetime) for each in readings)
     clocks = [now, *(at for at in times if at and at.tzinfo and abs(at - now) < _WRONG_BY)]
     return _Bounds(min(_EARLIEST, min(clocks) - _FARTHEST), now, max(clocks) + _FARTHEST)

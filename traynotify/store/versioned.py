@@ -1,4 +1,7 @@
-"""The files that the app alone writes: JSON objects with a format version."""
+"""The files that the app alone writes: JSON objects with a format version.
+
+A rewrite drops any key that it does not know, so a new key needs a new version.
+"""
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +13,6 @@ import msgspec
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import MIB, CannotReadError, read_file, set_aside, write_file
-from traynotify.store.unknown_keys import UnknownKeys, unknown_keys
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +49,13 @@ class VersionedFile(Generic[T]):
         self.path = path
         self._shape = shape
         self._upgrades, self._version = upgrades, len(upgrades) + 1
-        self._unknown: UnknownKeys | None = None
         self._can_be_spared = False
         self.failure: UserError | None = None
         """Why the file could not be loaded. While it stands, `save` does not overwrite the file."""
 
     def load(self, mend: Callable[[dict[str, Any]], object] | None = None) -> T | None:
         """None if there is no file."""
-        self._unknown, self.failure = None, None
+        self.failure = None
         try:
             return self._load(mend)
         except (NewerVersionError, CannotReadError) as error:
@@ -82,25 +83,13 @@ class VersionedFile(Generic[T]):
     def _load(self, mend: Callable[[dict[str, Any]], object] | None) -> T | None:
         if (content := read_file(self.path, LARGEST_FILE)) is None:
             return None
-        return self.read(content.decode("utf-8-sig"), mend)
-
-    def read(
-        self,
-        text: str,
-        mend: Callable[[dict[str, Any]], object] | None = None,
-        *,
-        strict: bool = True,
-    ) -> T:
-        """Raises what the decoder does. Unless `strict`, "250" and 250.0 are 250."""
-        document = msgspec.json.decode(text, type=dict[str, Any])
+        document = msgspec.json.decode(content.decode("utf-8-sig"), type=dict[str, Any])
         for upgrade in self._upgrades[check_version(document, self.path, self._version) - 1 :]:
             upgrade(document)
         document.pop("version", None)
         if mend:
             mend(document)
-        value = msgspec.convert(document, self._shape, strict=strict)
-        self._unknown = unknown_keys(document, value)
-        return value
+        return msgspec.convert(document, self._shape)
 
     def set_aside(self) -> Path:
         """Keep a damaged file under another name, which makes room for a new one."""
@@ -116,7 +105,5 @@ class VersionedFile(Generic[T]):
         if self.failure:
             raise UserError(str(self.failure))
         document = {"version": self._version, **msgspec.to_builtins(value, str_keys=True)}
-        if self._unknown:
-            self._unknown.put_back(document)
         content = msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
         write_file(self.path, content, alone=alone)

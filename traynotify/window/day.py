@@ -20,7 +20,7 @@ from traynotify.core.parsing import parse_date
 from traynotify.core.reminders.occurrences import KEPT_FOR
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
-from traynotify.store.history import Drink
+from traynotify.store.history.facts import Drink
 from traynotify.window import dates
 from traynotify.window.forms.controls import Amount, Time
 from traynotify.window.forms.form import Field, Form
@@ -64,7 +64,9 @@ def timed_rows(day: date) -> list[TimedRow]:
 
 def mark_as_asked() -> None:
     try:
-        fields = {name: request.form[name] for name in Mark.__struct_fields__}
+        fields = {
+            name: request.form[name] for name in Mark.__struct_fields__ if name in request.form
+        }
         command = msgspec.convert(fields, Mark)
     except msgspec.ValidationError:
         abort(400)
@@ -76,7 +78,7 @@ def drink_name(drink: Drink) -> str:
     return _("{amount} at {time}").format(amount=amount, time=wording.clock(drink.at))
 
 
-def amount_field(ml: int | None = None) -> Field:
+def amount_field(ml: float | None = None) -> Field:
     """Left empty, it stands for a glass."""
     water = files().settings.water
     control = Amount(water.unit, DRINK_LIMITS, water.glass)
@@ -112,7 +114,7 @@ def show(day: str, refused: Form | None = None) -> ResponseReturnValue:
         total=show_amount(sum(each.ml for each in listed), water.unit),
         is_logging=water.log,
         timed=timed_rows(shown),
-        troubles=service.history.troubles(),
+        troubles=service.history.problems(),
     )
 
 

@@ -1,6 +1,6 @@
 """History: water and reminders by day."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
 
@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from traynotify.app import doses
 from traynotify.core import wording
 from traynotify.core.amounts import ML_PER_OUNCE, show_amount
 from traynotify.core.events import Occurrence, Status
@@ -16,7 +17,7 @@ from traynotify.core.localtime import DAY
 from traynotify.core.settings.schema import WaterSettings
 from traynotify.core.water import lived_day
 from traynotify.i18n import _, conventions
-from traynotify.store.history import Tally
+from traynotify.store.history.facts import Tally
 from traynotify.window import charts, dates
 from traynotify.window.charts import PLOT_HEIGHT, Chart, Tick
 from traynotify.window.pages import files, name_of, page, periods_back
@@ -72,7 +73,7 @@ def show() -> ResponseReturnValue:
     length = request.args["by"] if request.args.get("by") in _PERIODS else "week"
     period = _PERIODS[length](service.today, back)
     first, last, water = period.days[0], period.days[-1], service.settings.water
-    drunk: Counter[date] = Counter()
+    drunk = defaultdict[date, float](float)
     for drink in service.history.drinks(first, last):
         drunk[drink.day] += drink.ml
     answers = service.history.answers(first, last)
@@ -84,7 +85,7 @@ def show() -> ResponseReturnValue:
         )
         for name in sorted({name for day in answers.values() for name in day})
     ]
-    timed = service.occurrences.between(first, last)
+    timed = doses.between(service.history, first, last, service.settings.reminders)
     return page(
         "history.html",
         length=length,
@@ -93,7 +94,7 @@ def show() -> ResponseReturnValue:
         title=period.title,
         period=period,
         water=_water_chart(period, drunk, water) if drunk else None,
-        average=show_amount(round(drunk.total() / max(len(drunk), 1)), water.unit),
+        average=show_amount(round(sum(drunk.values()) / max(len(drunk), 1)), water.unit),
         days_logged=len(drunk),
         goal=water.goal_ml and show_amount(water.goal_ml, water.unit),
         reminders=_reminder_chart(period, by_day) if by_day else None,
@@ -150,7 +151,7 @@ def chart_by_day(
     )
 
 
-def _water_chart(period: Period, drunk: Counter[date], water: WaterSettings) -> Chart:
+def _water_chart(period: Period, drunk: dict[date, float], water: WaterSettings) -> Chart:
     size, unit = (ML_PER_OUNCE, _("{amount} oz")) if water.unit == "oz" else (1, _("{amount} ml"))
     steps = charts.round_steps(max(*drunk.values(), water.goal_ml or 0) / size)
     chart = chart_by_day(_("Water"), [_("Amount")], period, steps, unit)

@@ -30,7 +30,7 @@ def add() -> ResponseReturnValue:
     form = Form([evening, *_fields(Night())], offered={"night": day})
     if chosen := form.values["night"]:
         day = parse_date(chosen)
-        if day in files().history.month(day).nights:
+        if files().history.night(day):
             form.refuse("night", _("This night is in the diary. Correct it there."))
     return _save_or_show(form, day, None)
 
@@ -41,7 +41,7 @@ def correct(night: str) -> ResponseReturnValue:
         day = parse_date(night)
     except UserError:
         abort(404)
-    entry = files().history.month(day).nights.get(day)
+    entry = files().history.night(day)
     if not entry and request.method == "GET":  # if it was deleted meanwhile, the typing counts
         abort(404)
     return _save_or_show(Form(_fields(entry or Night())), day, entry)

@@ -224,8 +224,8 @@ def _water() -> dict[str, object]:
     }
 
 
-def _glasses(total: int, goal: int | None, glass: int) -> list[str]:
+def _glasses(total: float, goal: float | None, glass: float) -> list[str]:
     """Each one's style. The last is full only once the goal is reached."""
-    count = min(math.ceil(max(total, goal or 1) / glass), MAX_GLASSES)
-    filled = total * count / goal if goal and total < goal else count if goal else total / glass
+    count = min(math.ceil(round(max(total, goal or 1) / glass, 2)), MAX_GLASSES)
+    filled = round(min(total / goal, 1) * count if goal else total / glass, 2)
     return ["full" if n + 1 <= filled else "part" if n < filled else "" for n in range(count)]

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from tests.app.bench import Bench
-from tests.running import write_settings
+from tests.running import own_month, write_settings
 from traynotify.app.client import open_files
 from traynotify.app.commands.report import sum_up
 from traynotify.desktop.protocols import Sensor
@@ -194,7 +194,7 @@ def test_it_is_written_four_times_an_hour_and_the_night_is_no_break(start, cli, 
     bench, stamps = start(reminders={"water": {"enabled": False}}), set()
     for _minute in range(61):
         wait(bench, 60)
-        month = home / "history" / "2026-03.json"
+        month = own_month(home)
         stamps |= {month.read_text()} if month.exists() else set()
     assert len(stamps) == 4
     bench.sense(Sensor.LOCK, True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from traynotify.app import doses
 from traynotify.app.commands import AppCommand, Command, Reply, StateChange
 from traynotify.app.commands.water import logged
 from traynotify.app.feature import Feature, poster_of
@@ -13,6 +14,7 @@ from traynotify.core.errors import START, UserError
 from traynotify.core.events import Hold, Subject
 from traynotify.core.localtime import LONG_AGO, MINUTE
 from traynotify.core.reminders.base import Reminder
+from traynotify.core.reminders.long_interval import LongInterval
 from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.requests import Answer, comes_to_nothing, event_for, for_the_latest
 from traynotify.core.settings.schema import WATER
@@ -35,7 +37,13 @@ class Done(StateChange[None], frozen=True, tag="done"):
 def _what_done_answers(reminder: Reminder, service: Service) -> str:
     if isinstance(reminder, OwnClockReminder) and (due := reminder.done_would_answer()):
         return headlines.dose(reminder.name, due, service)
-    return headlines.full_label(reminder.name, service)
+    label = headlines.full_label(reminder.name, service)
+    if isinstance(reminder, LongInterval) and (
+        last := doses.last_done(service.history, reminder.name)
+    ):
+        when = wording.dated(last, service.now, service.zone)
+        return _("{title} (last done: {time})").format(title=label, time=when)
+    return label
 
 
 class Snooze(StateChange[None], frozen=True, tag="snooze"):

@@ -12,6 +12,7 @@ from traynotify.app.service import Service
 from traynotify.core.errors import UserError
 from traynotify.core.text import plain
 from traynotify.i18n import _, ngettext
+from traynotify.store.history.month import partly_read
 
 
 class Added(TypedDict):
@@ -36,6 +37,10 @@ class Import(StateChange[Imported], frozen=True, tag="data.import"):
         reading = await on_drive(self.path, partial(service.heavy, read_import, Path(self.path)))
         await service.read_settings()  # they may have been edited meanwhile
         restored = restore(service, reading.archive)
+        if (path := Path(self.path).resolve()).name in service.history.names:
+            for copy in service.month_copies.unmerged():
+                if copy.resolve() == path:  # it has been dealt with
+                    service.month_copies.put_away(copy)
         added, text, warnings = _told(restored.added)
         taken, skipped = restored.settings_taken, restored.settings_skipped
         if taken:
@@ -53,9 +58,7 @@ class Import(StateChange[Imported], frozen=True, tag="data.import"):
 
 class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
     async def run(self, service: Service) -> Reply[None]:
-        from traynotify.store.salvage import partly_read
-
-        if not (paths := service.month_copies.unmerged()):
+        if not (paths := service.month_copies.to_merge()):
             return Reply(_("There is no conflict copy to merge."))
         counts, merged, refusals, doubts = Counter[str](), [], [], []
         for path in paths:
@@ -67,8 +70,7 @@ class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
                 counts += added
                 merged.append(_("Merged {name}.").format(name=plain(path.name)))
                 doubts += [] if is_whole else [partly_read(path)]
-        service.count_drinks()
-        service.recall_answers()
+        service.follow_history()
         _added, text, warnings = _told(counts)
         lines = [*merged, text] if merged else []
         if refusals:
@@ -77,7 +79,7 @@ class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
 
 
 def _told(counts: Counter[str]) -> tuple[Added, str, list[str]]:
-    from traynotify.store.merging import DIFFERING
+    from traynotify.store.history.plain import DIFFERING
 
     drinks, nights, differing = counts["drinks"], counts["nights"], counts[DIFFERING]
     others = counts.total() - drinks - nights - differing

@@ -1,19 +1,20 @@
 """Did I take it? A day's clock reminders, and answering them early or late."""
 
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 from typing import Literal, TypedDict
 
-from msgspec.structs import astuple
-
+from traynotify.app import doses
 from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
-from traynotify.app.uncounting import uncount_done
 from traynotify.app.words import names
 from traynotify.core import events, wording
+from traynotify.core.answers import no_such_time
 from traynotify.core.day import occurrences_on
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY, day_of, iso
+from traynotify.core.localtime import DAY, HOUR, day_of, iso
+from traynotify.core.parsing import parse_moment
+from traynotify.core.sleep.diary import as_recorded
 from traynotify.core.text import matching_name, plain
 from traynotify.core.water import lived_day
 from traynotify.i18n import N_, _
@@ -48,24 +49,34 @@ class OccurrenceData(TypedDict):
     reminder: str
     title: str
     day: str
+    slot: str
     due: str
     state: Status
     answered_at: str | None
 
 
+def between(service: Service, first: date, last: date) -> list[Occurrence]:
+    """The history has those that have ended. The engine knows what is open, and what is ahead."""
+    recorded = doses.between(service.history, first, last, service.settings.reminders)
+    days = (first + n * DAY for n in range((last - first).days + 1))
+    live = [each for day in days for each in occurrences_on(day, service.engine)]
+    # The engine has an answer under its own time, if that is not the one in the history.
+    mirrored = {(each.reminder, each.due, each.answered_at) for each in live if each.answered_at}
+    known = (*(e for e in recorded if (e.reminder, e.due, e.answered_at) not in mirrored), *live)
+    latest = {(each.reminder, each.day, each.slot): each for each in known}
+    return sorted(latest.values(), key=lambda each: (each.due, each.reminder, each.slot))
+
+
 def on_date(service: Service, day: date) -> list[Occurrence]:
-    """The engine knows the last week and what is ahead. The history knows the rest."""
-    known = (*service.occurrences.between(day, day), *occurrences_on(day, service.engine))
-    return [each for _key, each in sorted({(e.due, e.reminder): e for e in known}.items())]
+    return between(service, day, day)
 
 
 def of_today(service: Service) -> list[Occurrence]:
     """Of the day that the user is living, and any earlier one that still waits for an answer."""
     today = service.today
-    near = (each for day in (today - DAY, today, today + DAY) for each in on_date(service, day))
     return [
         each
-        for each in near
+        for each in between(service, today - DAY, today + DAY)
         if each.state is Status.OPEN or lived_day(each.due, service.settings, service.zone) == today
     ]
 
@@ -97,6 +108,7 @@ def described(each: Occurrence, service: Service) -> OccurrenceData:
         "reminder": each.reminder,
         "title": names.label(each.reminder, service.settings),
         "day": each.day.isoformat(),
+        "slot": each.slot.isoformat(),
         "due": str(iso(each.due, service.zone)),
         "state": each.state,
         "answered_at": iso(each.answered_at, service.zone),
@@ -127,24 +139,48 @@ class Mark(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark"):
 
     reminder: str
     day: date
-    due: datetime
+    slot: time
     answer: Answer
+    taken: str | None = None
+    """When it was really taken, as typed. That also corrects an answer."""
 
     async def run(self, service: Service) -> Reply[list[OccurrenceData]]:
-        which = self.reminder, self.day, self.due
-        undo = self.answer == "undo"
-        was = next((e for e in on_date(service, self.day) if astuple(e)[:3] == which), None)
-        service.send(events.Unmark(*which) if undo else events.Mark(*which, self.answer == "skip"))
-        if was and was.answered_at and was.state in (Status.DONE, Status.LATE):
-            counted_on = lived_day(was.answered_at, service.settings, service.zone)
-            uncount_done(
-                service.history, service.journal, was.reminder, was.answered_at, counted_on
-            )
-        own = [each for each in on_date(service, self.day) if each.reminder == self.reminder]
-        # One whose time was moved goes to the new time when its answer is taken back.
-        changed = [each for each in own if each.due == self.due] or own
+        if not (dose := next((e for e in self._own(service) if e.slot == self.slot), None)):
+            raise no_such_time(plain(self.reminder, 40))
+        event = self._event(dose, service)
+        if isinstance(event, events.Mark) and dose in occurrences_on(self.day, service.engine):
+            service.send(event)  # the state carries it until the history can be written
+        else:
+            with service.history.writing():
+                service.send(event)
+        if dose.answered_at and self.answer != "done":
+            service.journal.remove_done(dose.reminder, dose.answered_at)
+        changed = [each for each in self._own(service) if each.slot == self.slot]
         lines = [wording.sentence(dated_line(each, service)) for each in changed]
+        lines = lines or [_("Took the answer back.")]
         return Reply(" ".join(lines), [described(e, service) for e in changed], confirmation=lines)
+
+    def _own(self, service: Service) -> list[Occurrence]:
+        return [each for each in on_date(service, self.day) if each.reminder == self.reminder]
+
+    def _event(self, dose: Occurrence, service: Service) -> events.Mark | events.Unmark:
+        if self.answer == "undo" and not dose.answered_at:
+            raise UserError(_("{name} has no answer to take back.").format(name=dose.reminder))
+        if self.answer == "undo":
+            return events.Unmark(dose)
+        taken_at = _taken_at(self.taken, dose, service) if self.taken else None
+        return events.Mark(dose, self.answer == "skip", taken_at)
+
+
+def _taken_at(text: str, dose: Occurrence, service: Service) -> datetime:
+    """A bare time is its passing that is nearest to the dose, of those that are over."""
+    try:
+        at = parse_moment(text, dose.due + DAY / 2, service.zone)
+        if (at > service.now and at - dose.due > HOUR * 6) or dose.due > service.now:
+            at = parse_moment(text, service.now, service.zone)
+        return as_recorded(at, service.now).astimezone(UTC)
+    except UserError as error:
+        raise UserError(error.problem, field="taken") from None
 
 
 class MarkByName(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark_by_name"):
@@ -154,21 +190,29 @@ class MarkByName(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark_b
     answer: Answer
     day: date | None = None
     at: time | None = None
+    taken: str | None = None
 
     async def run(self, service: Service) -> Reply[list[OccurrenceData]]:
         listed = _listed(service, self.day)
         name = matching_name(self.name, [each.reminder for each in listed])
         own = [each for each in listed if each.reminder == name]
-        at_that_time = [e for e in own if self.at in (None, e.due.astimezone(service.zone).time())]
+        at_that_time = [e for e in own if self.at in (None, _minute(e.slot))] or [
+            e for e in own if self.at == _minute(e.due.astimezone(service.zone).time())
+        ]
         meant = [each for each in at_that_time if self.answer in ANSWERS[each.state]]
-        if self.answer != "undo":
+        if self.taken:  # it may be a correction, and is not for what has yet to come
+            meant = [each for each in at_that_time if each.state is not Status.COMING] or meant
+        elif self.answer != "undo":
             meant = [each for each in meant if each.state is Status.OPEN] or meant
         if not at_that_time:
-            message = _("{name} has no such time to change. `traynotify day` lists its times.")
-            raise UserError(message.format(name=plain(self.name, 40)))
+            raise no_such_time(plain(self.name, 40))
         if len(meant) > 1:
-            times = wording.times(each.due.astimezone(service.zone).time() for each in meant)
+            times = wording.times(each.slot for each in meant)
             message = _("{name} has several times that day: {times}. Choose one with --at.")
             raise UserError(message.format(name=name, times=times))
         each = (meant or at_that_time)[-1]
-        return await Mark(each.reminder, each.day, each.due, self.answer).run(service)
+        return await Mark(each.reminder, each.day, each.slot, self.answer, self.taken).run(service)
+
+
+def _minute(at: time) -> time:
+    return at.replace(second=0, microsecond=0)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
+from traynotify.app.forgetting import forget
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, nights
 from traynotify.app.words.nights import NightData
@@ -45,7 +46,7 @@ class Goodnight(StateChange[None], frozen=True, tag="sleep.goodnight"):
     async def run(self, service: Service) -> Reply[None]:
         moment = _moment(service, self.at)
         day, lines = night_of(moment, moment.tzinfo or service.zone), [_("Goodnight.")]
-        known = service.history.month(day).nights.get(day, Night())
+        known = service.history.night(day) or Night()
         if known.is_a_slip and known.morning and known.morning <= moment:
             known = Night()  # or it would stand in the way of the real night
         night = replace(known, goodnight=moment) if self.at or not known.goodnight else known
@@ -98,9 +99,9 @@ class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
         text = _("Good morning. Noted for the night of {night}.").format(
             night=wording.calendar_day(day)
         )
-        kept = _("The morning stays at {time}. Change it with --at.")
+        kept = _("The morning stays at {time}.")
         warnings = (
-            [kept.format(time=wording.clock(known.morning))]
+            [Problem(kept.format(time=wording.clock(known.morning)), "sleep morning --at TIME")]
             if known.morning and not self.at
             else []
         )
@@ -169,9 +170,7 @@ class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
                 changes[key] = None if _clears(text) else _moment_in(service, day, text, key)
         if not changes:
             raise UserError(_("Say what to change, such as --goodnight 23:10 or --rested 4."))
-        entry = diary.checked(
-            replace(service.history.month(day).nights.get(day, Night()), **changes)
-        )
+        entry = diary.checked(replace(service.history.night(day) or Night(), **changes))
         _store(service, day, entry)
         return Reply(nights.night_text(day, entry), nights.as_json(day, entry))
 
@@ -183,9 +182,8 @@ class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
         tonight = night_of(service.now, service.zone)
         is_night, latest = service.state.is_night, None
         if is_night or service.settings.sleep.diary:
-            months = (month.nights.items() for month in service.history.latest_first())
-            begun = ([pair for pair in pairs if pair[1].goodnight] for pairs in months)
-            latest = next((max(pairs, key=lambda pair: pair[0]) for pairs in begun if pairs), None)
+            begun = (pair for pair in service.history.nights_latest_first() if pair[1].goodnight)
+            latest = next(begun, None)
         if (
             is_night
             and latest
@@ -238,30 +236,28 @@ class DeleteNight(FileChange[None], frozen=True, tag="sleep.delete"):
     async def run(self, service: Service) -> Reply[None]:
         day = _night(service, self.night)
         _existing(service, day)
-        _store(service, day, Night())
+        remains = forget(service, service.history.night_entries(day))
         service.journal.remove(
             lambda record: (
                 record.reminder in SLEEP_REMINDERS and night_of(record.at, service.zone) == day
             )
         )
         text = _("Deleted the night of {night}.").format(night=wording.calendar_day(day))
-        return Reply(text, warnings=service.history.scrub_set_aside(day))
+        return Reply(text, warnings=remains)
 
 
 def _store(service: Service, day: date, night: Night) -> None:
-    if night == Night():
-        service.history.change(day, lambda month: month.nights.pop(day, None))
-    else:
-        service.history.change(day, lambda month: month.nights.update({day: night}))
+    with service.history.writing():
+        service.history.set_night(day, night)
 
 
 def _existing(service: Service, day: date) -> Night:
-    if (night := service.history.month(day).nights.get(day)) is None:
+    if (night := service.history.night(day)) is None:
         message = _(
             "The diary has nothing for the night of {night}. A night carries its evening's date."
         )
         raise UserError(
-            " ".join([message.format(night=wording.calendar_day(day)), *service.news()])
+            " ".join([message.format(night=wording.calendar_day(day)), *map(str, service.news())])
         )
     return night
 

@@ -57,7 +57,7 @@ def _water(host: Host, first: date, last: date) -> Section:
     line = ngettext("Water: {amount} in {n} drink", "Water: {amount} in {n} drinks", len(drinks))
     text = line.format(amount=show_amount(total, water.unit), n=len(drinks))
     return Section(
-        {"drinks": len(drinks), "ml": total}, [text if drinks else _("Water: none logged")]
+        {"drinks": len(drinks), "ml": round(total)}, [text if drinks else _("Water: none logged")]
     )
 
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from traynotify.app import drinks
 from traynotify.app.commands import FileChange, Query, Reply
+from traynotify.app.forgetting import forget
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import water_line
 from traynotify.core import events, wording
@@ -14,10 +15,11 @@ from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, SECOND
 from traynotify.core.parsing import normalise, parse_date, parse_moment
 from traynotify.core.requests import event_for
+from traynotify.core.settings.schema import WATER
 from traynotify.core.sleep.diary import as_recorded
 from traynotify.core.water import day_starts_at
 from traynotify.i18n import _
-from traynotify.store import history
+from traynotify.store.history import facts
 
 
 class WaterData(TypedDict):
@@ -47,13 +49,13 @@ class Drink(FileChange[WaterData], frozen=True, tag="drink"):
         return Reply(" ".join(lines), describe(service), confirmation=lines)
 
 
-def logged(service: Service, ml: int) -> list[str]:
+def logged(service: Service, ml: float) -> list[str]:
     amount = show_amount(ml, service.settings.water.unit)
     return [_("Logged {amount}.").format(amount=amount), _total(service, service.today)]
 
 
 def _total(service: Service, day: date) -> str:
-    ml = sum(each.ml for each in service.history.drinks(day, day))
+    ml = drinks.total(service, day)
     if day == service.today:
         return wording.sentence(water_line(ml, service.settings))
     amount = show_amount(ml, service.settings.water.unit)
@@ -72,7 +74,6 @@ class AddDrink(FileChange[WaterData], frozen=True, tag="drink.add"):
         if not service.settings.water.log:
             raise UserError(_("The water log is off."))
         drink = drinks.log(service, read_moment(service, self.at), read_ml(service, self.words))
-        service.count_drinks()
         return _reply(service, _("Logged {amount} for {time}."), drink)
 
 
@@ -80,7 +81,7 @@ class UndoDrink(FileChange[WaterData], frozen=True, tag="drink.undo"):
     async def run(self, service: Service) -> Reply[WaterData]:
         if not (last := drinks.logged_last(service)):
             nothing = _("There is no drink to take back today.")
-            raise UserError(" ".join([nothing, *service.history.troubles()]))
+            raise UserError(" ".join([nothing, *map(str, service.history.problems())]))
         return await DeleteDrink(last.id).run(service)
 
 
@@ -88,8 +89,12 @@ class DeleteDrink(FileChange[WaterData], frozen=True, tag="drinks.delete"):
     id: str
 
     async def run(self, service: Service) -> Reply[WaterData]:
-        drinks.remove(service, drink := drinks.find(service, self.id))
-        return _reply(service, _("Took back {amount}, logged at {time}."), drink)
+        drink = drinks.find(service, self.id)
+        remains = forget(service, [drink])
+        service.journal.remove_done(WATER, drinks.logged_at(drink))
+        reply = _reply(service, _("Took back {amount}, logged at {time}."), drink)
+        reply.warnings = remains
+        return reply
 
 
 class EditDrink(FileChange[WaterData], frozen=True, tag="drinks.edit"):
@@ -118,13 +123,13 @@ class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drinks.list"):
             f"{each.id}  {wording.clock(each.at)}  {show_amount(each.ml, unit)}" for each in listed
         ]
         data: list[DrinkData] = [
-            {"id": each.id, "at": each.at.isoformat(timespec="seconds"), "ml": each.ml}
+            {"id": each.id, "at": each.at.isoformat(timespec="seconds"), "ml": round(each.ml)}
             for each in listed
         ]
         return Reply("\n".join([*lines, _total(service, day)]), data, service.news())
 
 
-def read_ml(service: Service, words: Sequence[str]) -> int:
+def read_ml(service: Service, words: Sequence[str]) -> float:
     event = event_for("drink", words, service.context)
     assert isinstance(event, events.Drink)
     return event.ml
@@ -138,7 +143,7 @@ def read_moment(service: Service, text: str, day: date | None = None) -> datetim
     return as_recorded(parse_moment(text, last_moment, service.zone), service.now)
 
 
-def _reply(service: Service, message: str, drink: history.Drink) -> Reply[WaterData]:
+def _reply(service: Service, message: str, drink: facts.Drink) -> Reply[WaterData]:
     text = message.format(
         amount=show_amount(drink.ml, service.settings.water.unit),
         time=wording.moment(drink.at, service.now, service.zone),
@@ -151,7 +156,7 @@ def describe(service: Service) -> WaterData:
     water = service.settings.water
     return {
         "day": service.today.isoformat(),
-        "today_ml": service.drunk_today(),
-        "goal_ml": water.goal_ml,
+        "today_ml": round(service.drunk_today()),
+        "goal_ml": round(water.goal_ml) if water.goal_ml else None,
         "unit": water.unit,
     }

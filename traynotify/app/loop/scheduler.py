@@ -17,7 +17,7 @@ from traynotify.app.loop.feed import Feed
 from traynotify.app.loop.inbox import Inbox, LostPopups, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
-from traynotify.app.service import Service
+from traynotify.app.service import Service, of_rename
 from traynotify.app.view.menu import Menu
 from traynotify.app.view.popups import STANDING, Composer, loss_of, offer_to_ignore, popup_key
 from traynotify.app.view.welcome import WELCOME, welcome
@@ -221,6 +221,7 @@ class Scheduler:
         alarm = self._inbox.alarm
         if messages or not (alarm and self._hears_of_edits) or alarm.heard_a_change:
             self._look_at_own_files()
+        service.follow_history()
         if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:
             self._look_at_login_entry()
         if passage.slept:
@@ -269,9 +270,17 @@ class Scheduler:
                 self._notifier.reword(popup, partial(self._inbox.popups_lost, [popup.key]))
             elif isinstance(effect, events.Withdraw):
                 self._notifier.withdraw(popup_key(effect))
+            elif isinstance(effect, events.Renamed):
+                self._tell_of_rename(effect)
             elif effect.app and effect.hold not in self.service.state.offered_to_ignore:
                 offered = partial(self.service.send, events.OfferedToIgnore(effect.hold))
                 self._announcer.tell_once(STANDING, partial(offer_to_ignore, effect), offered)
+
+    def _tell_of_rename(self, renamed: events.Renamed) -> None:
+        if renamed.is_guessed:
+            self._announcer.take_as_told([news := of_rename(renamed)])
+            popup = partial(Notification, "renamed", _("Renamed"), news.cause)
+            self._announcer.tell_once("renamed", popup, lambda: None)
 
     def _show(self, show: Show) -> None:
         try:
@@ -334,6 +343,7 @@ class Scheduler:
         """Nothing announces the end of a problem, such as a full disk, so that is polled for too."""
         service, alarm = self.service, self._inbox.alarm
         files = {service.settings_file.path, *self._zone.files(), *service.watchers.follow()}
+        files.update(service.history.follows(service.today))
         files.update(self._server.files() if self._server else ())
         has_problem = service.problems() or service.login_problem
         self._hears_of_edits = bool(alarm and not has_problem and alarm.follow(files))

@@ -130,7 +130,7 @@ def _today(service: Service, outlook: Outlook, coming: list[str]) -> MenuItem:
 
 def _occurrence(each: Occurrence, service: Service) -> MenuItem:
     answers = (
-        MenuItem(_(day.ANSWER_LABELS[answer]), day.Mark(each.reminder, each.day, each.due, answer))
+        MenuItem(_(day.ANSWER_LABELS[answer]), day.Mark(each.reminder, each.day, each.slot, answer))
         for answer in day.ANSWERS[each.state]
     )
     return MenuItem(day.line(each, service), children=tuple(answers))

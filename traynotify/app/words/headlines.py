@@ -245,7 +245,7 @@ def side_lines(service: Service, outlook: Outlook) -> list[str]:
     return [line for line in lines if line]
 
 
-def water_line(ml: int, settings: Settings) -> str:
+def water_line(ml: float, settings: Settings) -> str:
     unit, goal = settings.water.unit, settings.water.goal_ml
     line = _("Today: {amount} of {goal}") if goal else _("Today: {amount}")
     return line.format(amount=show_amount(ml, unit), goal=show_amount(goal or 0, unit))

@@ -227,6 +227,10 @@ class Interval(Reminder):
     def lose(self) -> None:
         self.timer.unseen |= self.timer.on_screen
 
+    def begin(self) -> None:
+        """With no time of its own to go by."""
+        self._start_afresh(self._context.now)
+
     def done(self) -> None:
         self._start_afresh(self._context.now)
 

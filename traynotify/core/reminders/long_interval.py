@@ -2,12 +2,34 @@
 
 from datetime import datetime
 
+from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
 from traynotify.core.holds import Break, Holds
 from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.interval import Interval
+from traynotify.core.settings.schema import WATER
 
 
 class LongInterval(Interval):
+    def record(self, outcome: Outcome, reason: str = "", at: datetime | None = None) -> None:
+        """Its Done is worth looking up, as a dose is. Water has its drinks for that."""
+        super().record(outcome, reason, at)
+        now, local = self._context.now, self._context.now.astimezone(self._context.zone)
+        if outcome is Outcome.DONE and self.name != WATER:
+            slot = local.time().replace(microsecond=0, fold=0)
+            done = Occurrence(self.name, local.date(), slot, now, Status.DONE, now)
+            self._context.effects.append(OccurrenceChanged(done))
+
+    def begin(self) -> None:
+        now = self._context.now
+        self._start_afresh(min(self._context.last_done.get(self.name, now), now))
+
+    def follow_last_done(self, before: datetime | None) -> None:
+        """It was done on another computer, or the Done that it counts from was corrected."""
+        last, started = self._context.last_done.get(self.name), self.timer.started_at
+        is_new = self._context.state.is_before_first_launch and not before
+        if last and last != before and (last > started or started == before or is_new):
+            self._start_afresh(last)
+
     def advance(self, since: datetime) -> None:
         """Neither end of a range does anything to it."""
 

@@ -1,12 +1,12 @@
 """What became of each time of one of the user's own clock reminders.
 
 An occurrence gets an entry in the state when its time comes, or when it is answered early. An
-open entry ends as done, skipped or missed, and a missed one may still become late.
+open entry ends as done, skipped or missed, and a missed one may still become late. How it ended
+belongs to the history: an entry only carries that there, and from then on mirrors it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
-from datetime import UTC, date, datetime, time
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 
 from traynotify.core.context import Context
@@ -16,25 +16,34 @@ from traynotify.core.events import (
     OccurrenceChanged,
     Outcome,
     Record,
+    Recorded,
     Status,
 )
 from traynotify.core.localtime import DAY, MINUTE, NEVER, day_of, on_day
 from traynotify.core.reminders import missed
+from traynotify.core.schedule import Schedule
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, OwnClock
 
 LOOKS_BACK = 7 * DAY
 KEPT_FOR = 8 * DAY
+MARKS_AHEAD = 366 * DAY
 
 
 class Occurrences:
-    def __init__(self, name: str, context: Context, wanted: ReminderSettings) -> None:
+    def __init__(
+        self, name: str, context: Context, times: tuple[time, ...], days: Schedule, late: timedelta
+    ) -> None:
         self._name = name
         self._context = context
-        self._times = wanted.at or ()
-        self._schedule = wanted.schedule
-        self.late = wanted.late
+        self._times = times
+        self._schedule = days
+        self.late = late
         self.memory = context.state.own_clocks.setdefault(name, OwnClock())
+
+    @classmethod
+    def of(cls, name: str, context: Context, wanted: ReminderSettings) -> "Occurrences":
+        return cls(name, context, wanted.at or (), wanted.schedule, wanted.late)
 
     def from_day(self, start: date) -> Iterator[Entry]:
         """A blank entry for each occurrence from that day on that has none, in order."""
@@ -61,17 +70,15 @@ class Occurrences:
 
     def limit(self, entry: Entry) -> datetime:
         """`late` after its time or its snooze, or else at the next one that day."""
-        zone, limit = (
-            self._context.zone,
-            max(entry.snoozed_until or entry.due, entry.due) + self.late,
-        )
-        following = next((at for at in self._times if at > entry.at), None)
-        return min(limit, on_day(entry.day, following, zone) if following else NEVER)
+        limit = max(entry.snoozed_until or entry.due, entry.due) + self.late
+        # Two times that daylight saving skips fall on one instant, and both are to come.
+        times = (on_day(entry.day, at, self._context.zone) for at in self._times if at > entry.at)
+        return min(limit, next((at for at in times if at > self.time_of(entry)), NEVER))
 
     def catch_up(self, since: datetime) -> None:
         """Follow the settings and the clock, enter what has fallen due, and miss what is over."""
         context, memory = self._context, self.memory
-        origins = self._follow_times()
+        origins, memory.late = self._follow_times(), self.late
         other_days = memory.days != str(self._schedule)
         if memory.looked_on is None:
             self._begin()
@@ -90,6 +97,16 @@ class Occurrences:
             if not self._is_scheduled(entry):
                 entry.status, entry.excused = Status.MISSED, True
             elif self.limit(entry) <= context.now:
+                self._miss(entry, since)
+
+    def linger(self, since: datetime) -> None:
+        """For one that was replaced: what was open then stays so until its limit. No more come."""
+        memory = self.memory
+        if memory.looked_on:
+            self._enter_due({at: at for at in self._times}, excused=True)
+        memory.looked_on = None
+        for entry in [each for each in memory.entries if each.status is Status.OPEN]:
+            if self.limit(entry) <= self._context.now:
                 self._miss(entry, since)
 
     def _begin(self) -> None:
@@ -143,8 +160,13 @@ class Occurrences:
     def _follow_times(self) -> dict[time, time]:
         """Carry entries over to the times that were moved. Returns what each time was before."""
         before, moves = self.memory.times, _moves(self.memory.times, self._times)
-        for entry in self.memory.entries:
-            entry.at = moves.get(entry.at, entry.at)
+        for entry in [each for each in self.memory.entries if each.at in moves]:
+            if any(each.slot == (entry.day, moves[entry.at]) for each in self.memory.entries):
+                self.memory.entries.remove(entry)  # the history has it at its new time already
+                continue
+            was, entry.at = entry.at, moves[entry.at]
+            if entry.status.is_final and entry.is_listed:
+                self._tell_history(entry, was=entry.recorded_as or was)
         return {moves.get(at, at): at for at in before}
 
     def _follow_clock(self) -> None:
@@ -199,23 +221,13 @@ class Occurrences:
             is_in_the_way = (entry.answered_at or now) > now and entry.due < now + LOOKS_BACK
             if entry.due > now and (is_in_the_way or not entry.is_answered):
                 memory.entries.remove(entry)
-                taken.append(copy(entry))
-                if entry.status.is_final and entry.is_listed:
+                taken.append(entry)
+                if entry.is_missed:
                     self.change(entry, Status.COMING)
             elif self._is_missed_too_soon(entry):
                 entry.excused, entry.returns_at = False, entry.shown_at and now
                 self.change(entry, Status.OPEN)
         return taken
-
-    def restore(self, entries: Iterable[Entry]) -> None:
-        """What `rewind` took away, now that the clock has returned."""
-        context, memory = self._context, self.memory
-        known = {each.slot for each in memory.entries}
-        for entry in (each for each in entries if each.slot not in known):
-            memory.entries.append(entry)
-            entry.take_away(context.now, None)
-            if entry.status.is_final and entry.is_listed:
-                context.effects.append(OccurrenceChanged(described(self._name, entry)))
 
     def skip_to(self, at: datetime) -> None:
         """The times before that passed only on a wrong clock, so none of them is missed."""
@@ -227,34 +239,29 @@ class Occurrences:
         for entry in self.memory.entries:
             entry.excused |= entry.status is Status.OPEN and self.limit(entry) <= at
 
-    def change(self, entry: Entry, status: Status) -> None:
+    def change(self, entry: Entry, status: Status, at: datetime | None = None) -> None:
         """Give it a final status, or take one away."""
-        context = self._context
+        context, was_answered = self._context, entry.is_answered
         entry.status = status
-        entry.answered_at = context.now if entry.is_answered else None
+        entry.answered_at = (at or context.now) if entry.is_answered else None
         missed.take_back(context, Missed(self._name, entry.due))
-        context.effects.append(OccurrenceChanged(described(self._name, entry)))
+        is_taken_back = was_answered and not entry.is_answered
+        self._tell_history(entry, was=entry.recorded_as, is_taken_back=is_taken_back)
 
-    def answer(self, entry: Entry, *, skipped: bool = False) -> None:
-        is_over = entry.status is Status.MISSED or self.limit(entry) <= self._context.now
+    def _tell_history(self, entry: Entry, was: time | None, *, is_taken_back: bool = False) -> None:
+        entry.recorded_as = None
+        change = OccurrenceChanged(described(self._name, entry), was, is_taken_back)
+        self._context.effects.append(change)
+
+    def answer(self, entry: Entry, *, skipped: bool = False, at: datetime | None = None) -> None:
+        was_missed = entry.status is Status.MISSED and not at
+        is_over = was_missed or self.limit(entry) <= (at or self._context.now)
         if entry not in self.memory.entries:
             self.memory.entries.append(entry)
         entry.excused = False
         entry.close()
-        self.change(entry, Status.SKIPPED if skipped else Status.LATE if is_over else Status.DONE)
-
-    def take_over(self, answered: Occurrence) -> None:
-        """An answer that the history has already. One that was given here stays."""
-        entries, day = self.memory.entries, answered.day
-        blanks = takewhile(lambda each: each.day == day, self.from_day(day))
-        entry = next((each for each in (*entries, *blanks) if each.due == answered.due), None)
-        if entry and answered.answered_at and not entry.is_answered:
-            if entry not in entries:
-                entries.append(entry)
-            entry.status, entry.answered_at = answered.state, answered.answered_at.astimezone(UTC)
-            entry.excused = False
-            entry.close()
-            missed.take_back(self._context, Missed(self._name, entry.due))
+        taken = Status.LATE if is_over else Status.DONE
+        self.change(entry, Status.SKIPPED if skipped else taken, at)
 
     def take_back(self, entry: Entry) -> None:
         now = self._context.now
@@ -262,18 +269,77 @@ class Occurrences:
             self.change(entry, Status.MISSED)
         elif entry.due > now and not entry.appeared:
             self.change(entry, Status.COMING)
-            entry.status = Status.OPEN  # the next look finds it ahead, and drops the entry
+            self.memory.entries.remove(entry)
         else:
             self.change(entry, Status.OPEN)
 
+    def follow_record(self, record: Recorded) -> None:
+        """Take up what the history has, and give it what it has never had."""
+        today, back = day_of(record.now, self._context.zone), self._context.state.set_back
+        first, last = today - LOOKS_BACK + DAY, today + MARKS_AHEAD - DAY
+        unmatched = {each.slot: each for each in self.memory.entries}
+        for known in record.occurrences:
+            if known.day >= first and not (back and known.answered_at in back.doubted):
+                entry = unmatched.get((known.day, known.slot)) or self._stand_in(known)
+                if self._take_up(entry, known):
+                    entry.recorded_as = known.slot if record.is_saved else entry.recorded_as
+                    unmatched.pop(entry.slot, None)
+        for entry in unmatched.values():
+            if entry.status.is_final and entry.is_listed and first <= entry.day <= last:
+                if not (entry.is_answered and entry.recorded_as):
+                    self._tell_history(entry, was=None)
+                elif record.is_whole:  # it was taken back on another computer
+                    entry.recorded_as = None
+                    self.take_back(entry)
+
+    def _stand_in(self, known: Occurrence) -> Entry:
+        """One that is recorded under a time which this reminder lacks may still be due with it."""
+        due = known.due.astimezone(UTC)
+        if known.slot not in self._times:
+            blanks = takewhile(lambda each: each.day == known.day, self.from_day(known.day))
+            for entry in (*self.memory.entries, *blanks):
+                if (entry.day, entry.due) == (known.day, due):
+                    return entry
+        return Entry(known.day, known.slot, due)
+
+    def _take_up(self, entry: Entry, known: Occurrence) -> bool:
+        """Whether the two now agree."""
+        is_new = not any(each is entry for each in self.memory.entries)
+        if not known.answered_at:
+            if is_new and self.limit(entry) <= self._context.now:
+                entry.status = Status.MISSED
+                self.memory.entries.append(entry)
+            return entry.is_missed
+        self.memory.entries += [entry] * is_new
+        was_missed, entry.excused = entry.is_missed, False
+        if (entry.status, entry.answered_at) != (known.state, known.answered_at):
+            entry.status, entry.answered_at = known.state, known.answered_at.astimezone(UTC)
+            entry.close()
+        if was_missed:
+            self.change(entry, known.state, entry.answered_at)
+        return True
+
+
+def of_settings(context: Context) -> Iterator[Occurrences]:
+    for name, wanted in context.settings.reminders.items():
+        if wanted.at and wanted.enabled:
+            yield Occurrences.of(name, context, wanted)
+
+
+def of_replaced(context: Context) -> Iterator[tuple[str, Occurrences]]:
+    for name, memory in context.state.own_clocks.items():
+        if memory.is_replaced and memory.days:
+            days = Schedule.read(memory.days)
+            yield name, Occurrences(name, context, memory.times, days, memory.late)
+
 
 def described(name: str, entry: Entry) -> Occurrence:
-    return Occurrence(name, entry.day, entry.due, entry.status, entry.answered_at)
+    return Occurrence(name, entry.day, entry.at, entry.due, entry.status, entry.answered_at)
 
 
 def set_aside(memory: OwnClock, today: date) -> None:
     """For a reminder that is off or gone: its answers stay a while, and nothing more is missed."""
-    memory.looked_on = None
+    memory.looked_on = memory.looked_on if memory.is_replaced else None
     memory.entries = [each for each in memory.entries if each.day >= today - KEPT_FOR]
     for entry in memory.entries:
         entry.on_screen = False

@@ -8,18 +8,17 @@ from itertools import chain, takewhile
 from traynotify.core import wording
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
-from traynotify.core.events import Hold, Occurrence, Status
+from traynotify.core.events import Hold, Occurrence, Recorded, Status
 from traynotify.core.holds import Holds
 from traynotify.core.localtime import DAY, HOUR, LONG_AGO, NEVER, day_of
 from traynotify.core.reminders.base import Appearance, Reminder, not_due
-from traynotify.core.reminders.occurrences import Occurrences, described
+from traynotify.core.reminders.occurrences import MARKS_AHEAD, Occurrences, described
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, Showing
 from traynotify.core.water import lived_day
 from traynotify.i18n import _
 
 DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR
-MARKS_AHEAD = 366 * DAY
 ASKED_FOR_STAYS = HOUR
 STILL_MEANT_FOR = 12 * HOUR
 _THROUGH_GOODNIGHT = frozenset({Hold.QUIET})
@@ -46,7 +45,7 @@ class OwnClockReminder(Reminder):
     def __init__(self, name: str, context: Context, wanted: ReminderSettings) -> None:
         super().__init__(name, context, important=wanted.important)
         self._again = wanted.again
-        self._occurrences = Occurrences(name, context, wanted)
+        self._occurrences = Occurrences.of(name, context, wanted)
         self._memory = self._occurrences.memory
         self._plan()
         self._has_looked = False
@@ -249,31 +248,34 @@ class OwnClockReminder(Reminder):
             entry.status = Status.COMING
             yield described(self.name, entry)
 
-    def mark(self, day: date, due: datetime, *, skipped: bool) -> None:
-        entry = self._find(day, due)
-        if entry.is_answered and skipped == (entry.status is Status.SKIPPED):
+    def mark(self, entry: Entry, *, skipped: bool, at: datetime | None) -> None:
+        if entry.is_answered and skipped == (entry.status is Status.SKIPPED) and not at:
             raise self._answered_already(entry)
-        self._occurrences.answer(entry, skipped=skipped)
+        self._occurrences.answer(entry, skipped=skipped, at=at)
         self._memory.asked_for = None
         self._plan()
 
-    def take_back(self, day: date, due: datetime) -> None:
-        entry = self._find(day, due)
-        if not entry.is_answered:
-            raise UserError(_("{name} has no answer to take back.").format(name=self.name))
+    def take_back(self, entry: Entry) -> None:
         self._occurrences.take_back(entry)
         self._occurrences.catch_up(self._context.now)
         self._plan()
 
-    def take_over(self, answered: Occurrence) -> None:
-        self._occurrences.take_over(answered)
+    def follow_record(self, record: Recorded) -> None:
+        self._occurrences.follow_record(record)
         self._plan()
 
-    def _find(self, day: date, due: datetime) -> Entry:
-        coming = takewhile(lambda each: each.day == day, self._occurrences.coming(day))
-        for entry in chain(self._memory.entries, coming):
-            is_near = entry.due - self._context.now <= MARKS_AHEAD
-            if (entry.day, entry.due) == (day, due) and entry.is_listed and is_near:
-                return entry
-        message = _("{name} has no such time to change. `traynotify day` lists its times.")
-        raise UserError(message.format(name=self.name))
+    def find(self, wanted: Occurrence, clock_error: timedelta) -> Entry | None:
+        """A clock that was wrong by days showed another day's, which stood for the nearest."""
+        now, due = self._context.now, wanted.due + clock_error
+        is_another_day = abs(clock_error) >= DAY / 2
+        day = day_of(due, self._context.zone) - DAY if is_another_day else wanted.day
+        blanks = self._occurrences.from_day(day) if clock_error else self._occurrences.coming(day)
+        near = takewhile(lambda each: each.day <= day + 2 * DAY * is_another_day, blanks)
+        listed = [
+            each
+            for each in chain(self._memory.entries, near)
+            if (each.is_listed or clock_error) and each.due - now <= MARKS_AHEAD
+        ]
+        if is_another_day:
+            return min(listed, key=lambda each: abs(each.due - due), default=None)
+        return next((each for each in listed if each.slot == (wanted.day, wanted.slot)), None)

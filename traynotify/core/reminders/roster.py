@@ -46,7 +46,7 @@ def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
     for name, memory in list(state.own_clocks.items()):
         if not isinstance(reminders.get(name), OwnClockReminder):
             set_aside(memory, day_of(context.now, context.zone))
-            if not (memory.entries or memory.inherited):
+            if not (memory.entries or memory.inherited or memory.looked_on):
                 del state.own_clocks[name]
     return reminders
 
@@ -59,14 +59,3 @@ def _own(name: str, context: Context, holds: Holds, wanted: ReminderSettings) ->
     if wanted.is_long:
         return LongInterval(name, context, holds, wanted, hours, stops)
     return Interval(name, context, holds, wanted, hours.without_days(context.hours.days_off), stops)
-
-
-def rename(old: str, new: str, context: Context) -> None:
-    """Move all that the state has under a reminder's name."""
-    state = context.state
-    if old in state.timers:
-        state.timers[new] = state.timers.pop(old)
-    if old in state.own_clocks:
-        state.own_clocks[new] = state.own_clocks.pop(old)
-    state.last_popup = tuple(new if name == old else name for name in state.last_popup)
-    state.missed.rename(old, new)

@@ -115,7 +115,7 @@ def _read_sound(value: object) -> bool | str:
     return text if names_a_file(text) else parsing.parse_switch(text)
 
 
-def _read_glass(value: object) -> int:
+def _read_glass(value: object) -> float:
     ml = amounts.parse_amount(text_of(value)).in_ml(glass=0)
     return amounts.checked(ml, value, amounts.GLASS_LIMITS)
 

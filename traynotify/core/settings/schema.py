@@ -122,7 +122,7 @@ class SleepSettings(Struct, frozen=True):
 
 class WaterSettings(Struct, frozen=True):
     log: Annotated[bool, Setting(kinds.SWITCH, True)]
-    glass: Annotated[int, Setting(kinds.GLASS, "250 ml")]
+    glass: Annotated[float, Setting(kinds.GLASS, "250 ml")]
     unit: Annotated[Unit, Setting(kinds.choice("ml", "oz"), "ml")]
     goal: Annotated[Amount | None, Setting(kinds.GOAL)]
     stop_at_goal: Annotated[bool, Setting(kinds.SWITCH, False)]
@@ -130,7 +130,7 @@ class WaterSettings(Struct, frozen=True):
     day_starts: Annotated[time, Setting(kinds.TIME, "04:00")]
 
     @property
-    def goal_ml(self) -> int | None:
+    def goal_ml(self) -> float | None:
         return self.goal.in_ml(self.glass) if self.goal else None
 
 

@@ -12,7 +12,7 @@ from traynotify.core.localtime import MINUTE
 from traynotify.features.breaks.screen_log import KeepsScreenLog
 from traynotify.features.breaks.words import break_line
 from traynotify.i18n import _
-from traynotify.store.history import ScreenDay
+from traynotify.store.history.facts import ScreenDay
 
 
 class Break(AppCommand[None], frozen=True, tag="break"):

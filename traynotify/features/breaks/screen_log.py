@@ -1,14 +1,14 @@
 """Each day's time at the computer: gathered in memory, and added to the history now and then."""
 
 from datetime import date, timedelta
-from functools import partial
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import MINUTE, SECOND, ZERO
 from traynotify.core.sitting import Sat
 from traynotify.core.water import lived_day
-from traynotify.store.history import Month, ScreenDay
+from traynotify.store.history.derived import added_time
+from traynotify.store.history.facts import ScreenDay
 
 WRITES_EVERY = 15 * MINUTE
 
@@ -40,11 +40,12 @@ class ScreenLog:
 
     def write(self) -> None:
         """Less than a minute is not worth a write."""
-        self._written_at, self.problem = self._host.now, ""
+        history, self._written_at, self.problem = self._host.history, self._host.now, ""
         for day, sat in list(self._unsaved.items()):
             if sat.total >= MINUTE or sat.breaks:
                 try:
-                    self._host.history.change(day, partial(_add, day, sat))
+                    with history.writing():
+                        history.add_screen_time(day, _more(history.screen(day, day).get(day), sat))
                 except UserError as error:
                     self.problem = str(error)
                 else:
@@ -54,7 +55,7 @@ class ScreenLog:
         days = self._host.history.screen(first, last)
         for day, sat in self._unsaved.items():
             if first <= day <= last:
-                days[day] = _sum(days.get(day, ScreenDay()), sat)
+                days[day] = added_time(days.get(day, ScreenDay()), _more(days.get(day), sat))
         return days
 
     def total_today(self) -> timedelta:
@@ -69,11 +70,8 @@ class KeepsScreenLog(Watcher):
     log: ScreenLog
 
 
-def _add(day: date, sat: Sat, month: Month) -> None:
-    month.screen[day] = _sum(month.screen.get(day, ScreenDay()), sat)
-
-
-def _sum(day: ScreenDay, sat: Sat) -> ScreenDay:
-    seconds = day.seconds + round(sat.total / SECOND)
-    longest = min(round(sat.longest / SECOND), seconds)  # a stretch may have begun the day before
-    return ScreenDay(seconds, max(day.longest_seconds, longest), day.breaks + len(sat.breaks))
+def _more(known: ScreenDay | None, sat: Sat) -> ScreenDay:
+    seconds = round(sat.total / SECOND)
+    # A stretch may have begun the day before.
+    longest = min(round(sat.longest / SECOND), seconds + (known.seconds if known else 0))
+    return ScreenDay(seconds, longest, len(sat.breaks))

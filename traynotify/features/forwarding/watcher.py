@@ -7,8 +7,8 @@ from typing import Protocol, runtime_checkable
 from msgspec.structs import replace
 
 from traynotify.app.feature import Host, Watcher
-from traynotify.app.redating import AFTER_A_START
 from traynotify.app.words import names
+from traynotify.core import hindsight
 from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
 from traynotify.core.localtime import DAY, NEVER, ZERO
@@ -163,7 +163,7 @@ class Forwarder(Watcher):
         today = host.today
         if host.now < host.settings.hours.morning(today, host.zone):
             today -= DAY
-        is_new_clock = host.now - self._clock_set_at < AFTER_A_START
+        is_new_clock = host.now - self._clock_set_at < hindsight.LASTS
         monday = today - today.weekday() * DAY
         for name, route in routes.by_name.items():
             for topic, due_on, days in (

@@ -171,7 +171,7 @@ class Amount(Control, frozen=True):
     look, size = "quantity", 2
     unit: amounts.Unit
     limits: tuple[int, int]
-    glass: int = 0
+    glass: float = 0
     """In millilitres, if it may be counted in glasses."""
 
     @property
@@ -180,33 +180,33 @@ class Amount(Control, frozen=True):
         named = {unit: pattern.format(amount="").strip() for unit, pattern in units.items()}
         return named | ({"glasses": _("glasses")} if self.glass else {})
 
-    def parts(self, value: amounts.Amount | int | None) -> Parts:
+    def parts(self, value: amounts.Amount | float | None) -> Parts:
         if value is None:
             return ["", self.unit]
         if isinstance(value, amounts.Amount) and value.glasses:
             return [wording.number(round(value.glasses, 3)), "glasses"]
-        ml = value if isinstance(value, int) else round(value.ml)
+        ml = value.ml if isinstance(value, amounts.Amount) else value
         if self.unit == "oz":
             return [wording.number(round(ml / ML_PER_OUNCE, 1)), "oz"]
-        return [str(ml), "ml"]
+        return [str(round(ml)), "ml"]
 
     def read(self, parts: Parts) -> str | None:
         if not (number := _number(parts[0], decimals=3)):
             return None
         amount, (least, most) = parse_amount(text := f"{number} {parts[1]}"), self.limits
-        if not least <= amount.in_ml(self.glass) <= most:
+        if not least <= round(amount.in_ml(self.glass)) <= most:
             inward = 2 if self.unit == "oz" else 0  # so that each end, once rounded, is accepted
             raise _out_of_range(
                 self.words(amount), *map(self.words, (least + inward, most - inward))
             )
         return text
 
-    def words(self, value: amounts.Amount | int) -> str:
-        if isinstance(value, int):
+    def words(self, value: amounts.Amount | float) -> str:
+        if not isinstance(value, amounts.Amount):
             return show_amount(value, self.unit)
         pattern = ngettext("{n} glass", "{n} glasses", 1 if value.glasses == 1 else 2)
         glasses = pattern.format(n=wording.number(value.glasses))
-        return glasses if value.glasses else self.words(round(value.ml))
+        return glasses if value.glasses else self.words(value.ml)
 
 
 class Repeat(Control, frozen=True):
