@@ -95,3 +95,32 @@ def test_a_slip_names_its_fix_and_changes_nothing(cli, command, fix):
     result = cli(f"reminder {command}")
     assert (result.code, fix in result.err) == (1, True), result.err
     assert cli("reminder list --json").json == before
+
+
+@pytest.mark.parametrize(("now", "first"), [("07:00", "2026-03-02"), ("09:00", "2026-03-05")])
+def test_weeks_with_days_start_on_the_next_of_them(cli, at, now, first):
+    at(f"2026-03-02 {now}")
+    cli("reminder add pills --at 08:00 --repeat 2w --days mon,thu")
+    assert cli("config get reminders.pills.date").out.strip() == first
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "reminder add a --at 08:00 --date 2026-03-03 --days mon",
+        "reminder add a --at 08:00 --repeat 14d --days tue",
+        "reminder add a --at 08:00 --days fri --until 2026-03-04",
+        "reminder add a --at 08:00 --until today",
+        "reminder add a --every 3d --days sat --hours 'mon 9-17'",
+        "reminder add a --every 90m --hours 09:00-10:00",
+        "reminder edit pills --days tue",
+        "config set reminders.pills.date 2026-03-01",
+    ],
+)
+def test_a_reminder_that_could_never_come_is_refused(cli, at, home, command):
+    at("2026-03-02 09:00")
+    cli("reminder add pills --at 08:00 --date 2026-03-09")
+    before = (home / "settings.json").read_bytes()
+    refused = cli(command)
+    assert (refused.code, "never come" in refused.err) == (1, True)
+    assert (home / "settings.json").read_bytes() == before

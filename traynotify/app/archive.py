@@ -13,6 +13,7 @@ from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import Problems
+from traynotify.core.settings import upgrading
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.shift import Plan
 from traynotify.store.history.facts import Tally
@@ -49,6 +50,8 @@ def gather(service: Service) -> tuple[Archive, Problems]:
     archive.settings = {
         key: value for key, value in service.settings_file.document.items() if key != "version"
     }
+    if upgrading.ambiguous(archive.settings):  # or an import would take them for format 1
+        archive.settings["version"] = upgrading.VERSION
     archive.shift, archive.recent = service.state.shift, journal.entries.records
     parts = {key: part for each in features() for key, part in each.export(service).items()}
     for key, part in parts.items():

@@ -15,6 +15,7 @@ from traynotify.app.archive import VERSION, Archive
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import UserError
+from traynotify.core.settings import upgrading
 from traynotify.core.settings.reading import read_settings
 from traynotify.core.sleep import diary
 from traynotify.i18n import _
@@ -63,6 +64,8 @@ def parse_import(text: str, path: Path) -> Reading:
     check_version(document, path, VERSION)
     try:
         archive = msgspec.convert(document, Archive, strict=False)
+        if archive.settings.pop("version", 1) != upgrading.VERSION:
+            upgrading.upgrade(archive.settings)
         read_settings(archive.settings)
         for night in archive.nights.values():
             diary.checked(night)

@@ -8,9 +8,11 @@ from msgspec import Struct
 from traynotify.app.commands import Command
 from traynotify.app.commands.config import RestoreConfig
 from traynotify.app.commands.data import MergeCopies
+from traynotify.app.commands.reminders import ChooseDays
 from traynotify.app.commands.running import OpenWindow, StartAtLogin
 from traynotify.app.service import Service
 from traynotify.core.errors import Problem
+from traynotify.core.settings.upgrading import in_question
 from traynotify.i18n import N_, _
 from traynotify.store.drives import hanging
 
@@ -29,6 +31,8 @@ REMEDIES = {
     "defaults": Remedy(N_("Start from the defaults"), RestoreConfig(defaults=True)),
     "merge": Remedy(N_("Merge the copies"), MergeCopies()),
     "login": Remedy(N_("Mend start at login"), StartAtLogin(on=True)),
+    "each_day": Remedy(N_("Come on each day"), ChooseDays(each_day=True)),
+    "same_days": Remedy(N_("Keep it as it is"), ChooseDays(each_day=False)),
 }
 _PAGES = {"calendar": "calendar", "check": "checks", "sleep": "sleep", "reminder": "settings"}
 
@@ -40,6 +44,7 @@ def on_offer(service: Service) -> list[str]:
         "defaults": service.settings_file.is_lost,
         "merge": service.month_copies.to_merge(),
         "login": service.login_problem,
+        **dict.fromkeys(("each_day", "same_days"), in_question(service.settings_file.document)),
     }
     return [name for name in REMEDIES if wanted[name]]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta, tzinfo
+from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
 
 from traynotify.app import drinks
@@ -17,6 +18,7 @@ from traynotify.core.engine import Engine
 from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Event, Record
 from traynotify.core.outlook import Outlook, outlook
+from traynotify.core.settings.never import refuse_what_never_comes
 from traynotify.core.settings.reading import Path as KeyPath
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
@@ -252,7 +254,8 @@ class Service:
         self.send(events.Rename(old, new, self.settings_file.settings))
 
     def change_settings(self, changes: Mapping[KeyPath, object]) -> None:
-        self.settings_file.change(changes)
+        check = partial(refuse_what_never_comes, self.settings, now=self.now, zone=self.zone)
+        self.settings_file.change(changes, check)
         self.follow_settings()
 
     def save(self) -> None:

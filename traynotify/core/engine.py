@@ -302,6 +302,8 @@ class Engine:
                 self._follow(moved(self.shift_plan(), move, coming_night(context)))
             case events.Welcomed():
                 state.welcomed = True
+            case events.AskedAboutDays():
+                state.asked_about_days = True
             case events.SetUpEnded():
                 state.set_up = True
             case events.OfferedToIgnore(hold):

@@ -211,6 +211,10 @@ class Welcomed(Struct, frozen=True):
     pass
 
 
+class AskedAboutDays(Struct, frozen=True):
+    """The user has had the question that the upgrade of the settings left."""
+
+
 class OfferedToIgnore(Struct, frozen=True):
     """The user was asked whether to ignore the app behind a standing signal."""
 
@@ -289,7 +293,7 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
-    | (Welcomed | SetUpEnded | Recorded)
+    | (Welcomed | AskedAboutDays | SetUpEnded | Recorded)
     | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)

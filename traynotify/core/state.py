@@ -137,6 +137,8 @@ class OwnClock(Struct, omit_defaults=True):
     days: str = ""
     late: timedelta = timedelta(hours=4)
     """Its settings at the last look, by which a change is noticed, even with the app off."""
+    first: date | None = None
+    """What its weeks count from, if its settings have no date."""
     is_replaced: bool = False
     """It went in an edit in which another came, so what was open stays listed."""
     asked_for: Showing | None = None
@@ -263,6 +265,7 @@ class State(Struct):
     last_popup: tuple[str, ...] = ()
     last_popup_was_a_notice: bool = False
     welcomed: bool = False
+    asked_about_days: bool = False
     set_up: bool = False
     """Or declined to."""
     offered_to_ignore: list[Hold] = []

@@ -1,17 +1,16 @@
 """Users' own reminders, and the presets."""
 
 import shlex
-from datetime import date
 from typing import Any, TypedDict
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
-from traynotify.core import wording
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of, on_day
-from traynotify.core.parsing import normalise, parse_date, parse_weekday, quoted
-from traynotify.core.schedule import DAILY, Period, parse_repeat, parse_times
+from traynotify.core.localtime import DAY, day_of
+from traynotify.core.parsing import EVERY_DAY, named_day, quoted
+from traynotify.core.schedule import DAILY, Period, Schedule, parse_repeat, parse_times
+from traynotify.core.settings import kinds, upgrading
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
 from traynotify.core.settings.reading import Document, Path, read_settings, with_preset
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
@@ -117,6 +116,22 @@ class SwitchReminder(FileChange[None], frozen=True, tag="reminder.switch"):
         raise UserError(no_such_reminder(name))
 
 
+class ChooseDays(FileChange[None], frozen=True, tag="reminder.choose_days"):
+    """The answer to the question that an upgrade left. With no name, it is for all that have one."""
+
+    each_day: bool
+    name: str = ""
+
+    async def run(self, service: Service) -> Reply[None]:
+        file = service.settings_file
+        meant = [each for each in upgrading.in_question(file.document) if self.name in ("", each)]
+        for name in meant:
+            file.change(upgrading.answer(file.document, name, each_day=self.each_day))
+        service.follow_settings()
+        lines = [f"{name}: {names.timing(service.settings.reminders[name])}" for name in meant]
+        return Reply("\n".join(lines), confirmation=lines)
+
+
 def with_new_name(document: Document, old: str, new: str) -> Document:
     """Raises UserError if the result would not do."""
     own = document.get("reminders") or {}
@@ -144,12 +159,12 @@ def _existing(service: Service, name: str) -> str:
 
 
 def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
-    """A file may hold dates that have passed or have no effect. As a command, they are a slip."""
+    """A file may hold dates that have no effect. As a command, they are a slip."""
     today = day_of(service.now, service.zone)
     values = values | {
         key: named.isoformat()
         for key in ("date", "until")
-        if key in values and (named := _day_named(str(values[key]), service))
+        if key in values and (named := named_day(str(values[key]), today, service.today + DAY))
     }
     changes: dict[Path, Any] = {("reminders", name, key): value for key, value in values.items()}
     chosen = edited(service.settings_file.document, changes).get("reminders", {}).get(name, {})
@@ -161,25 +176,12 @@ def _set(service: Service, name: str, values: dict[str, Any]) -> Reply[None]:
     if "repeat" in dates and "date" not in dates and "repeat" in values:
         rule = parse_repeat(dates["repeat"])
         if isinstance(rule, Period) and rule != DAILY:
-            changes["reminders", name, "date"] = today.isoformat()
-    for key in ("until",) if "repeat" in dates else ("date", "until"):
-        if key in values and key in dates and (day := parse_date(dates[key])) < today:
-            message = _("{day} has passed, so it would never come. Choose today or a later day.")
-            raise UserError(message.format(day=wording.calendar_day(day)))
-    if "date" in values and "repeat" not in dates and dates.get("date") == today.isoformat():
-        last = parse_times(_as_text(chosen["at"]))[-1]
-        if on_day(today, last, service.zone) < service.now:
-            message = _("{time} has passed, so it would never come. Choose a later time or day.")
-            raise UserError(message.format(time=wording.clock(last)))
+            days = kinds.DAYS.read(chosen["days"]) if chosen.get("days") else EVERY_DAY
+            first = Schedule(days, None, rule, None).first_if_unsaid(
+                parse_times(_as_text(chosen["at"])), service.now, service.zone
+            )
+            changes["reminders", name, "date"] = first.isoformat()
     return _change(service, name, changes)
-
-
-def _day_named(text: str, service: Service) -> date | None:
-    """`today`, `tomorrow` or the next such weekday. At 00:30, tomorrow is when one gets up."""
-    word, tomorrow = normalise(text).removeprefix("next "), service.today + DAY
-    if (weekday := parse_weekday(word)) is not None:
-        return tomorrow + (weekday - tomorrow.weekday()) % 7 * DAY
-    return {"today": day_of(service.now, service.zone), "tomorrow": tomorrow}.get(word)
 
 
 def _as_text(at: Any) -> Any:

@@ -19,12 +19,21 @@ from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
 from traynotify.app.service import Service, of_rename
 from traynotify.app.view.menu import Menu
-from traynotify.app.view.popups import STANDING, Composer, loss_of, offer_to_ignore, popup_key
+from traynotify.app.view.popups import (
+    STANDING,
+    Composer,
+    ask_about_days,
+    days_key,
+    loss_of,
+    offer_to_ignore,
+    popup_key,
+)
 from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Show
 from traynotify.core.localtime import LONG_AGO, MINUTE, SECOND, ZERO
+from traynotify.core.settings import upgrading
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
@@ -178,6 +187,13 @@ class Scheduler:
                 partial(service.send, events.Welcomed()),
             )
             self._announcer.wait_until(self._settled_at)
+        if not service.state.asked_about_days:
+            for name, days in upgrading.in_question(service.settings_file.document).items():
+                self._announcer.tell_once(
+                    days_key(name),
+                    partial(ask_about_days, name, upgrading.question(name, days, service.settings)),
+                    partial(service.send, events.AskedAboutDays()),
+                )
         self._inbox.post(self._sensors.read_all)
 
     def _step_for(self, message: Message) -> Step:

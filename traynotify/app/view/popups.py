@@ -9,6 +9,7 @@ from traynotify.app.commands import Command
 from traynotify.app.commands.answering import Press, WhileOpen
 from traynotify.app.commands.config import IgnoreApp, SetConfig
 from traynotify.app.commands.diary import CheckIn, Goodnight, Morning
+from traynotify.app.commands.reminders import ChooseDays
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.commands.shift import MoveShift
 from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
@@ -52,6 +53,18 @@ def offer_to_ignore(standing: BecameStanding) -> Notification:
         body,
         buttons=(Button(ignore_label(standing.app), IgnoreApp(standing.app)),),
     )
+
+
+def days_key(name: str) -> str:
+    return f"days:{name}"
+
+
+def ask_about_days(name: str, question: str) -> Notification:
+    buttons = (
+        Button(_("Come on each day"), ChooseDays(each_day=True, name=name)),
+        Button(_("Keep it as it is"), ChooseDays(each_day=False, name=name)),
+    )
+    return Notification(days_key(name), _("Which days did you mean?"), question, buttons)
 
 
 class Composer:

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from traynotify.core.context import Context
 from traynotify.core.events import (
     Missed,
@@ -37,9 +39,13 @@ class Occurrences:
         self._name = name
         self._context = context
         self._times = times
-        self._schedule = days
+        self._schedule = self._as_written = days
         self.late = late
         self.memory = context.state.own_clocks.setdefault(name, OwnClock())
+        if days.first or not days.picks_days_in_weeks:
+            self.memory.first = None
+        elif self.memory.first:
+            self._schedule = replace(days, first=self.memory.first)
 
     @classmethod
     def of(cls, name: str, context: Context, wanted: ReminderSettings) -> "Occurrences":
@@ -78,14 +84,17 @@ class Occurrences:
     def catch_up(self, since: datetime) -> None:
         """Follow the settings and the clock, enter what has fallen due, and miss what is over."""
         context, memory = self._context, self.memory
+        if self._schedule.picks_days_in_weeks and not self._schedule.first:
+            memory.first = self._schedule.first_if_unsaid(self._times, context.now, context.zone)
+            self._schedule = replace(self._schedule, first=memory.first)
         origins, memory.late = self._follow_times(), self.late
-        other_days = memory.days != str(self._schedule)
+        other_days = memory.days != str(self._as_written)
         if memory.looked_on is None:
             self._begin()
         else:
             self._enter_due(origins, excused=other_days)
         if other_days or memory.times != self._times:
-            memory.days, memory.times = str(self._schedule), self._times
+            memory.days, memory.times = str(self._as_written), self._times
             for entry in memory.entries:
                 if entry.excused and self._is_missed_too_soon(entry):  # its time or day is back
                     entry.status, entry.excused = Status.OPEN, False
