@@ -43,8 +43,8 @@ class Tab:
         track = self.find('//*[@data-day="0"]/*[@class="track"]')
         mouse = self.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         for hour, act in (
-            (first_hour + 0.25, mouse.pointer_down),
-            (last_hour - 0.25, mouse.pointer_up),
+            (first_hour, mouse.pointer_down),
+            (last_hour, mouse.pointer_up),
         ):
             mouse.pointer_move(round(track.rect["width"] * (hour - 12) / 24), 0, origin=track)
             act()

@@ -274,7 +274,7 @@ def _number(text: str, *, decimals: int) -> str:
     """It comes from a text input, since a browser's number input can drop the comma of 1,5."""
     number = normalise(text).replace(",", ".")
     fraction = rf"(\.[0-9]{{1,{decimals}}})?" if decimals else ""
-    if not re.fullmatch(f"[0-9]{{0,5}}{fraction}", number):
+    if not re.fullmatch(f"[0-9]{{0,6}}{fraction}", number):
         message = _("{value} is not a number. Write it like 20 or {example}.")
         raise UserError(message.format(value=quoted(text.strip()), example=wording.number(1.5)))
     return number
