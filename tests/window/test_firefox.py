@@ -36,7 +36,7 @@ class Tab:
         self.find(f'//*[self::a or self::button][normalize-space()="{words}"]').click()
 
     def field(self, name):
-        return self.find(f'//*[@name="{name}"]')
+        return self.find(f'//*[@name="{name}"][not(self::select)]')
 
     def drag(self, first_hour, last_hour):
         """Across Monday."""
