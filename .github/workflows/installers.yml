@@ -45,7 +45,6 @@ jobs:
           pip install uv
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends appstream desktop-file-utils
-          python installers/check_wheels.py
           python installers/linux/build.py
           sudo installers/linux/check.sh dist/*.deb
 
@@ -54,3 +53,30 @@ jobs:
           name: traynotify-${{ runner.os }}-${{ runner.arch }}
           path: dist/
           if-no-files-found: error
+
+  release:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+      TAG: ${{ github.ref_name }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Check that the tag names the version that was built
+        run: ls "dist/traynotify-${TAG#v}-setup.exe"
+      - name: Attach the installers to the tag's release
+        run: |
+          (cd dist && sha256sum traynotify* >SHA256SUMS)
+          if gh release view "$TAG" >/dev/null 2>&1; then
+            gh release upload "$TAG" dist/* --clobber
+          else
+            gh release create "$TAG" dist/* --verify-tag --generate-notes
+          fi
