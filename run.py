@@ -22,7 +22,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
-# By what pip printed. The first that fits counts: with no network, pip also finds no version.
+# By what pip printed. The first that fits counts: with no network, pip also finds no version,
+# and so fails to build.
 CAUSES = {
     r"No space left|not enough space|quota exceeded": "The disk is full. Make room.",
     r"CERTIFICATE_VERIFY_FAILED": (
@@ -34,20 +35,20 @@ CAUSES = {
         "The packages in pyproject.toml do not go together here. That is traynotify's fault: "
         "get its newest version."
     ),
-    r"Failed building wheel|Failed to build|Visual C\+\+|metadata-generation-failed": (
-        "A package has no ready-made build for this Python. "
-        "Delete .venv, and use a 64-bit Python from 3.12 to 3.15."
-    ),
     r"Long Path|File ?name too long": "This folder's path is too long. Move it to a shorter one.",
     r"Permission denied|Access is denied|WinError (5|32)\b": (
         "A file in .venv is in use, or is not yours. Quit traynotify, or delete .venv."
     ),
-    r"NewConnectionError|ConnectTimeout|ReadTimeout|ConnectionReset|NameResolution": (
+    r"Retry\(total=0|Max retries exceeded|Read timed out\.$|incomplete-download": (
         "The package index cannot be reached. Check the network, or set HTTPS_PROXY."
     ),
     r"No matching distribution": (
         "The package index has nothing that fits this Python. Delete .venv and use a 64-bit "
         "Python from 3.12 to 3.15, or check the index that `pip config list` names."
+    ),
+    r"Failed building wheel|Failed to build|Visual C\+\+|metadata-generation-failed": (
+        "A package has no ready-made build for this Python. "
+        "Delete .venv, and use a 64-bit Python from 3.12 to 3.15."
     ),
 }
 
@@ -72,7 +73,7 @@ def install(target: str) -> None:
 
 
 def cause_of(complaint: str) -> str:
-    fitting = (cause for sign, cause in CAUSES.items() if re.search(sign, complaint))
+    fitting = (cause for sign, cause in CAUSES.items() if re.search(sign, complaint, re.M))
     return next(fitting, "The lines above say why.")
 
 

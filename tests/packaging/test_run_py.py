@@ -55,7 +55,9 @@ def last_words(run_py):
     return str(ended.value).splitlines()[-1]
 
 
-def test_no_network(run_py, tmp_path, monkeypatch):
+@pytest.mark.parametrize("to_build", ["[]", '["builder"]'])
+def test_no_network(run_py, tmp_path, monkeypatch, to_build):
+    (tmp_path / "pyproject.toml").write_text(PROJECT.replace("[]", to_build))
     wheel(tmp_path, "app", "library")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -1,9 +1,12 @@
 """The whole app under Wine, where toasts fail. run.sh runs this; plain `pytest` does not."""
 
 import ctypes
+import hashlib
 import json
+import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
@@ -89,3 +92,19 @@ def test_ctrl_c_in_the_console_ends_the_app(console):
     subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(console.pid)], check=True)
     assert console.wait(30) == 0
     assert not traynotify.answers()
+
+
+def test_run_py_in_a_folder_whose_name_python_cannot_read_back(tmp_path):
+    """The .pth file and the stamp are what pip and run.py leave."""
+    shutil.copytree(ROOT / "traynotify", (clone := tmp_path / "José Ángel") / "traynotify")
+    for name in ("run.py", "__main__.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, clone)
+    venv.create(environment := clone / ".venv", system_site_packages=True)
+    (environment / "Lib/site-packages/_traynotify.pth").write_bytes(bytes(clone.resolve()))
+    stamp = hashlib.sha256((clone / "pyproject.toml").read_bytes() + bytes(clone.resolve()))
+    (environment / "installed-app").write_text(stamp.hexdigest())
+
+    assert "UnicodeDecodeError" in (
+        user.Commands(environment / "Scripts/python.exe")("-c", "", check=False).stderr
+    )
+    assert "traynotify" in user.Commands(sys.executable, clone / "run.py")("--version").stdout

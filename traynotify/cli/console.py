@@ -1,5 +1,7 @@
 """Windows ends every program of a console that closes, so the app runs beside the console."""
 
+import signal
+import threading
 import time
 
 from traynotify.app.client import call
@@ -17,16 +19,19 @@ def run_beside_it(folders: Folders) -> bool:
     """Waits for the app, and passes Ctrl+C on. False leaves the start to this process."""
     if transport.is_listening(folders.state):
         return False
+    interrupted = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_args: interrupted.set())
     try:
         app = start_app(folders)
+        speak_as_chosen(folders)
+        terminal.say(_("traynotify is running. Ctrl+C ends it."))
+        while app.poll() is None and not interrupted.is_set():
+            time.sleep(0.5)  # no handler runs during a wait for a process
     except UserError:
         return False  # a start in this process shows why
-    speak_as_chosen(folders)
-    try:
-        terminal.say(_("traynotify is running. Ctrl+C ends it."))
-        while app.poll() is None:
-            time.sleep(1)  # Ctrl+C ends a sleep, but not a wait for a process
-    except KeyboardInterrupt:
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if app.poll() is None:
         call(Quit())
     if app.wait():
         message = _("traynotify has stopped. The log in {folder} says why.")

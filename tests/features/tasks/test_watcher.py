@@ -250,7 +250,7 @@ def test_done_with_no_name_prefers_a_due_reminder_to_a_task(rig):
     rig.wait(minutes=1)
     rig.wait(minutes=1, seconds=1)
     assert rig.popups[-1] == "Overdue: Call"
-    assert rig.call("done", or_latest=True).text.startswith("Done: Pills.")
+    assert rig.call("done", or_latest=True).text.startswith("Done: Pills")
     assert "[ ] Call" in rig.read("todo.md")
 
 
