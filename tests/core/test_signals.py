@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.core.playing import BERLIN, MONDAY, NO_WATER
+from tests.core.playing import BERLIN, MONDAY, NO_WATER, shown
 from traynotify.core.events import BecameStanding, Hold, Show, Withdraw
 from traynotify.core.scenario import Player, parse_step
 
@@ -102,3 +102,8 @@ def test_one_notice_tells_of_all_that_never_appeared():
 def test_a_film_alone_and_a_popup_taken_away_are_not_ignoring_bedtime(evening, ignored):
     desk = Desk(sleep={"bedtime": "23:00"}, reminders=NO_WATER).play(f"{evening}; 23:50 end")
     assert desk.engine.context.state.coaching.ignored == ignored
+
+
+def test_a_signal_counts_nothing_while_quiet_mode_keeps_the_reminder_back():
+    timeline = "09:00 start; 09:00 quiet on; 09:00 call on; 11:00 quiet off; 12:30 end"
+    assert shown(timeline, hold={"limit": "1h"}) == "11:01 water"

@@ -205,7 +205,11 @@ class Engine:
 
     def _first_due(self, signal: Hold) -> datetime:
         """When a signal first has a reminder to keep back. A notice is none."""
-        held = (e for e in self.reminders.values() if not e.subject and signal not in e.passes())
+        held = (
+            e
+            for e in self.reminders.values()
+            if not e.subject and self.holds.keeps(signal, e.passes())
+        )
         return min((each.due_at() for each in held), default=NEVER)
 
     def _note_break(self) -> None:

@@ -108,6 +108,10 @@ class Holds:
         """The holds that now apply to a reminder which ignores `passes`, the strongest first."""
         return [hold for hold in self._strongest_first if hold not in passes]
 
+    def keeps(self, signal: Hold, passes: frozenset[Hold]) -> bool:
+        """Whether it is what keeps such a reminder back. In a pause or quiet mode it is not."""
+        return signal not in passes and not (self.active - passes) & {Hold.PAUSED, Hold.QUIET}
+
     def limit(self, important: bool) -> timedelta:
         """The longest that a signal holds one reminder."""
         limit = self._context.settings.hold.limit
