@@ -70,7 +70,7 @@ class Computer(Bench):
         self.app, self.alarm, self._wakes_at = None, math.inf, math.inf
         self._late, self._answers_at = sensor_reader.LateAnswers(), {}
         self._touched_at, self._rang, self._meetings = -math.inf, False, []
-        self._last_step, self.watches_windows = 0.0, False
+        self._last_step = 0.0
         write_settings(home, script.document)
         monkeypatch.setattr(os, "fsync", lambda _: None)
         monkeypatch.setattr(sensor_reader, "time", SimpleNamespace(monotonic=lambda: self.elapsed))
@@ -142,6 +142,8 @@ class Computer(Bench):
         elif popup.key not in ("break", "reply") and self.world.holds & self._wanted_holds():
             self.slips.append(f"{popup.key} at {self.now}, under {sorted(self.world.holds)}")
         super().show(lambda: popup, report)
+        if popup.on_close:  # or the app would look at the sensors for its sake, and hide a slip
+            self.inbox.clicked(self.on_screen.pop(popup.key).on_close)
 
     def _wanted_holds(self):
         return {"locked", *self.app.service.engine.holds.active}
@@ -246,8 +248,7 @@ class Computer(Bench):
             if getattr(before.signals, field) != getattr(world.signals, field)
         }
         rings = has_returned and self._rang and self.system.alarms
-        watched = {Sensor.FULLSCREEN} if self.watches_windows and self.system.alarms else set()
-        if self.app and (changed & (self.system.announced | watched) or rings):
+        if self.app and (changed & self.system.announced or rings):
             self.inbox.presence_changed()
             self.settle()
         elif before.signals.asleep > world.signals.asleep:

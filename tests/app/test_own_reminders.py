@@ -215,7 +215,7 @@ def test_a_standing_signal_is_said_and_its_app_can_be_ignored(start, cli, home):
     bench.until("10:25")
     bench.sense(Sensor.FULLSCREEN, True, app="Editor")
     bench.until("12:00")
-    (offer,) = [each for each in bench.popups if each.key == "standing"]
+    offer = bench.on_screen["standing"]  # unanswered, it left for the second time, and came back
     bench.press("Never wait for Editor", offer)
     assert json.loads((home / "settings.json").read_text())["hold"]["ignore"] == ["Editor"]
 

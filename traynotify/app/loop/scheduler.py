@@ -237,7 +237,6 @@ class Scheduler:
         alarm = self._inbox.alarm
         if messages or not (alarm and self._hears_of_edits) or alarm.heard_a_change:
             self._look_at_own_files()
-        service.follow_history()
         if service.login_problem or abs(passage.now - self._login_seen_at) >= LOGIN_LOOK:
             self._look_at_login_entry()
         if passage.slept:
@@ -249,6 +248,7 @@ class Scheduler:
         """Each look takes a thread, so an idle wake leaves it to the alarm where it can."""
         look_at_anchors()
         probe(self.service.history.folder)  # it may be a link to a synced drive
+        self.service.follow_history()
         if self.service.settings_file.has_changed() and not self._jobs.is_running(self.service):
             self._jobs.start(self._follow_hand_edit(), self.service)
 
