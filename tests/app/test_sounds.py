@@ -19,7 +19,7 @@ def test_it_is_told_once_and_stands_until_it_plays_or_is_replaced(monkeypatch, h
     for _ in range(2):
         play(file, "Bad header.")
         play(True, "")
-    told = "The sound ~/bell.mp3 could not be played (Bad header). Choose another in Settings."
+    told = "The sound ~/bell.mp3 could not be played. Choose another in Settings. (Bad header.)"
     assert [popup.body for popup in bench.popups if popup.key == "problem"] == [told]
     assert [*map(str, problems())] == [told]
     assert bench.view.icon.attention

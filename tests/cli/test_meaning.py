@@ -17,6 +17,7 @@ AMBIGUOUS = [
     ("reminder add pill --every {}", "8:00", "8m", "8h"),
     ("reminder add pill --every {}", "1.30h", "1h30m", "1h18m"),
     ("reminder add pill --at 9am --repeat {}", "every second tue", '"2nd tue"', '"2 weeks"'),
+    ("reminder add pill --at 9am --date {}", "next fri", "2026-03-06", "2026-03-13"),
     ("reminder add eyes --hours {}", "10-6", "10:00-18:00", "10:00am-06:00"),
     ("config set hours {}", "9-5", "09:00-17:00", "09:00-05:00"),
     ("config set hours {}", "mon-fri 8:30 to 4:30", "08:30-16:30", "08:30-04:30"),

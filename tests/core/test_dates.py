@@ -35,7 +35,7 @@ def test_a_common_spelling_reads_like_the_tidy_one(typed, tidy):
         (pills(date="2026-03-04", until="2026-03-01"), "pills.until: .* Choose a later day"),
         (pills(repeat="2 weeks"), 'pills.repeat: .* Set "date" too'),
         (pills(repeat="0 days"), "Choose from 1 day to 10 years"),
-        (pills(repeat="tuesday"), 'set "days"'),
+        (pills(repeat="tuesday"), "choose its days"),
         *((pills(repeat=each), 'Write it like "3 days"') for each in ("6th tue", "last day", 3)),
         ({"days_off": ["2026-03-04..2026-03-03"]}, "Put the earlier date first"),
         ({"days_off": "2020-01-01..2090-01-01"}, "Check the years"),

@@ -68,7 +68,7 @@ def written(home):
     found.update(
         int(line.removeprefix("- [ ] ")) for line in (home / "todo.md").read_text().splitlines()
     )
-    troubles = [*service.problems(), *service.news(), *home.rglob("*.damaged-*")]
+    troubles = [*service.problems(), *service.past_problems(), *home.rglob("*.damaged-*")]
     assert not troubles, troubles
     return found
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Struct
 
-from traynotify.core.errors import UserError
+from traynotify.core.errors import UserError, why_unfit
 from traynotify.core.localtime import DAY, night_of, with_fixed_offset
 from traynotify.core.parsing import parse_date, quoted
 from traynotify.core.sleep import diary
@@ -55,7 +55,9 @@ def _sleep_diary(entries: list[Any], path: Path) -> tuple[Plain, list[str]]:
                 raise UserError(_("An earlier record is about the same night."))
         except (UserError, ValueError, OverflowError, msgspec.ValidationError) as error:
             message = _("{path}, record {number} is left out: {reason}")
-            left_out.append(message.format(path=path, number=number, reason=plain(str(error))))
+            left_out.append(
+                message.format(path=path, number=number, reason=plain(why_unfit(error)))
+            )
         else:
             filled = (key for key, value in entry.items() if value not in (None, ""))
             unknown |= {key: None for key in filled if key not in _SleepRecord.__struct_fields__}

@@ -121,6 +121,6 @@ def _change_files(service: Service, command: Command[D]) -> Reply[D]:
         return Reply(error=service.save_problem)
     if not reply.error:
         service.settings_file.thin_snapshots()
-    found = [*reply.warnings, *service.problems(), *service.news()]
+    found = [*reply.warnings, *service.problems(), *service.past_problems()]
     reply.warnings = list(dict.fromkeys(map(Problem.of, found)))
     return reply

@@ -14,7 +14,7 @@ from traynotify.app import brought_along
 from traynotify.app.archive import VERSION, Archive
 from traynotify.app.service import Service
 from traynotify.core import events
-from traynotify.core.errors import UserError
+from traynotify.core.errors import UserError, why_unfit
 from traynotify.core.settings import upgrading
 from traynotify.core.settings.reading import read_settings
 from traynotify.core.sleep import diary
@@ -54,13 +54,13 @@ def parse_import(text: str, path: Path) -> Reading:
     if has_facts or (is_a_month and not re.search(r'"settings"\s*:', text)):
         month, is_whole = _read_facts(text, path) if has_facts else read_month(path, text)
         if not is_whole and not any(astuple(month)):
-            raise _refusal(path, _("it is damaged, and no record in it is whole"))
+            raise _refusal(path, _("It is damaged, and no record in it is whole."))
         return Reading(Archive.of(month), [] if is_whole else [partly_read(path)])
     document = _decoded(text.rstrip("\0"), path)
     if foreign := brought_along.read(document, path):
         return Reading(Archive.of(foreign[0]), foreign[1])
     if not isinstance(document, dict) or not document.keys() & {"version", "drinks"}:
-        raise _refusal(path, _("it holds no history that traynotify knows"))
+        raise _refusal(path, _("It holds no history that traynotify knows."))
     check_version(document, path, VERSION)
     try:
         archive = msgspec.convert(document, Archive, strict=False)
@@ -70,9 +70,9 @@ def parse_import(text: str, path: Path) -> Reading:
         for night in archive.nights.values():
             diary.checked(night)
         if any(record.at.tzinfo is None for record in archive.recent):
-            raise ValueError("a time in `recent` has no offset")
+            raise UserError(_("One of its times has no time zone."))
     except (msgspec.ValidationError, UserError, ValueError, OverflowError) as error:
-        raise _refusal(path, error) from None
+        raise _refusal(path, why_unfit(error)) from None
     unknown = [key for key in document if key not in Archive.__struct_fields__]
     return Reading(archive, brought_along.without_a_place(unknown))
 
@@ -88,12 +88,12 @@ def _decoded(text: str, path: Path) -> object:
     except (msgspec.MsgspecError, RecursionError, ValueError):
         if len(text) <= LARGEST_EDITED and "}" in text:
             return parse_value(text, path)  # reads what an editor left, or names the line
-        raise _refusal(path, _("it is not JSON, or is cut short")) from None
+        raise _refusal(path, _("It is not JSON, or is cut short.")) from None
 
 
-def _refusal(path: Path, cause: object) -> UserError:
-    message = _("{path} cannot be imported: {reason}. Use a file that was exported as JSON.")
-    return UserError(message.format(path=path, reason=str(cause)[:200].rstrip(".")))
+def _refusal(path: Path, reason: str) -> UserError:
+    message = _("{path} cannot be imported. {reason} Use a file that was exported as JSON.")
+    return UserError(message.format(path=path, reason=reason[:200]))
 
 
 class Restored(Struct):

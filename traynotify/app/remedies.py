@@ -1,4 +1,4 @@
-"""The one-click answers to a trouble, for its notification, the menu and the window."""
+"""The one-click answers to a problem, for its notification, the menu and the window."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -38,7 +38,7 @@ _PAGES = {"calendar": "calendar", "check": "checks", "sleep": "sleep", "reminder
 
 
 def on_offer(service: Service) -> list[str]:
-    is_missing = bool(service.absences()) and not hanging()
+    is_missing = bool(service.passing_problems()) and not hanging()
     wanted = {
         "restore": is_missing,
         "defaults": service.settings_file.is_lost,

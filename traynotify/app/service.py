@@ -315,12 +315,12 @@ class Service:
         gone = filter(has_vanished, folders)
         return silent or [Problem(message.format(path=each), "config restore") for each in gone]
 
-    def absences(self) -> list[Problem]:
+    def passing_problems(self) -> list[Problem]:
         """Those of the problems that are often over in a moment."""
         file = self.settings_file
         return self._vanished() or _distinct([file.problem] if file.is_lost else [])
 
-    def news(self) -> list[Problem]:
+    def past_problems(self) -> list[Problem]:
         """What was wrong and has been dealt with, what was guessed, and what the history lacks."""
         recent = (e for e, at in self._renames.items() if abs(self.now - at) < RENAME_IS_NEWS_FOR)
         lacking = [*self.history.problems(), *self.month_copies.problems()]
@@ -328,7 +328,7 @@ class Service:
 
     def warnings(self) -> list[Problem]:
         """What may need a look, though everything works."""
-        return _distinct([*self.news(), *self.settings_file.warnings, self.login_problem])
+        return _distinct([*self.past_problems(), *self.settings_file.warnings, self.login_problem])
 
 
 def _distinct(problems: Problems) -> list[Problem]:

@@ -18,8 +18,8 @@ def sound_problems(settings: Settings, failures: Mapping[bool | str, str]) -> It
         is_file = isinstance(sound, str)
         if failure := failures.get(os.path.expanduser(str(sound)) if is_file else sound):
             problem = (
-                _("The sound {file} could not be played ({reason}). Choose another in Settings.")
+                _("The sound {file} could not be played. Choose another in Settings. ({reason})")
                 if is_file
-                else _("No sound could be played ({reason}). Mend that, or switch sound off.")
+                else _("No sound could be played. Mend that, or switch sound off. ({reason})")
             )
             yield problem.format(file=plain(str(sound)), reason=plain(failure))

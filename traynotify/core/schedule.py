@@ -19,6 +19,7 @@ from traynotify.core.parsing import (
     parse_time,
     parse_weekday,
     quoted,
+    split_times,
     write_time,
 )
 from traynotify.i18n import _
@@ -49,7 +50,6 @@ _NUMBERS = {
     )
     for word in words.split()
 } | {"last": LAST}
-_SEPARATOR = r" ?(?:[,;&]|\band\b) ?"
 
 
 class Period(Struct, frozen=True):
@@ -175,7 +175,9 @@ def parse_repeat(text: str) -> Repeat:
                 raise UserError(message.format(value=quoted(text), least="1 day", most="10 years"))
         weekday = parse_weekday(name)
         if weekday is not None and (word == "other" or not (word or digits)):
-            message = _('For {value}, set "days", or a "date" with a repeat such as "2 weeks".')
+            message = _(
+                'For {value}, choose its days, or a first day and a repeat such as "2 weeks".'
+            )
             raise UserError(message.format(value=quoted(text)))
         if weekday is not None and (1 <= number <= len(_ORDINALS) or number == LAST):
             return WeekdayOfMonth(number, weekday)
@@ -194,11 +196,9 @@ def write_repeat(repeat: Repeat) -> str:
 
 def parse_times(text: str) -> tuple[time, ...]:
     """Read `08:00, 20:00`, `8am and 8pm` or `8:00 20:00`, into order."""
-    clean = re.sub(r"(:[0-9]{2}|[ap]m) (?=[0-9])", r"\1,", normalise(text))
-    parts = [part for part in re.split(_SEPARATOR, clean) if part] or [text]
-    times = sorted({parse_time(part) for part in parts})
+    times = sorted(set(map(parse_time, split_times(text))))
     if len(times) > MAX_TIMES:
-        message = _('That is more than {limit} times a day. Use "every" instead.')
+        message = _("That is more than {limit} times a day. Give it an interval instead.")
         raise UserError(message.format(limit=MAX_TIMES))
     return tuple(times)
 

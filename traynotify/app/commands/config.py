@@ -124,7 +124,7 @@ class RestoreConfig(FileChange[None], frozen=True, tag="config.restore"):
         file, folders = service.settings_file, service.folders.with_user_data
         if places := hanging():
             raise NoAnswerError(places[0])
-        if not service.absences():
+        if not service.passing_problems():
             text = _("Nothing is missing, so nothing was changed.")
             return Reply(text, warnings=_about_settings(service), confirmation=[text])
         if service.app:

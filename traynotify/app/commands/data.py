@@ -53,7 +53,7 @@ class Import(StateChange[Imported], frozen=True, tag="data.import"):
                 _("An export holds no calendar's address. Add again any that you miss.")
             )
         data: Imported = {**added, "settings_taken": taken, "settings_skipped": skipped}
-        return Reply(text, data, [*service.news(), *reading.left_out, *warnings])
+        return Reply(text, data, [*service.past_problems(), *reading.left_out, *warnings])
 
 
 class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):

@@ -130,7 +130,7 @@ class Day(Query[list[OccurrenceData]], frozen=True, tag="day"):
         return Reply(
             "\n".join(line(each, service) for each in listed) or nothing,
             [described(each, service) for each in listed],
-            service.news(),
+            service.past_problems(),
         )
 
 

@@ -126,7 +126,9 @@ class ShowNight(Query[NightData], frozen=True, tag="sleep.show"):
     async def run(self, service: Service) -> Reply[NightData]:
         day = _night(service, self.night)
         entry = _existing(service, day)
-        return Reply(nights.night_text(day, entry), nights.as_json(day, entry), service.news())
+        return Reply(
+            nights.night_text(day, entry), nights.as_json(day, entry), service.past_problems()
+        )
 
 
 class ShowWeek(Query[WeekData], frozen=True, tag="sleep.week"):
@@ -143,7 +145,7 @@ class ShowWeek(Query[WeekData], frozen=True, tag="sleep.week"):
         if not service.settings.sleep.diary:
             lines.append(_("The diary is off."))
         remedy = "" if service.settings.sleep.diary else "sleep diary on"
-        return Reply("\n".join(lines), data, service.news(), remedy=remedy)
+        return Reply("\n".join(lines), data, service.past_problems(), remedy=remedy)
 
 
 class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
@@ -257,7 +259,12 @@ def _existing(service: Service, day: date) -> Night:
             "The diary has nothing for the night of {night}. A night carries its evening's date."
         )
         raise UserError(
-            " ".join([message.format(night=wording.calendar_day(day)), *map(str, service.news())])
+            " ".join(
+                [
+                    message.format(night=wording.calendar_day(day)),
+                    *map(str, service.past_problems()),
+                ]
+            )
         )
     return night
 

@@ -26,7 +26,7 @@ class Report(Query[ReportData], frozen=True, tag="report"):
 
     async def run(self, service: Service) -> Reply[ReportData]:
         reply = await sum_up(service, service.today - (6 if self.week else 0) * DAY, service.today)
-        reply.warnings = [*reply.warnings, *service.news()]
+        reply.warnings = [*reply.warnings, *service.past_problems()]
         return reply
 
 

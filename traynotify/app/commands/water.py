@@ -42,7 +42,7 @@ class Drink(FileChange[WaterData], frozen=True, tag="drink"):
         service.send(event := events.Drink(read_ml(service, self.words)))
         if not service.settings.water.log:
             return Reply(
-                _("The interval starts afresh. Nothing is stored, as water.log is off."),
+                _("The interval starts afresh. Nothing is stored, as the drink log is off."),
                 describe(service),
             )
         lines = logged(service, event.ml)
@@ -126,7 +126,7 @@ class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drinks.list"):
             {"id": each.id, "at": each.at.isoformat(timespec="seconds"), "ml": round(each.ml)}
             for each in listed
         ]
-        return Reply("\n".join([*lines, _total(service, day)]), data, service.news())
+        return Reply("\n".join([*lines, _total(service, day)]), data, service.past_problems())
 
 
 def read_ml(service: Service, words: Sequence[str]) -> float:

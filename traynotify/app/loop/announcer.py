@@ -100,14 +100,14 @@ class Announcer:
 
     def report(self, service: Service) -> None:
         """New problems will be told in one pop-up. One that goes and returns is new again."""
-        problems, absences, now = (
+        problems, passing, now = (
             [*service.problems(), *service.warnings()],
-            service.absences(),
+            service.passing_problems(),
             service.now,
         )
-        self._absent_since = min(self._absent_since or now, now) if absences else None
+        self._absent_since = min(self._absent_since or now, now) if passing else None
         if self._absent_since and now - self._absent_since < WAIT_FOR_RETURN:
-            problems = [each for each in problems if each not in absences or each in self._told]
+            problems = [each for each in problems if each not in passing or each in self._told]
         offered = remedies(service, problems) if problems else []
         self._buttons = tuple(Button(each.label, each.command) for each in offered[:MAX_BUTTONS])
         if self._shows_remedies and not problems:

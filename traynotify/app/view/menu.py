@@ -33,7 +33,7 @@ MAX_ROWS = 12
 MAX_COMING = 6
 MAX_OCCURRENCES = 12
 MAX_ANSWERS = 8
-MAX_TROUBLES = 3
+MAX_PROBLEMS = 3
 
 Rows = list[MenuItem]
 
@@ -78,13 +78,13 @@ def _rows(
 ) -> Rows:
     coming = headlines.coming_lines(outlook, service.settings)
     first, *rest = notes([lines[0], *(each for each in lines[1:] if each not in coming)])
-    standing, troubles = _standing(outlook), _troubles(service, [*problems, *service.warnings()])
+    standing, to_mend = _standing(outlook), _problems(service, [*problems, *service.warnings()])
     missed = _missed(service, outlook)
     dones, snooze = _answers(service, outlook)
     featured = [row for watcher in service.watchers for row in watcher.menu()]
     timer, sleep = _timer(service, outlook), _sleep(service)
     groups = [
-        [first, *rest, *standing, *troubles, *missed, _today(service, outlook, coming)],
+        [first, *rest, *standing, *to_mend, *missed, _today(service, outlook, coming)],
         [*dones, *snooze],
         [*featured, *fixed.drinks, timer, *sleep],
         _silence(outlook, service.settings),
@@ -155,10 +155,10 @@ def _standing(outlook: Outlook) -> Rows:
     return rows
 
 
-def _troubles(service: Service, problems: list[Problem]) -> Rows:
+def _problems(service: Service, problems: list[Problem]) -> Rows:
     if not (messages := [each.located for each in problems]):
         return []
-    groups = [wrapped(each) for each in messages[:MAX_TROUBLES]]
+    groups = [wrapped(each) for each in messages[:MAX_PROBLEMS]]
     groups.append([MenuItem(each.label, each.command) for each in remedies(service, problems)])
     file = service.settings_file
     if (file.problem or file.warnings) and not file.is_lost:
