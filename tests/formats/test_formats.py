@@ -156,6 +156,14 @@ def test_stored_calendars_still_open_and_erase_knows_them(home, at, cli):
     assert_holds(exported, {"name": "work", "source": "127.0.0.1", **times})
 
 
+def test_calendars_of_format_2_open_whole(home, at, cli):
+    shutil.copytree(CALENDARS_V1.with_name("calendars_v2"), home)
+    times = {"meetings": [], "days_off": ["2026-03-06"]}
+    assert cli("calendar show --json").json == times  # from the copy
+    (exported,) = cli("export").json["calendars"]  # from meetings.json
+    assert_holds(exported, {"name": "holidays", "unticked_days": ["2026-03-05"], **times})
+
+
 def test_erase_knows_every_file_but_the_users_own(restored):
     files = {path for path in restored.rglob("*") if path.is_file()}
     theirs = {restored / "heartbeat.yaml", restored / "scenario.json", *restored.glob("tasks/*")}

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.features.calendar.conftest import no_proxy, serve  # noqa: F401
+from tests.features.calendar.evolution_server import evolution  # noqa: F401
 from tests.features.calendar.writing import calendar, event, hour
 from tests.window.browsing import press, see
 
@@ -21,8 +22,12 @@ def test_a_chosen_file_is_added_shown_left_and_deleted(visitor, at):
     text = upload(visitor, days_off="on").text
     assert "11:30–12:30 16:00–17:00 Tue, 3 Mar Day off" in text
     assert "In a meeting until 12:30" in text
-    assert "is up to date" in visitor.post("/calendar/refresh").text
     assert "In a meeting" not in visitor.post("/calendar/leave").text
+    assert "In a meeting until 12:30" in visitor.post("/calendar/rejoin").text
+    at("2026-03-03 09:00")
+    text = visitor.post("/calendar/refresh").text
+    assert ("is up to date" in text, "is a copy" in text) == (False, True)
+    assert "Read once, at 12:00 on Mon 2026-03-02" in text
     assert "No calendar yet" in visitor.post("/calendar/remove", name="work").text
 
 
@@ -86,6 +91,8 @@ def test_a_meeting_is_left_from_today(tab, visitor, at):
     press(tab, "I'm not in this meeting")
     see(tab, "no longer wait")
     assert (tab.url.endswith("/today"), tab.locator("#leave").count()) == (True, 0)
+    press(tab, "I'm in this meeting after all")
+    see(tab, "wait for this meeting again")
 
 
 def test_a_slow_server_holds_up_no_other_page_and_is_asked_once(visitor, at, serve):  # noqa: F811
@@ -104,3 +111,52 @@ def test_a_slow_server_holds_up_no_other_page_and_is_asked_once(visitor, at, ser
         may_answer.set()
     assert all("16:00–17:00" in click.result().text for click in clicks)
     assert len(server.requests) == 1
+
+
+def test_the_page_says_that_it_waits_for_a_slow_server(tab, at, serve):  # noqa: F811
+    may_answer = threading.Event()
+    server = serve(lambda request: request.reply(200 if may_answer.wait(20) else 504, CONTENT))
+    tab.goto("/calendar")
+    tab.fill("[name=name]", "work")
+    tab.fill("[name=address]", server.address)
+    tab.click("#add")
+    see(tab, "can take a minute")
+    may_answer.set()
+    see(tab, "Added the calendar work")
+    assert tab.get_by_text("can take a minute").count() == 0
+
+
+def test_a_name_that_is_taken_needs_a_yes_and_days_can_then_be_unticked(tab, visitor, at, cli):
+    upload(visitor, calendar(hour(":20260304T150000Z")))
+    tab.goto("/calendar")
+    tab.fill("#field-name", "Work")
+    file = {"name": "a.ics", "mimeType": "text/calendar", "buffer": CONTENT}
+    tab.set_input_files("#field-file", file)
+    tab.check("#field-days_off")
+    press(tab, "Add a calendar")
+    see(tab, "There is a calendar work already")
+    assert len(cli("calendar show --json").json["meetings"]) == 1
+    tab.get_by_label("Replace it?").check()
+    press(tab, "Add a calendar")
+    see(tab, "Replaced the calendar")
+    tab.get_by_label("Tue, 3 Mar").uncheck()
+    press(tab, "Save")
+    see(tab, "No day off: Tue 2026-03-03")
+    assert cli("calendar show --json").json["days_off"] == []
+
+
+def test_the_page_says_what_does_not_count_or_apply(visitor, at, cli):
+    upload(visitor, calendar(event("DTSTART:20260302T090000", "DTEND:20260302T170000")))
+    cli("config set calendar.ignore lunch")
+    text = visitor.post("/calendar/refresh").text
+    assert "at 09:00 does not count" in text
+    assert "Add the file again, so that your new words" in text
+
+
+def test_one_click_follows_the_computers_calendars(tab, at, evolution):  # noqa: F811
+    evolution.start()
+    evolution.put("system-calendar", hour(":20260302T150000Z"))
+    tab.goto("/calendar")
+    press(tab, "Follow this computer's calendars")
+    see(tab, "16:00–17:00")
+    assert tab.locator("#system").count() == 0

@@ -252,6 +252,8 @@ class Engine:
                 self._change_roster()
             case events.LeaveMeeting():
                 self.holds.meetings.leave()
+            case events.RejoinMeeting():
+                self.holds.meetings.rejoin()
             case events.Rename(old, new, settings):
                 renames.rename(old, new, context)
                 self.breaks.rename(old, new)

@@ -112,6 +112,10 @@ class LeaveMeeting(Struct, frozen=True):
     """The user is not in the meeting that is under way."""
 
 
+class RejoinMeeting(Struct, frozen=True):
+    """Takes that back."""
+
+
 class Rename(Struct, frozen=True):
     """New settings, in which a reminder has another name. It keeps all that it remembers."""
 
@@ -294,7 +298,16 @@ class DesktopChanged(Struct, frozen=True):
 Event = (
     (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
     | (Welcomed | AskedAboutDays | SetUpEnded | Recorded)
-    | (Mark | Unmark | StartTimer | CancelTimer | CalendarChanged | LeaveMeeting | OfferedToIgnore)
+    | (
+        Mark
+        | Unmark
+        | StartTimer
+        | CancelTimer
+        | CalendarChanged
+        | LeaveMeeting
+        | RejoinMeeting
+        | OfferedToIgnore
+    )
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
     | (StartBreak | LeaveBreak)

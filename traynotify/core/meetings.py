@@ -40,6 +40,18 @@ class Meetings:
         state.left_meetings = [each for each in state.meetings if each.start <= now < each.end]
         self._join()
 
+    def was_left(self) -> bool:
+        """Whether one that the user has left is still under way."""
+        state, now = self._context.state, self._context.now
+        left = {each.start for each in state.left_meetings}
+        return any(each.start in left and each.start <= now < each.end for each in state.meetings)
+
+    def rejoin(self) -> None:
+        if not self.was_left():
+            raise UserError(_("No meeting that you left is under way."))
+        self._context.state.left_meetings = []
+        self._join()
+
     def _join(self) -> None:
         """Meetings that touch are one. One that was left is known by its start: it may overrun."""
         state = self._context.state

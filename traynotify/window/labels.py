@@ -96,6 +96,11 @@ LABELS: dict[str, tuple[str, ...]] = {
         N_("Your mail address"),
         N_("A meeting that it has declined does not count."),
     ),
+    "calendar.ignore": (
+        N_("Leave out events with these words in the title"),
+        N_("One on each line, such as lunch or focus time."),
+    ),
+    "calendar.tentative": (N_("Count tentative events"),),
     "tasks.folder": (N_("Folder of task files"),),
     "tasks.stale_after": (N_("Count a task as stalled after"),),
     "tasks.daily_reset": (N_("Untick daily tasks each morning"),),

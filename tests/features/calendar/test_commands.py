@@ -149,3 +149,68 @@ def test_a_damaged_list_of_calendars_is_named_and_not_overwritten(cli, add, home
     assert add(name="other").refused("calendars.json is damaged")
     assert "calendars.json is damaged" in cli("status").out
     assert (cli("export").code, (home / "calendars.json").read_text()) == (1, "{")
+
+
+def test_words_and_tentative_events_are_left_out_by_the_settings(cli, add, piped, feed):
+    add(
+        hour(":20260303T100000Z"), hour(":20260304T100000Z", "STATUS:TENTATIVE").replace(TITLE, "A")
+    )
+    piped(feed.address, "calendar add team")
+    cli("config set calendar.ignore", f"lunch, {TITLE}")
+    assert starts(cli) == ["2026-03-02T11:00", "2026-03-04T11:00"]
+    assert "team: Your new words" in cli("calendar show").err
+    cli("calendar refresh")
+    cli("config set calendar.tentative off")
+    assert (starts(cli), cli("calendar show").err) == ([], "")
+
+
+def test_the_days_off_of_a_year_are_shown_and_can_be_unticked(cli, add):
+    days = HOLIDAY, event("DTSTART;VALUE=DATE:20270214")
+    assert "[x] Tue 2026-03-03\n[x] Sun 2027-02-14" in add(*days, options="--days-off").out
+    assert cli("calendar untick work 2026-03-04").refused("not among", "calendar days work")
+    assert cli("calendar untick work 2026-03-03").out == "No day off: Tue 2026-03-03.\n"
+    assert "[ ] Tue 2026-03-03" in add(*days, options="--days-off").out
+    assert cli("calendar show --json").json["days_off"] == []
+    assert "Day off" not in cli("preview").out
+    assert cli("export").json["calendars"][0]["unticked_days"] == ["2026-03-03"]
+    cli("calendar tick work 2026-03-03")
+    assert cli("calendar show --json").json["days_off"] == ["2026-03-03"]
+
+
+def test_leaving_is_for_one_meeting_and_can_be_taken_back(cli, add, at):
+    def ends():
+        return (cli("status --json").json["meeting_ends"] or "")[11:16]
+
+    add(hour(":20260302T113000"), hour(":20260302T123000"))
+    assert cli("calendar rejoin").refused("No meeting that you left")
+    cli("calendar leave")
+    assert ends() == ""
+    cli("calendar rejoin")
+    assert ends() == "13:30"
+    cli("calendar leave")
+    at("2026-03-02 12:30")
+    assert (ends(), cli("calendar rejoin").code) == ("13:30", 1)
+
+
+def test_a_long_event_is_explained(cli, add):
+    add(event("DTSTART:20260302T090000", "DTEND:20260302T170000"))
+    assert "at 09:00 does not count: at over 4 hours" in cli("calendar show").out
+
+
+def test_a_terminal_asks_before_another_calendar_takes_the_name(cli, add, tmp_path):
+    add(hour(":20260302T100000Z"))
+    assert "Replaced" in cli("calendar add work", tmp_path / "work.ics", typing="").out
+    (other := tmp_path / "other.ics").write_bytes(calendar())
+    assert "already" in cli("calendar add Work", other, typing="\n").err
+    assert len(starts(cli)) == 1
+    cli("calendar add Work", other, typing="y\n")
+    assert starts(cli) == []
+
+
+def test_what_an_older_version_worked_out_is_read_anew(cli, piped, feed, home):
+    piped(feed.address, "calendar add work")
+    known = home / "meetings.json"
+    known.write_text(known.read_text().replace('"version": 2', '"version": 1'))
+    cli("calendar refresh")
+    cli("calendar refresh")
+    assert [bool(each.headers["If-None-Match"]) for each in feed.requests] == [False, False, True]

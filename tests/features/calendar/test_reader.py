@@ -103,10 +103,60 @@ def test_a_meeting_at_the_edge_of_the_days_is_whole_or_absent():
         ';TZID="UTC-03:00":20260302T050000',
         ";TZID=Eastern Standard Time 1:20260302T030000",
         ";TZID=europe/london:20260302T080000",
+        ";TZID=:20260302T090000",
     ],
 )
 def test_zones(start):
     assert meetings(hour(start)) == AT_NINE
+
+
+@pytest.mark.parametrize(
+    ("name", "zone"),
+    [
+        ("(UTC-08:00) Pacific Time (US & Canada)", "America/Los_Angeles"),
+        ("(GMT-05.00) Eastern Time (US & Canada)", "America/New_York"),
+        ("(UTC-06:00) Central Time (US & Canada)", "America/Chicago"),
+        ("(UTC-06:00) Central America", "America/Guatemala"),
+        ("(UTC-07:00) Mountain Time (US & Canada)", "America/Denver"),
+        ("(UTC-07:00) Arizona", "America/Phoenix"),
+        ("(UTC-07:00) Chihuahua, La Paz, Mazatlan", "America/Mazatlan"),
+        ("(UTC-05:00) Indiana (East)", "America/New_York"),
+        ("(UTC-04:00) Atlantic Time (Canada)", "America/Halifax"),
+        ("(UTC-03:30) Newfoundland", "America/St_Johns"),
+        ("(UTC-03:00) Brasília", "America/Sao_Paulo"),
+        ("(GMT) Greenwich Mean Time : Dublin, Edinburgh, Lisbon, London", "Europe/London"),
+        ("(UTC) Coordinated Universal Time", "UTC"),
+        ("(UTC-11:00) Coordinated Universal Time-11", "Pacific/Niue"),
+        ("(UTC+00:00) Monrovia, Reykjavik", "UTC"),
+        ("(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Stockholm, Wien", "Europe/Berlin"),
+        ("(UTC+01:00) West Central Africa", "Africa/Lagos"),
+        ("(UTC+02:00) Istanbul", "Europe/Istanbul"),
+        ("(UTC+05:30) Chennai, Kolkata, Mumbai, New Delhi", "Asia/Kolkata"),
+        ("(UTC+10:00) Canberra, Melbourne, Sydney", "Australia/Sydney"),
+        ("(UTC+10:00) Brisbane", "Australia/Brisbane"),
+        ("Eastern Time (US & Canada)", "America/New_York"),
+        ("Pacific Daylight Time", "America/Los_Angeles"),
+        ("Helsinki\\, Kyiv\\, Riga", "Europe/Helsinki"),
+    ],
+)
+def test_a_zone_that_is_named_as_outlook_shows_it(name, zone):
+    def year_in(written):
+        series = hour(f";TZID={written}:20260106T100000", "RRULE:FREQ=MONTHLY")
+        return meetings(series, first="2026-01-01", days=365)
+
+    assert year_in(f'"{name}"') == year_in(name) == year_in(zone)
+
+
+def test_of_a_shown_name_with_no_known_place_the_offset_is_taken_with_a_warning():
+    reading = read(calendar(hour(';TZID="(UTC+09:00) 大阪、札幌、東京":20260302T170000')))
+    assert (times(reading), len(reading.warnings)) == (AT_NINE, 1)
+
+
+@pytest.mark.parametrize("blank", ["", '""', " "])
+def test_a_zone_with_no_name_that_the_file_defines(blank):
+    zone = CUSTOM_ZONE.replace("Zürich Büro", blank).replace("+0200", "+0400")
+    events = hour(f";TZID={blank}:20260706T090000"), hour(":20260707T090000")
+    assert meetings(zone, *events, first="2026-07-06") == ["07-06 07:00-08:00", "07-07 09:00-10:00"]
 
 
 def test_the_calendars_zone_is_that_of_floating_times_and_of_repeats_in_utc():
@@ -207,6 +257,15 @@ def test_an_invitation_to_one_instance_needs_no_series():
     assert meetings(hour(NINE, "RECURRENCE-ID:20260301T090000")) == AT_NINE
 
 
+def test_a_series_that_was_copied_in_outlook_has_no_parent_and_still_repeats():
+    rule = "RRULE:FREQ=DAILY;COUNT=4", "EXDATE:20260303T090000"
+    copied = hour(NINE, "RECURRENCE-ID:20260302T070000", *rule, uid="a")
+    moved = hour(":20260304T150000", "RECURRENCE-ID:20260304T090000", uid="a")
+    assert meetings(moved, copied) == [*AT_NINE, "03-04 15:00-16:00", "03-05 09:00-10:00"]
+    old = hour(":20200106T090000", "RECURRENCE-ID:20200106T090000", "RRULE:FREQ=WEEKLY")
+    assert meetings(old) == AT_NINE
+
+
 def test_a_change_left_over_from_an_older_rule_is_ignored():
     series = hour(NINE, "RRULE:FREQ=DAILY;COUNT=1", "SEQUENCE:2", uid="a")
     old = hour(":20260304T090000", "RECURRENCE-ID:20260304T090000", "RRULE:FREQ=DAILY", uid="a")
@@ -246,7 +305,19 @@ def test_only_a_higher_sequence_replaces_an_event_with_the_same_id():
         (["DTSTART:20260302T230000Z", "DTEND:20260303T230000Z"], ["03-03"]),
         (["DTSTART:20260302T150000Z", "DTEND:20260303T150000Z", ALL_DAY], ["03-03"]),
         (["DTSTART:20260303T000000", "DTEND:20260303T235900", ALL_DAY], ["03-03"]),
-        (["DTSTART:20260303T080000", "DTEND:20260305T170000"], []),
+        (["DTSTART:20260303T000100", "DTEND:20260304T235900"], ["03-03", "03-04"]),
+        (["DTSTART:20260303T090000", "DTEND:20260303T170000"], ["03-03"]),
+        (["DTSTART:20260303T090100", "DTEND:20260305T165900"], ["03-04"]),
+        (["DTSTART:20260303T080000", "DTEND:20260303T160000"], []),
+        (["DTSTART:20260303T080000Z", "DTEND:20260303T160000Z"], ["03-03"]),
+        (["DTSTART:20260101T120000", "DTEND:20260303T120000"], ["03-02"]),
+        (["DTSTART:20260307T120000", "DTEND:99991231T120000"], ["03-08"]),
+        (["DTSTART:20250103T080000", "DURATION:PT9H", "RRULE:FREQ=WEEKLY"], ["03-06"]),
+        (["DTSTART:20260303T000000"], ["03-03"]),
+        (["DTSTART:20260303T000000Z", "DTEND:20260303T000000Z"], ["03-03"]),
+        (["DTSTART:20260302T230000Z", "DURATION:PT0S"], ["03-03"]),
+        (["DTSTART;TZID=Asia/Tokyo:20200303T000000", "RRULE:FREQ=YEARLY"], ["03-03"]),
+        (["DTSTART:20260303T090000"], []),
         (["DTSTART:20260303", "TRANSP:TRANSPARENT"], ["03-03"]),
         (["DTSTART:20260303", "STATUS:CANCELLED"], []),
     ],

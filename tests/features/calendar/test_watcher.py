@@ -3,7 +3,7 @@
 import pytest
 
 from tests.app.bench import Bench
-from tests.features.calendar.writing import calendar, event, hour
+from tests.features.calendar.writing import TITLE, calendar, event, hour
 from traynotify.features.calendar import reader, stripping
 from traynotify.features.calendar.summaries import findings
 
@@ -41,6 +41,15 @@ def test_a_meeting_holds_and_the_menu_lifts_it(app, cli):
     app.until("10:32")  # past an update
     assert any("pills" in each.names for each in app.reminders)
     assert LEAVE not in app.lines
+    app.click("I'm in this meeting after all")
+    assert app.lines[0] == "In a meeting until 11:00"
+
+
+def test_new_words_apply_at_once(app, cli):
+    cli("config set calendar.ignore", TITLE)
+    assert meetings(app) == []
+    cli("config unset calendar.ignore")
+    assert meetings(app) == ["10:00"]
 
 
 def test_it_asks_every_15_minutes_with_the_etag_and_after_a_wake(app, feed):

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from traynotify.features.calendar.model import Query
+from traynotify.features.calendar.model import Query, merged
 from traynotify.features.calendar.reader import read_calendar
 from traynotify.features.calendar.stripping import only_times
 
@@ -29,9 +29,9 @@ def calendar(*parts):
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""]).encode()
 
 
-def read(content, first="2026-03-02", days=7, owner="", **options):
+def read(content, first="2026-03-02", days=7, owner="", ignored=(), **options):
     query = Query(date.fromisoformat(first), days, ZONE.key, **options)
-    return read_calendar(only_times(content, owner), query)
+    return read_calendar(only_times(content, owner, ignored), query)
 
 
 def digest(content):
@@ -41,7 +41,7 @@ def digest(content):
 def times(reading):
     return [
         f"{each.start.astimezone(ZONE):%m-%d %H:%M}-{each.end.astimezone(ZONE):%H:%M}"
-        for each in reading.meetings
+        for each in merged(reading.meetings)
     ]
 
 

@@ -136,6 +136,8 @@ class WaterSettings(Struct, frozen=True):
 
 class CalendarSettings(Struct, frozen=True):
     owner: Annotated[str | None, Setting(kinds.MAIL_ADDRESS)]
+    ignore: Annotated[tuple[str, ...], Setting(kinds.NAMES, ())]
+    tentative: Annotated[bool, Setting(kinds.SWITCH, True)]
 
 
 class TaskSettings(Struct, frozen=True):

@@ -46,24 +46,40 @@ def in_file(path: Path, days_off: bool) -> Source:
     return Source(new_id(), file=file, days_off=days_off)
 
 
+def of_the_system(days_off: bool) -> Source:
+    return Source(new_id(), days_off=days_off, system=True)
+
+
+def replacing(name: str, source: Source) -> str:
+    """A warning, if another calendar would make way. Raises UserError if it may not be added."""
+    calendars = Calendars(open_files().folders)
+    if not (old_name := calendars.displaced_by(name, source.address)):
+        return ""
+    old = calendars.by_name[old_name]
+    if not old.is_read_once and replace(old, id=source.id, unticked=()) == source:
+        return ""
+    message = _("There is a calendar {name} already: {source}.")
+    return message.format(name=old_name, source=old.where())
+
+
 def add(
     name: str, source: Source, content: bytes = b"", waiting: Waiting = nullcontext
 ) -> Reply[None]:
-    """`content` is for a source with no address or file. What cannot be read is not added."""
+    """`content` is for a source that is read once. What cannot be read is not added."""
     host, name = open_files(), checked_name(name)
     Calendars(host.folders).displaced_by(name, source.address)
     try:
         with waiting():
-            if source.address or source.file:
-                known = update(host.folders, source, Known(), Attempt.now(host))
-            else:
+            if source.is_read_once:
                 known = take_in(host.folders, source, Known(), Attempt.now(host), content)
+            else:
+                known = update(host.folders, source, Known(), Attempt.now(host))
         if known.failure:
             raise UserError(known.failure)
         return call(PutCalendar(name, source, known))
     except BaseException:
         with suppress(UserError):  # it may have been listed before something else failed
-            if source not in Calendars(host.folders).by_name.values():
+            if all(each.id != source.id for each in Calendars(host.folders).by_name.values()):
                 remove_file(copy_path(host.folders, source.id))
         raise
 
@@ -82,7 +98,11 @@ def refresh(name: str | None = None, waiting: Waiting = nullcontext) -> Reply[No
         standing = call(KeepUpdate(source.id, known)).warnings
         if known.failure:
             failures.append(summaries.failure_line(each, known.failure))
+            continue
+        if source.is_read_once:
+            said = _("The calendar {name} is a copy, read once. Add the file again to update it.")
         else:
-            done.append(_("The calendar {name} is up to date.").format(name=each))
-            warnings += summaries.warnings_of(each, known.reading)
+            said = _("The calendar {name} is up to date.")
+        done.append(said.format(name=each))
+        warnings += summaries.warnings_of(each, known.reading.warnings)
     return Reply("\n".join(done), warnings=[*warnings, *standing], error="\n".join(failures))

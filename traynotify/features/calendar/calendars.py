@@ -2,8 +2,9 @@
 
 import os
 import re
-from datetime import timedelta
-from typing import Annotated
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -14,7 +15,9 @@ from traynotify.core.localtime import DAY, LONG_AGO, MINUTE
 from traynotify.core.text import matching_name, plain
 from traynotify.features.calendar import copy_path, known_path, sources_path
 from traynotify.features.calendar.model import (
+    Copy,
     Instant,
+    Query,
     Reading,
     Validators,
     combined,
@@ -28,6 +31,8 @@ from traynotify.store.versioned import DamagedError, VersionedFile
 
 MAX_CALENDARS = 20
 DAYS_AHEAD = 60
+YEAR_AHEAD = 366
+"""For a calendar of days off, so that the user can untick any of its days."""
 MEETING_DAYS = 7
 """Meetings are many, so the tray holds them for fewer days than it holds days off."""
 TOLD_AFTER = DAY
@@ -36,7 +41,7 @@ WAIT_FOR_NETWORK = 3 * MINUTE
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
-    """With no address and no file, it was chosen in a browser, and its copy is all there is."""
+    """Where a calendar comes from."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
     address: str = ""
@@ -44,11 +49,29 @@ class Source(Struct, frozen=True, omit_defaults=True):
     """The part of the address that is safe to show."""
     file: str = ""
     days_off: bool = False
+    system: bool = False
+    """It stands for those that Evolution Data Server has."""
+    unticked: tuple[date, ...] = ()
+    """Days that are not off, whatever it says."""
+
+    @property
+    def is_polled(self) -> bool:
+        return bool(self.address or self.system)
+
+    @property
+    def is_read_once(self) -> bool:
+        """It was chosen in a browser, and its copy is all there is."""
+        return not (self.is_polled or self.file)
+
+    def ticked(self, reading: Reading) -> Reading:
+        return replace(reading, days_off=tuple(sorted({*reading.days_off} - {*self.unticked})))
 
     def __repr__(self) -> str:
         return f"<Source {self.id}>"
 
     def where(self) -> str:
+        if self.system:
+            return _("this computer's calendars")
         return plain(self.host or self.file, 300) or _("a copy of a file")
 
 
@@ -62,10 +85,26 @@ class Attempt(Struct, frozen=True):
     at: Instant = LONG_AGO
     zone: str = ""
     owner: str = ""
+    ignored: tuple[str, ...] = ()
+    tentative: bool = True
 
     @classmethod
     def now(cls, host: Host) -> "Attempt":
-        return cls(host.now, name_of_zone(host.zone, host.now), host.settings.calendar.owner or "")
+        zone, chosen = name_of_zone(host.zone, host.now), host.settings.calendar
+        return cls(host.now, zone, chosen.owner or "", chosen.ignore, chosen.tentative)
+
+    @property
+    def marking(self) -> tuple[str, tuple[str, ...]]:
+        """What needs the whole calendar, as the copy has no title and no guest."""
+        return self.owner, self.ignored
+
+    @property
+    def judging(self) -> tuple[str, bool]:
+        """What needs only the copy."""
+        return self.zone, self.tentative
+
+    def query(self, source: Source, first: date, days: int) -> Query:
+        return Query(first, days, self.zone, source.days_off, self.tentative)
 
 
 class Known(Struct, frozen=True, omit_defaults=True):
@@ -85,7 +124,8 @@ class Known(Struct, frozen=True, omit_defaults=True):
     """The checksum of what `failure` is about."""
 
     def is_outdated(self, attempt: Attempt) -> bool:
-        return self.worked_out.zone != attempt.zone or abs(attempt.at - self.worked_out.at) >= DAY
+        last = self.worked_out
+        return last.judging != attempt.judging or abs(attempt.at - last.at) >= DAY
 
     def failed(self, attempt: Attempt, reason: str, refused: str = "") -> "Known":
         since = min(self.failing_since or attempt.at, attempt.at)
@@ -111,6 +151,22 @@ class _AllKnown(Struct):
     """By their sources' ids."""
 
 
+def _only_new_keys(_document: dict[str, Any]) -> None:
+    """Format 2 adds keys and marks, and changes none."""
+
+
+def _to_be_read_anew(document: dict[str, Any]) -> None:
+    """Format 1 was worked out from copies that have no marks for observances and the like."""
+    calendars = document.get("calendars")
+    for known in calendars.values() if isinstance(calendars, dict) else ():
+        if isinstance(known, dict):
+            known |= {"stamp": "", "digest": "", "refused": ""}
+
+
+def copy_file(folders: Folders, source: Source) -> VersionedFile[Copy]:
+    return VersionedFile(copy_path(folders, source.id), Copy, [_only_new_keys])
+
+
 def stamps(folders: Folders) -> object:
     return stamp_of(sources_path(folders)), stamp_of(known_path(folders))
 
@@ -120,14 +176,14 @@ class Calendars:
 
     def __init__(self, folders: Folders) -> None:
         self._folders = folders
-        self._file = VersionedFile(sources_path(folders), _Sources)
+        self._file = VersionedFile(sources_path(folders), _Sources, [_only_new_keys])
         try:
             self._sources = self._file.load() or _Sources()
         except DamagedError as error:
             # From None, as the cause may quote the file.
             raise UserError(f"{error} " + _("Remove it, and add your calendars again.")) from None
         self.by_name = self._sources.calendars
-        self._saved = SavedState(known_path(folders), _AllKnown)
+        self._saved = SavedState(known_path(folders), _AllKnown, [_to_be_read_anew])
         has_secret = any(each.address for each in self.by_name.values())
         self._is_exposed = has_secret and is_exposed(self._file.path)
 
@@ -140,7 +196,17 @@ class Calendars:
         return self._saved.value.calendars.get(source.id, Known())
 
     def reading(self) -> Reading:
-        return combined(self.known(each).reading for each in self.by_name.values())
+        return combined(each.ticked(self.known(each).reading) for each in self.by_name.values())
+
+    def tickable(self, source: Source, today: date) -> dict[date, bool]:
+        """Its coming days off, and whether each counts."""
+        days = self.known(source).reading.days_off
+        return {day: day not in source.unticked for day in days if day >= today}
+
+    def untick(self, name: str, days: Iterable[date]) -> None:
+        """These, and no others."""
+        self.by_name[name] = replace(self.by_name[name], unticked=tuple(sorted(days)))
+        self._file.save(self._sources)
 
     def displaced_by(self, name: str, address: str) -> str | None:
         """The calendar that a new one would replace. Raises UserError if it may not be added."""
@@ -155,7 +221,7 @@ class Calendars:
 
     def put(self, name: str, source: Source, known: Known) -> None:
         old = self.by_name.pop(self.displaced_by(name, source.address) or name, None)
-        self.by_name[name] = source
+        self.by_name[name] = replace(source, unticked=old.unticked) if old else source
         self._file.save(self._sources)
         self.keep(source.id, known)
         if old and old.id != source.id:

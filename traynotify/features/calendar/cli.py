@@ -1,4 +1,4 @@
-"""calendar add, list, remove, refresh, show and leave."""
+"""calendar add, list, remove, refresh, show, days, tick, untick, leave and rejoin."""
 
 from pathlib import Path
 
@@ -11,7 +11,15 @@ from traynotify.cli.secrets import Discreet, read_address
 from traynotify.core.errors import UserError
 from traynotify.core.parsing import parse_date
 from traynotify.features.calendar.calendars import checked_name
-from traynotify.features.calendar.commands import Leave, ListCalendars, RemoveCalendar, ShowTimes
+from traynotify.features.calendar.commands import (
+    Leave,
+    ListCalendars,
+    ListDays,
+    Rejoin,
+    RemoveCalendar,
+    ShowTimes,
+    TickDays,
+)
 from traynotify.features.calendar.model import MAX_DAYS
 from traynotify.i18n import _
 
@@ -30,22 +38,33 @@ def calendar() -> None:
 @click.argument("name")
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("--days-off", is_flag=True, help=_("Every all-day event is a day off"))
-def add(name: str, file: Path | None, days_off: bool) -> None:
+@click.option("--system", is_flag=True, help=_("Follow this computer's calendars, as on GNOME"))
+def add(name: str, file: Path | None, days_off: bool, system: bool) -> None:
     from traynotify.features.calendar import add_and_refresh
 
-    name = checked_name(name)
-    if file and file != Path("-"):
+    name, unencrypted = checked_name(name), ""
+    if system:
+        if file:
+            raise UserError(_("Give either a file or --system."))
+        source = add_and_refresh.of_the_system(days_off)
+    elif file and file != Path("-"):
         source = add_and_refresh.in_file(file, days_off)
     elif address := read_address():
-        source, warning = add_and_refresh.at_address(address, days_off)
-        if warning:
-            terminal.warn(warning)
-            if has_terminal() and not confirm(_("Use it anyway?")):
-                terminal.say(_("Nothing was changed."))
-                return
+        source, unencrypted = add_and_refresh.at_address(address, days_off)
     else:
         raise UserError(_("No address was given. Pipe it in, or name an .ics file."))
+    replacing = add_and_refresh.replacing(name, source) if has_terminal() else ""
+    for warning, question in (unencrypted, _("Use it anyway?")), (replacing, _("Replace it?")):
+        if warning:
+            terminal.warn(warning)
+            if has_terminal() and not confirm(question):
+                terminal.say(_("Nothing was changed."))
+                return
+    if source.is_polled and has_terminal():
+        terminal.say(_("Asking for the calendar. A slow server can take a minute."))
     show(add_and_refresh.add(name, source))
+    if days_off:
+        show(call(ListDays(name)))
 
 
 @calendar.command("list", help=_("List the calendars, without their addresses."))
@@ -80,6 +99,31 @@ def show_times(first: str | None, days: int, as_json: bool) -> None:
     show(call(ShowTimes(None if first is None else parse_date(first), days)), as_json)
 
 
+@calendar.command("days", help=_("List a calendar's coming days off, and which you unticked."))
+@click.argument("name")
+def list_days(name: str) -> None:
+    show(call(ListDays(name)))
+
+
+@calendar.command(help=_("Say that a calendar's days off on these dates are none for you."))
+@click.argument("name")
+@click.argument("dates", metavar="DATE...", nargs=-1, required=True)
+def untick(name: str, dates: tuple[str, ...]) -> None:
+    show(call(TickDays(name, unticked=tuple(map(parse_date, dates)))))
+
+
+@calendar.command(help=_("Make days that you unticked days off again."))
+@click.argument("name")
+@click.argument("dates", metavar="DATE...", nargs=-1, required=True)
+def tick(name: str, dates: tuple[str, ...]) -> None:
+    show(call(TickDays(name, ticked=tuple(map(parse_date, dates)))))
+
+
 @calendar.command(help=_("Say that you are not in this meeting, so that reminders come again."))
 def leave() -> None:
     show(call(Leave()))
+
+
+@calendar.command(help=_("Say that you are in the meeting that you left, after all."))
+def rejoin() -> None:
+    show(call(Rejoin()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,8 @@ from traynotify.core.hours import Span
 MAX_MIB = 32
 MAX_BYTES = MAX_MIB * 2**20
 MAX_DAYS = 3700
+LONGEST_MEETING = timedelta(hours=4)
+"""A longer event would silence the day."""
 
 Instant = Annotated[datetime, Meta(tz=True)]
 
@@ -25,6 +27,8 @@ class Query(Struct, frozen=True):
     """The rules' zone, as `name_of_zone` gives it."""
     days_off: bool = False
     """Every all-day event is a day off."""
+    tentative: bool = True
+    """Whether a tentative event counts."""
 
 
 class Meeting(Struct, frozen=True, order=True):
@@ -36,9 +40,12 @@ class Meeting(Struct, frozen=True, order=True):
 
 class Reading(Struct, frozen=True):
     meetings: tuple[Meeting, ...] = ()
+    """In order. Those that touch stay apart, so that the user can leave one of them."""
     days_off: tuple[date, ...] = ()
     warnings: tuple[str, ...] = ()
     """Safe to show and to store: an event is named by its line and date."""
+    too_long: tuple[Meeting, ...] = ()
+    """What would be a meeting, but for its length."""
 
     def as_event(self) -> CalendarChanged:
         spans = tuple(Span(each.start, each.end) for each in self.meetings)
@@ -94,7 +101,8 @@ def combined(readings: Iterable[Reading]) -> Reading:
     """Of several calendars."""
     parts = list(readings)
     return Reading(
-        merged(meeting for each in parts for meeting in each.meetings),
+        tuple(sorted({meeting for each in parts for meeting in each.meetings})),
         tuple(sorted({day for each in parts for day in each.days_off})),
         tuple(warning for each in parts for warning in each.warnings),
+        tuple(sorted({event for each in parts for event in each.too_long})),
     )

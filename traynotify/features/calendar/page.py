@@ -2,26 +2,33 @@
 
 import os
 import re
+from datetime import date
+from itertools import count
 from pathlib import Path
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.commands import Reply
+from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import DAY, day_of
-from traynotify.features.calendar import add_and_refresh, summaries
+from traynotify.core.text import matching_name
+from traynotify.features.calendar import add_and_refresh, evolution, summaries
 from traynotify.features.calendar.calendars import (
     MEETING_DAYS,
+    Attempt,
     Calendars,
     Source,
     checked_name,
     new_id,
 )
-from traynotify.features.calendar.commands import Leave, RemoveCalendar
+from traynotify.features.calendar.commands import Leave, Rejoin, RemoveCalendar, TickDays
 from traynotify.features.calendar.model import MAX_BYTES
 from traynotify.i18n import _
 from traynotify.window import dates
+from traynotify.window.forms.controls import Control, Parts
+from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages import (
     Errors,
     attempt,
@@ -32,11 +39,59 @@ from traynotify.window.pages import (
     pass_on,
     status,
     tell,
+    tell_of,
+    too_late,
 )
 from traynotify.window.turns import stepping_aside
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")
+
+
+class _Dates(Control, frozen=True):
+    look, size = "days", 0
+    days: tuple[date, ...]
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {day.isoformat(): dates.named_day(day) for day in self.days}
+
+    def parts(self, value: frozenset[date]) -> Parts:
+        return sorted(map(date.isoformat, value))
+
+    def read(self, parts: Parts) -> frozenset[date]:
+        return frozenset(day for day in self.days if day.isoformat() in parts)
+
+    def words(self, value: frozenset[date]) -> str:
+        return ", ".join(map(wording.calendar_day, sorted(value))) or "–"
+
+
+def _days_form(calendars: Calendars, source: Source) -> Form | None:
+    if not (days := calendars.tickable(source, day_of(files().now, files().zone))):
+        return None
+    field = Field("days", _Dates(tuple(days)), frozenset(day for day in days if days[day]))
+    return Form([field], is_sent=request.form.get("id") == source.id, prefix=f"{source.id}-")
+
+
+def _row(calendars: Calendars, name: str) -> dict[str, object]:
+    known = calendars.known(source := calendars.by_name[name])
+    unapplied = summaries.unapplied(source, known, Attempt.now(files()))
+    return {
+        "name": name,
+        "id": source.id,
+        "where": source.where(),
+        "days_off": source.days_off,
+        "updated": summaries.updated_line(source, known, files()),
+        "problem": known.failure,
+        "warnings": [*known.reading.warnings, *unapplied],
+        "days": _days_form(calendars, source),
+    }
+
+
+@routes.app_template_global()
+def meeting_was_left() -> bool:
+    """Today asks, too."""
+    return files().engine.holds.meetings.was_left()
 
 
 @routes.get("")
@@ -46,21 +101,21 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         calendars = Calendars(host.folders)
     except UserError:  # a banner tells it
         return page("calendar.html", errors)
-    listed = [
-        {
-            **each,
-            "updated": summaries.updated_line(each, host),
-            "warnings": calendars.known(calendars.by_name[each["name"]]).reading.warnings,
-        }
-        for each in summaries.described(calendars, host.zone)
-    ]
-    today, times = day_of(host.now, host.zone), summaries.by_day(calendars.reading(), host.zone)
+    reading, sources = calendars.reading(), calendars.by_name.values()
+    today, times = day_of(host.now, host.zone), summaries.by_day(reading, host.zone)
     # Without the app, nothing moves the week on, and an unknown day must not look free.
-    known = (calendars.known(each).worked_out.at for each in calendars.by_name.values())
+    known = (calendars.known(each).worked_out.at for each in sources)
     as_of = day_of(min([host.now, *known]), host.zone)
     days = dates.days_from(today, min(today + (MEETING_DAYS - 1) * DAY, as_of + MEETING_DAYS * DAY))
-    week = [(dates.named_day(day), times.get(day, [])) for day in days]
-    return page("calendar.html", errors, listed=listed, week=week, ends=ends and moment(ends))
+    return page(
+        "calendar.html",
+        errors,
+        listed=[_row(calendars, name) for name in calendars.by_name],
+        week=[(dates.named_day(day), times.get(day, [])) for day in days],
+        too_long=[summaries.too_long_line(e, host) for e in reading.too_long if e.end > host.now],
+        ends=ends and moment(ends),
+        offers_system=evolution.is_installed() and not any(each.system for each in sources),
+    )
 
 
 @routes.post("/add")
@@ -68,7 +123,7 @@ def add() -> ResponseReturnValue:
     """The address is never drawn, not even beside its error. The page's script keeps it."""
     form, upload = request.form, request.files.get("file")
     typed, days_off = form.get("address", "").strip().strip("\"'"), "days_off" in form
-    field = "name"
+    field, is_agreed = "name", form.get("replace") == form.get("name")  # to that name alone
     try:
         name = checked_name(form.get("name", ""))
         field = "file" if upload else "address"
@@ -83,11 +138,44 @@ def add() -> ResponseReturnValue:
             source, warning = add_and_refresh.at_address(typed, days_off)
             if warning and "unencrypted" not in form:
                 return show({"unencrypted": warning})
+        if (warning := add_and_refresh.replacing(name, source)) and not is_agreed:
+            return show({"replace": warning})
         reply = add_and_refresh.add(name, source, content, stepping_aside)
     except UserError as error:
         return show({field: str(error)})
     pass_on(reply)
+    return go_to(".show", days=source.id if days_off else None)
+
+
+@routes.post("/system")
+def add_system() -> ResponseReturnValue:
+    try:
+        taken = Calendars(files().folders).by_name
+        if any(each.system for each in taken.values()):
+            return too_late(".show")
+        names = (f"system {number}".removesuffix(" 1") for number in count(1))
+        name = next(each for each in names if not matching_name(each, taken))
+        source = add_and_refresh.of_the_system(days_off=False)
+        pass_on(add_and_refresh.add(name, source, waiting=stepping_aside))
+    except UserError as error:
+        tell_of(error.problem)
     return go_to(".show")
+
+
+@routes.post("/days")
+def tick() -> ResponseReturnValue:
+    try:
+        calendars = Calendars(files().folders)
+    except UserError:  # a banner tells it
+        return go_to(".show")
+    for name, source in calendars.by_name.items():
+        if (form := _days_form(calendars, source)) and form.is_sent:
+            if not form.is_ready:
+                return show(form.errors)
+            old, new = form.fields["days"].value, form.values["days"]
+            attempt(TickDays(name, tuple(sorted(new - old)), tuple(sorted(old - new))))
+            return go_to(".show")
+    return too_late(".show")
 
 
 @routes.post("/refresh")
@@ -110,4 +198,10 @@ def remove() -> ResponseReturnValue:
 @routes.post("/leave")
 def leave() -> ResponseReturnValue:
     attempt(Leave())
+    return go_to("today.show" if "today" in request.form else ".show")
+
+
+@routes.post("/rejoin")
+def rejoin() -> ResponseReturnValue:
+    attempt(Rejoin())
     return go_to("today.show" if "today" in request.form else ".show")

@@ -2,32 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.effort import Deadline, EndlessError
-from traynotify.features.calendar.model import (
-    MAX_DAYS,
-    Copy,
-    Meeting,
-    Query,
-    Reading,
-    merged,
-    zone_named,
-)
+from traynotify.features.calendar.findings import Findings
+from traynotify.features.calendar.model import MAX_DAYS, Copy, Query, Reading
 from traynotify.features.calendar.repeats import Change, instances
-from traynotify.features.calendar.scanning import DECLINED, NEXTCLOUD_ABSENCE, Entry, scan
+from traynotify.features.calendar.scanning import Entry, Line, scan
 from traynotify.features.calendar.times import UNREADABLE, Clock, Timing, values
 from traynotify.features.calendar.zones import Zones
-from traynotify.i18n import _, ngettext
-
-LONGEST_MEETING = timedelta(hours=4)
-MAX_WARNINGS = 20
+from traynotify.i18n import _
 
 _MARGIN = timedelta(days=2)  # more than any two zones are apart
-_BUSY_STATUS = "X-MICROSOFT-CDO-BUSYSTATUS"
+_CANCELLED = Entry("VEVENT", 0, [Line("STATUS", "", "CANCELLED")])
 
 
 def read_calendar(copy: Copy, query: Query) -> Reading:
@@ -35,7 +25,7 @@ def read_calendar(copy: Copy, query: Query) -> Reading:
     if not (1 <= query.days <= MAX_DAYS and 100 <= query.first.year <= 9900):
         message = _("Ask for 1 to {days} days, between the years 100 and 9900.")
         raise UserError(message.format(days=MAX_DAYS))
-    findings, deadline = _Findings(query), Deadline()
+    findings, deadline = Findings(query), Deadline()
     with warnings.catch_warnings(action="ignore"):  # the libraries' may quote the file
         for calendar in scan("\n".join(copy.lines)):
             deadline.check()
@@ -43,51 +33,13 @@ def read_calendar(copy: Copy, query: Query) -> Reading:
     return findings.result()
 
 
-class _Findings:
-    """Judges what each instance means for the user, and gathers the results."""
-
-    def __init__(self, query: Query) -> None:
-        self.query = query
-        self.zone = zone_named(query.zone)
-        self.start = datetime.combine(query.first, time(), self.zone)
-        self.end = self.start + timedelta(query.days)
-        self._meetings: set[Meeting] = set()
-        self._days_off: set[date] = set()
-        self._warnings: set[tuple[int, str]] = set()
-
-    def add_meeting(self, timing: Timing) -> None:
-        start = timing.start.astimezone(UTC)
-        if timedelta(0) < timing.length <= LONGEST_MEETING:
-            meeting = Meeting(start, start + timing.length)
-            if meeting.start < self.end and meeting.end > self.start:
-                self._meetings.add(meeting)
-
-    def add_days_off(self, timing: Timing) -> None:
-        first = (timing.start.date() - self.query.first).days
-        within = range(max(first, 0), min(first + timing.length.days, self.query.days))
-        self._days_off.update(self.query.first + timedelta(each) for each in within)
-
-    def warn(self, entry: Entry, message: str) -> None:
-        where = _("line {line}").format(line=entry.line_number)
-        with suppress(ValueError):
-            where += f", {date.fromisoformat(entry.value('DTSTART')[:8])}"
-        self._warnings.add((entry.line_number, message.format(where=where)))
-
-    def result(self) -> Reading:
-        told = [text for _line, text in sorted(self._warnings)[:MAX_WARNINGS]]
-        if more := len(self._warnings) - len(told):
-            text = ngettext("There is {count} more fault.", "There are {count} more faults.", more)
-            told.append(text.format(count=more))
-        return Reading(merged(self._meetings), tuple(sorted(self._days_off)), tuple(told))
-
-
 class _CalendarReader:
-    def __init__(self, calendar: Entry, findings: _Findings, deadline: Deadline) -> None:
+    def __init__(self, calendar: Entry, findings: Findings, deadline: Deadline) -> None:
         self._calendar, self._findings, self._deadline = calendar, findings, deadline
         self._low = findings.start.replace(tzinfo=None) - _MARGIN
         self._high = findings.end.replace(tzinfo=None) + _MARGIN
         self._zones = Zones(calendar, self._low, self._high, deadline)
-        self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")
+        self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")[0]
 
     def read(self) -> None:
         for series in self._calendar.series():
@@ -120,23 +72,26 @@ class _CalendarReader:
         changed = [event for event in series if event.first("RECURRENCE-ID")]
         masters = [event for event in series if not event.first("RECURRENCE-ID")]
         newest = max(map(_sequence, masters), default=0)
-        read = False
         # Some feeds give one id to different events, so only a higher sequence replaces another.
-        for master in (each for each in masters if _sequence(each) == newest):
+        masters = [each for each in masters if _sequence(each) == newest]
+        if not masters:  # in a copy of a series, Outlook leaves the id of the instance it came from
+            masters = _latest(filter(_repeats, changed))
+            changed = [each for each in changed if not _repeats(each)]
+        read = False
+        for master in masters:
             with self._guarded(master):
                 self._expand(master, changed)
                 read = True
         if not read:  # an invitation to single instances, or what is left of a broken series
-            latest = {each.value("RECURRENCE-ID"): each for each in sorted(changed, key=_sequence)}
-            for event in latest.values():
+            for event in _latest(changed):
                 with self._guarded(event):
-                    self._add(event, self._clock(event).timing(event))
+                    self._findings.add_event(event, self._clock(event).timing(event))
 
     def _expand(self, master: Entry, changed: list[Entry]) -> None:
         plain = self._clock(master)
         usual = plain.timing(master)
         if not (changed or any(map(master.first, ("RRULE", "RDATE", "EXDATE")))):
-            self._add(master, usual)
+            self._findings.add_event(master, usual)
             return
         zone = usual.start.tzinfo or plain.zone
         if zone is UTC and self._own_zone:  # by custom, such a series repeats in X-WR-TIMEZONE
@@ -155,7 +110,7 @@ class _CalendarReader:
             if not original or start != moved[original]:
                 length = lengths.get(start, timing.length)
                 timing = Timing(start.replace(tzinfo=zone), length, timing.all_day)
-            self._add(event, timing)
+            self._findings.add_event(event, timing)
 
     def _changes(
         self, master: Entry, changed: list[Entry], clock: Clock
@@ -171,7 +126,7 @@ class _CalendarReader:
                     original = clock.reading(original.date())  # Exchange may name only the day
                 # If the rest is broken, the instance is still not where it was.
                 changes[original] = Change(original, original)
-                versions[original] = event, Timing(self._findings.start, timedelta(0), False)
+                versions[original] = _CANCELLED, Timing(self._findings.start, timedelta(0), False)
                 timing = self._clock(event).timing(event)
                 start = clock.reading(timing.start.date() if timing.all_day else timing.start)
                 and_future = line.parameter("RANGE").upper() == "THISANDFUTURE"
@@ -186,30 +141,12 @@ class _CalendarReader:
             kind = line.parameter("FBTYPE").upper()
             for period in re.finditer("[^,]+", line.value):
                 with self._guarded(entry):
-                    timing = clock.period(period[0], line)
-                    if kind != "FREE" and not timing.all_day:
-                        self._findings.add_meeting(timing)
-                    elif kind == "BUSY-UNAVAILABLE":
-                        self._findings.add_days_off(timing)
-
-    def _add(self, event: Entry, timing: Timing) -> None:
-        if event.value("STATUS").upper() in ("CANCELLED", "CANCELED"):
-            return
-        shown_as, declined = event.value(_BUSY_STATUS).upper(), event.first(DECLINED)
-        if timing.all_day:
-            is_away = shown_as == "OOF" or event.first(NEXTCLOUD_ABSENCE)
-            if self._findings.query.days_off or (is_away and not declined):
-                self._findings.add_days_off(timing)
-        elif not (
-            shown_as in ("FREE", "WORKINGELSEWHERE")
-            or event.value("TRANSP").upper() == "TRANSPARENT"
-            or declined
-        ):
-            self._findings.add_meeting(timing)
+                    self._findings.add_period(kind, clock.period(period[0], line))
 
     def _clock(self, entry: Entry) -> Clock:
         def find_zone(name: str) -> tzinfo | None:
-            if (zone := self._zones.find(name)) is None:
+            zone, is_certain = self._zones.find(name)
+            if not is_certain:
                 message = _("An event ({where}) has an unknown time zone, so its time may be off.")
                 self._findings.warn(entry, message)
             return zone
@@ -228,6 +165,15 @@ class _CalendarReader:
         except UNREADABLE:
             message = _("An event ({where}) has times that cannot be read, and is left out.")
             self._findings.warn(entry, message)
+
+
+def _repeats(event: Entry) -> bool:
+    return bool(event.first("RRULE") or event.first("RDATE"))
+
+
+def _latest(changed: Iterable[Entry]) -> list[Entry]:
+    """Of each instance."""
+    return [*{e.value("RECURRENCE-ID"): e for e in sorted(changed, key=_sequence)}.values()]
 
 
 def _sequence(event: Entry) -> int:

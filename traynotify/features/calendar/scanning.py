@@ -1,4 +1,4 @@
-"""Cuts a calendar into its entries, and keeps only the lines that bear on times.
+"""Cuts a calendar into its entries, and keeps only the lines that bear on what counts, and when.
 
 icalendar could parse the whole file, but it has no line numbers, and spends seconds on events
 long past. This way no title or place ever reaches a library, or one of its messages.
@@ -15,19 +15,25 @@ from traynotify.i18n import _
 from traynotify.store.encoding import decode
 
 MAX_LINES = 750_000
-# Our own copy of a calendar says where each entry stood, and which ones the owner declined.
+# Our own copy of a calendar says where each entry stood, and what its words were found to mean.
 ORIGINAL_LINE = "X-LINE"
-DECLINED = "X-DECLINED"
+DECLINED, TENTATIVE = "X-DECLINED", "X-TENTATIVE"
+IGNORED, OBSERVANCE = "X-IGNORED", "X-OBSERVANCE"
+MARKS = {DECLINED, TENTATIVE, IGNORED, OBSERVANCE}
+TEXTS = {"SUMMARY", "DESCRIPTION"}
+BUSY_STATUS = "X-MICROSOFT-CDO-BUSYSTATUS"
 NEXTCLOUD_ABSENCE = "X-NEXTCLOUD-OUT-OF-OFFICE"
 
 _TIMES = {"DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"}
 _KEPT = _TIMES | {
     *("BEGIN", "END", "UID", "SEQUENCE", "DURATION", "RRULE", "FREEBUSY"),
-    *("STATUS", "TRANSP", "ATTENDEE", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-ALLDAYEVENT"),
-    *("TZID", "TZOFFSETFROM", "TZOFFSETTO", "X-WR-CALNAME", "X-WR-TIMEZONE", DECLINED),
-    NEXTCLOUD_ABSENCE,
+    *("STATUS", "TRANSP", "ATTENDEE", BUSY_STATUS, "X-MICROSOFT-CDO-ALLDAYEVENT"),
+    *("TZID", "TZOFFSETFROM", "TZOFFSETTO", "X-WR-CALNAME", "X-WR-TIMEZONE", NEXTCLOUD_ABSENCE),
+    *MARKS,
+    *TEXTS,
 }
-_WITH_SPACES = {"UID", "TZID", "X-WR-CALNAME", "X-WR-TIMEZONE"}
+_WITH_SPACES = {"UID", "TZID", "X-WR-CALNAME", "X-WR-TIMEZONE", *TEXTS}
+_LONGEST_TEXT = 1000
 _TOP_LEVEL = {"VEVENT", "VFREEBUSY", "VTIMEZONE", "VTODO", "VJOURNAL"}
 
 _FOLDED_LINE = re.compile(r"^[A-Za-z].*+(?:\n++[ \t].*+)*+", re.MULTILINE)
@@ -43,6 +49,10 @@ class Line(Struct, frozen=True, gc=False):
     def parameter(self, name: str) -> str:
         found = re.search(rf';{name}=("[^"]*"|[^;]*)', self.parameters, re.IGNORECASE)
         return found[1].strip('" ') if found else ""
+
+    def zone_name(self) -> str | None:
+        """It may be empty, and yet the name of a zone that the file defines."""
+        return self.parameter("TZID") if ";TZID=" in self.parameters.upper() else None
 
 
 class Entry(Struct):
@@ -141,8 +151,10 @@ def _lines(text: str) -> Iterator[tuple[int, Line]]:
         if not parts or (name := parts[1].upper()) not in _KEPT:
             continue
         parameters, value = parts[2], parts[3]
-        if name == "ATTENDEE" and "DECLINED" not in parameters.upper():
+        if name == "ATTENDEE" and not re.search("DECLINED|TENTATIVE", parameters.upper()):
             continue
+        if name in TEXTS:
+            value = value[:_LONGEST_TEXT]
         if name in _TIMES:  # some programs do not quote a zone such as (UTC+01:00) Berlin
             parameters, _colon, value = whole[len(name) :].rpartition(":")
         if name not in _WITH_SPACES:  # a space left at a line's end lands inside a folded value

@@ -5,14 +5,15 @@ With the repeats at hand, any dates can be worked out later, with no network and
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator, Sequence
 
+from traynotify.features.calendar.marks import Marker
 from traynotify.features.calendar.model import Copy
 from traynotify.features.calendar.scanning import (
-    DECLINED,
+    MARKS,
     NEXTCLOUD_ABSENCE,
     ORIGINAL_LINE,
+    TEXTS,
     Entry,
     Line,
     scan,
@@ -21,31 +22,30 @@ from traynotify.features.calendar.scanning import (
 )
 from traynotify.store.versioned import LARGEST_FILE
 
-_PERSONAL = {"UID", "ATTENDEE", "X-WR-CALNAME", DECLINED}
+_PERSONAL = {"UID", "ATTENDEE", "X-WR-CALNAME", *TEXTS, *MARKS}
 _ZONE_NAMES = {"TZID", "X-WR-TIMEZONE"}
 _KEYWORD = re.compile(
     "[TZPWDHMS]{1,2}|MO|TU|WE|TH|FR|SA|SU|FREQ|UNTIL|COUNT|INTERVAL|WKST|DAILY"
     "|(SECOND|MINUTE|HOUR|WEEK|MONTH|YEAR)LY|BY(SECOND|MINUTE|HOUR|(MONTH|YEAR)?DAY|WEEKNO|MONTH|SETPOS)"
     "|RSCALE|GREGORIAN|SKIP|OMIT|CANCELL?ED|TRANSPARENT|FREE|BUSY|UNAVAILABLE|OOF|WORKINGELSEWHERE"
-    "|TRUE|THISANDFUTURE|VCALENDAR|VEVENT|VFREEBUSY|VTIMEZONE|STANDARD|DAYLIGHT",
+    "|TENTATIVE|TRUE|THISANDFUTURE|VCALENDAR|VEVENT|VFREEBUSY|VTIMEZONE|STANDARD|DAYLIGHT",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^0-9,;:=/+-]+")
 _JSON_PER_LINE = 8
 
 
-def only_times(content: bytes, owner: str) -> Copy:
-    """With no `owner`, it is the mail address in the calendar's name. Raises UserError."""
+def only_times(content: bytes, owner: str, ignored: Sequence[str] = ()) -> Copy:
+    """An event with any of the `ignored` words in its title is marked. Raises UserError."""
     lines, digests = [], []
     for calendar in scan(text_of(content)):
-        named = re.search(r"[\w.+'%-]+@[\w.-]*\w", calendar.value("X-WR-CALNAME")[:500])
-        mailbox = _mailbox(owner or (named[0] if named else ""))
+        marker = Marker(calendar, owner, ignored)
         others = ([each] for each in calendar.parts if each.kind in ("VTIMEZONE", "VFREEBUSY"))
-        own = list(_own_lines(calendar, mailbox))
+        own = list(_own_lines(calendar))
         lines += ["BEGIN:VCALENDAR", *own]
         digests.append(_digest(own))
         for number, series in enumerate([*others, *calendar.series()]):
-            bodies = [list(_body(entry, mailbox)) for entry in series]
+            bodies = [list(_body(entry, marker.marks(entry, series))) for entry in series]
             digests.append(_digest(map(_digest, bodies)))
             for entry, body in zip(series, bodies, strict=True):
                 lines.append(f"BEGIN;{ORIGINAL_LINE}={entry.line_number}:{entry.kind}")
@@ -56,16 +56,17 @@ def only_times(content: bytes, owner: str) -> Copy:
     return Copy(_digest(digests), lines)
 
 
-def _body(entry: Entry, owner: str) -> Iterator[str]:
+def _body(entry: Entry, marks: Iterable[str] = ()) -> Iterator[str]:
     """All that follows its BEGIN."""
-    yield from _own_lines(entry, owner)
+    yield from _own_lines(entry)
+    yield from (f"{mark}:TRUE" for mark in marks)
     for part in entry.parts if entry.kind == "VTIMEZONE" else ():
         yield f"BEGIN:{_keywords(part.kind)}"
-        yield from _body(part, owner)
+        yield from _body(part)
     yield f"END:{_keywords(entry.kind)}"
 
 
-def _own_lines(entry: Entry, owner: str) -> Iterator[str]:
+def _own_lines(entry: Entry) -> Iterator[str]:
     for line in entry.lines:
         if line.name in _ZONE_NAMES:
             yield f"{line.name}:{_storable(line.value)}"
@@ -73,16 +74,15 @@ def _own_lines(entry: Entry, owner: str) -> Iterator[str]:
             yield f"{line.name}:TRUE"
         elif line.name not in _PERSONAL:
             yield f"{line.name}{_parameters(line)}:{_keywords(line.value)}"
-        elif line.name == "ATTENDEE" and owner and _is_refusal_by(owner, line):
-            yield f"{DECLINED}:TRUE"
 
 
 def _parameters(line: Line) -> str:
     if not line.parameters:
         return ""
-    kept = {name: _keywords(line.parameter(name)) for name in ("RANGE", "FBTYPE")}
-    kept["TZID"] = _storable(line.parameter("TZID")).replace('"', "")
-    return "".join(f';{name}="{value}"' for name, value in kept.items() if value)
+    kept = {name: _keywords(text) for name in ("RANGE", "FBTYPE") if (text := line.parameter(name))}
+    if (zone := line.zone_name()) is not None:
+        kept["TZID"] = _storable(zone).replace('"', "")
+    return "".join(f';{name}="{value}"' for name, value in kept.items())
 
 
 def _keywords(value: str) -> str:
@@ -92,16 +92,6 @@ def _keywords(value: str) -> str:
 
 def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
-
-
-def _is_refusal_by(owner: str, attendee: Line) -> bool:
-    # iCloud puts an id in the address's place, and the address in a parameter.
-    addresses = _mailbox(attendee.value), _mailbox(attendee.parameter("EMAIL"))
-    return attendee.parameter("PARTSTAT").upper() == "DECLINED" and owner in addresses
-
-
-def _mailbox(address: str) -> str:
-    return unquote(address).strip().casefold().removeprefix("mailto:")
 
 
 def _digest(pieces: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """The calendars in words and as data. No address is in either."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, tzinfo
 from typing import TYPE_CHECKING, TypedDict
 
@@ -9,8 +9,8 @@ from traynotify.core import wording
 from traynotify.core.errors import UserError
 from traynotify.core.localtime import LONG_AGO, day_of, iso
 from traynotify.core.text import plain
-from traynotify.features.calendar.calendars import Calendars
-from traynotify.features.calendar.model import Reading
+from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source
+from traynotify.features.calendar.model import LONGEST_MEETING, Meeting, Reading, merged
 from traynotify.i18n import _
 
 if TYPE_CHECKING:
@@ -48,11 +48,22 @@ def described(calendars: Calendars, zone: tzinfo) -> Iterator[CalendarData]:
         }
 
 
-def updated_line(calendar: CalendarData, host: Host) -> str:
-    if not calendar["updated"]:
+def updated_line(source: Source, known: Known, host: Host) -> str:
+    if known.succeeded.at == LONG_AGO:
         return _("Not updated yet")
-    at = wording.moment(datetime.fromisoformat(calendar["updated"]), host.now, host.zone)
+    at = wording.dated(known.succeeded.at, host.now, host.zone)
+    if source.is_read_once:
+        return _("Read once, at {time}. Later changes to the file are not seen.").format(time=at)
     return _("Updated at {time}").format(time=at)
+
+
+def unapplied(source: Source, known: Known, attempt: Attempt) -> list[str]:
+    """A warning, if the settings have changed in a way that needs the titles or the guests."""
+    if source.file or known.succeeded.at == LONG_AGO or known.succeeded.marking == attempt.marking:
+        return []
+    if source.is_read_once:
+        return [_("Add the file again, so that your new words or mail address apply to it.")]
+    return [_("Your new words or mail address apply from its next update.")]
 
 
 def failure_line(name: str, reason: str) -> str:
@@ -60,8 +71,20 @@ def failure_line(name: str, reason: str) -> str:
     return f"{message.format(name=plain(name))} {reason}"
 
 
-def warnings_of(name: str, reading: Reading) -> list[str]:
-    return [f"{plain(name)}: {each}" for each in reading.warnings]
+def warnings_of(name: str, warnings: Iterable[str]) -> list[str]:
+    return [f"{plain(name)}: {each}" for each in warnings]
+
+
+def tick_lines(days: dict[date, bool]) -> list[str]:
+    return [
+        f"[{'x' if is_off else ' '}] {wording.calendar_day(day)}" for day, is_off in days.items()
+    ]
+
+
+def too_long_line(event: Meeting, host: Host) -> str:
+    message = _("The event at {time} does not count: at over {length}, it would silence the day.")
+    start = wording.dated(event.start, host.now, host.zone)
+    return message.format(time=start, length=wording.duration(LONGEST_MEETING))
 
 
 def times_data(reading: Reading, zone: tzinfo) -> TimesData:
@@ -69,14 +92,16 @@ def times_data(reading: Reading, zone: tzinfo) -> TimesData:
         return at.astimezone(zone).isoformat(timespec="seconds")
 
     return {
-        "meetings": [{"start": local(m.start), "end": local(m.end)} for m in reading.meetings],
+        "meetings": [
+            {"start": local(m.start), "end": local(m.end)} for m in merged(reading.meetings)
+        ],
         "days_off": [day.isoformat() for day in reading.days_off],
     }
 
 
 def by_day(reading: Reading, zone: tzinfo) -> dict[date, list[str]]:
     days = {day: [_("Day off")] for day in reading.days_off}
-    for each in reading.meetings:
+    for each in merged(reading.meetings):
         days.setdefault(day_of(each.start, zone), []).append(
             wording.span(each.start, each.end, zone)
         )
@@ -104,7 +129,8 @@ def export(host: Host) -> Section:
                 "name": name,
                 "source": source.where(),
                 "all_day_events_are_off": source.days_off,
-                **times_data(calendars.known(source).reading, host.zone),
+                "unticked_days": [day.isoformat() for day in source.unticked],
+                **times_data(source.ticked(calendars.known(source).reading), host.zone),
             }
             for name, source in calendars.by_name.items()
         ],
@@ -123,7 +149,7 @@ def findings(host: Host) -> "Iterator[Finding]":
         calendars = Calendars(host.folders)
     except UserError:
         return  # it is among the problems of `status`, which `doctor` lists
-    for each in described(calendars, host.zone):
-        source = f"{plain(each['name'])} ({each['source']})"
-        problem = each["problem"] or ""
-        yield Finding("calendar", not problem, source, updated_line(each, host), problem)
+    for name, source in calendars.by_name.items():
+        known, subject = calendars.known(source), f"{plain(name)} ({source.where()})"
+        updated = updated_line(source, known, host)
+        yield Finding("calendar", not known.failure, subject, updated, known.failure)

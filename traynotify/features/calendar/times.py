@@ -43,8 +43,8 @@ class Clock(Struct, frozen=True):
             return value
         if value.tzinfo:
             return value.replace(tzinfo=UTC)
-        name = line.parameter("TZID") if line else ""
-        return value.replace(tzinfo=(name and self.find_zone(name)) or self.zone)
+        name = line.zone_name() if line else None
+        return value.replace(tzinfo=(name is not None and self.find_zone(name)) or self.zone)
 
     def timing(self, event: Entry) -> Timing:
         first = event.first("DTSTART") or event.all("RECURRENCE-ID")[0]

@@ -9,13 +9,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of
-from traynotify.features.calendar import copy_path
-from traynotify.features.calendar.calendars import DAYS_AHEAD, MEETING_DAYS, Attempt, Known, Source
+from traynotify.core.localtime import DAY, LONG_AGO, day_of
+from traynotify.features.calendar.calendars import (
+    DAYS_AHEAD,
+    MEETING_DAYS,
+    YEAR_AHEAD,
+    Attempt,
+    Known,
+    Source,
+    copy_file,
+)
 from traynotify.features.calendar.model import (
     MAX_BYTES,
     Copy,
     Download,
+    Meeting,
     Query,
     Reading,
     Validators,
@@ -24,7 +32,6 @@ from traynotify.features.calendar.model import (
 from traynotify.i18n import _
 from traynotify.store.files import CannotWriteError, read_file, stamp_of
 from traynotify.store.paths import Folders
-from traynotify.store.versioned import VersionedFile
 
 MAX_MEETINGS = 1000
 """That the tray holds of one calendar. The next day's update moves on from there."""
@@ -32,12 +39,13 @@ MAX_MEETINGS = 1000
 
 def update(folders: Folders, source: Source, known: Known, attempt: Attempt) -> Known:
     """A failure is in the result, beside the last good times."""
-    if source.address or source.file:
+    if source.is_read_once:  # it is as old as its upload
+        uploaded = attempt if known.succeeded.at == LONG_AGO else known.succeeded
+        known = replace(_succeeded(known, attempt), succeeded=uploaded)
+    else:
         known = _follow(folders, source, known, attempt)
         if not known.is_outdated(attempt):
             return known
-    else:
-        known = _succeeded(known, attempt)
     try:
         reading = _coming_weeks(load_copy(folders, source), source, attempt)
     except UserError as error:
@@ -52,25 +60,25 @@ def take_in(
     """Raises UserError, and then leaves the stored copy as it was."""
     from traynotify.features.calendar.stripping import only_times
 
-    copy = only_times(content, attempt.owner)
+    copy = only_times(content, *attempt.marking)
     if copy.digest != known.digest:
         reading = _coming_weeks(copy, source, attempt)
-        VersionedFile(copy_path(folders, source.id), Copy).save(copy, alone=False)
+        copy_file(folders, source).save(copy, alone=False)
         known = replace(known, reading=reading, worked_out=attempt, digest=copy.digest)
     return _succeeded(known, attempt)
 
 
 def times_for(
-    folders: Folders, source: Source, known: Known, owner: str, query: Query
+    folders: Folders, source: Source, known: Known, attempt: Attempt, query: Query
 ) -> tuple[Reading, str]:
     """For any dates, with no network and no write. Also why the times may be out of date."""
     from traynotify.features.calendar.reader import read_calendar
     from traynotify.features.calendar.stripping import only_times
 
-    failure = known.failure
-    if source.file and (file_stamp(source), owner) != (known.stamp, known.succeeded.owner):
+    failure, marking = known.failure, attempt.marking
+    if source.file and (file_stamp(source), marking) != (known.stamp, known.succeeded.marking):
         try:
-            return read_calendar(only_times(_content_of(Path(source.file)), owner), query), ""
+            return read_calendar(only_times(_content_of(Path(source.file)), *marking), query), ""
         except UserError as error:
             failure = str(error)
     return read_calendar(load_copy(folders, source), query), failure
@@ -81,7 +89,7 @@ def file_stamp(source: Source) -> str:
 
 
 def load_copy(folders: Folders, source: Source) -> Copy:
-    if copy := VersionedFile(copy_path(folders, source.id), Copy).load():
+    if copy := copy_file(folders, source).load():
         return copy
     raise UserError(_("Its stored times are gone. Refresh it, or add it again."))
 
@@ -91,7 +99,7 @@ def _follow(folders: Folders, source: Source, known: Known, attempt: Attempt) ->
         digest = load_copy(folders, source).digest
     except UserError:
         digest = ""  # it is made again
-    if digest != known.digest or attempt.owner != known.succeeded.owner:
+    if digest != known.digest or attempt.marking != known.succeeded.marking:
         known = replace(known, validators=Validators(), checksum="", digest="")
     known, checksum = replace(known, stamp=file_stamp(source)), ""
     try:
@@ -122,6 +130,10 @@ def _checksum(content: bytes) -> str:
 def _download_if_changed(source: Source, validators: Validators) -> Download | None:
     if source.file:
         return Download(_content_of(Path(source.file)), Validators())
+    if source.system:
+        from traynotify.features.calendar.evolution import all_events
+
+        return Download(all_events(), Validators())
     from traynotify.features.calendar.fetching import fetch
 
     return fetch(source.address, validators)
@@ -137,10 +149,14 @@ def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
     from traynotify.features.calendar.reader import read_calendar
 
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
-    reading = read_calendar(copy, Query(yesterday, DAYS_AHEAD + 2, attempt.zone, source.days_off))
+    days = YEAR_AHEAD if source.days_off else DAYS_AHEAD
+    reading = read_calendar(copy, attempt.query(source, yesterday, days + 2))
     end = attempt.at + (MEETING_DAYS + 1) * DAY  # it has to last until the next day's
-    soon = tuple(each for each in reading.meetings[:MAX_MEETINGS] if each.start < end)
-    return replace(reading, meetings=soon)
+
+    def soon(events: tuple[Meeting, ...]) -> tuple[Meeting, ...]:
+        return tuple(each for each in events[:MAX_MEETINGS] if each.start < end)
+
+    return replace(reading, meetings=soon(reading.meetings), too_long=soon(reading.too_long))
 
 
 def _succeeded(known: Known, attempt: Attempt) -> Known:

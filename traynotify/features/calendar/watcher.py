@@ -12,7 +12,7 @@ from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
 from traynotify.features.calendar import known_path
 from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source, stamps
-from traynotify.features.calendar.commands import Leave
+from traynotify.features.calendar.commands import Leave, Rejoin
 from traynotify.features.calendar.updating import file_stamp, update
 from traynotify.i18n import _
 
@@ -61,8 +61,11 @@ class CalendarWatcher(Watcher):
         self._woke_at = self._host.now
 
     def menu(self) -> list[MenuItem]:
-        is_under_way = self._host.engine.holds.meetings.at(self._host.now)
-        return [MenuItem(_("I'm not in this meeting"), Leave())] if is_under_way else []
+        meetings = self._host.engine.holds.meetings
+        if meetings.at(self._host.now):
+            return [MenuItem(_("I'm not in this meeting"), Leave())]
+        left = meetings.was_left()
+        return [MenuItem(_("I'm in this meeting after all"), Rejoin())] if left else []
 
     def problems(self) -> Problems:
         return self._calendars.problems() if self._calendars else [self._problem]
@@ -104,14 +107,14 @@ class CalendarWatcher(Watcher):
         tried = known.tried
         if (
             source.id in self._edited
-            or (tried.zone, tried.owner) != (attempt.zone, attempt.owner)
+            or (tried.marking, tried.judging) != (attempt.marking, attempt.judging)
             or tried.at > attempt.at + MINUTE  # the clock was set back
-            or (source.address and tried.at < self._woke_at)
+            or (source.is_polled and tried.at < self._woke_at)
         ):
             return LONG_AGO
         if known.failure:  # soon at first: after a wake, the network takes a moment
             return tried.at + min(max(known.failing_for(), MINUTE), EVERY)
-        return tried.at + EVERY if source.address else known.worked_out.at + DAY
+        return tried.at + EVERY if source.is_polled else known.worked_out.at + DAY
 
     async def _update(self, source: Source, known: Known) -> None:
         host = self._host

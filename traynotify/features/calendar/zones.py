@@ -11,6 +11,7 @@ import icalendar
 from icalendar.timezone import tzp
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
+from traynotify.features.calendar.display_names import displayed_zone
 from traynotify.features.calendar.effort import Deadline, EndlessError
 from traynotify.features.calendar.repeats import instances
 from traynotify.features.calendar.scanning import Entry
@@ -31,17 +32,25 @@ class Zones:
         self._low = datetime(max(low.year - _YEARS_BACK, 2), 1, 1)
         self._high = high
         self._deadline = deadline
-        self._found: dict[str, tzinfo | None] = {}
+        self._found: dict[str, tuple[tzinfo | None, bool]] = {}
 
-    def find(self, name: str) -> tzinfo | None:
+    def find(self, name: str) -> tuple[tzinfo | None, bool]:
+        """Also whether it is certain."""
         name = _bare(name)
         if name not in self._found:
-            # "EST" is in the list too, but a file that defines it may well mean summer time.
-            certain = name in WINDOWS_TO_OLSON or name.find("/") > 0
-            listed = _listed(name)
-            zone = listed if listed and certain else self._defined(name) or listed
-            self._found[name] = zone or _loosely_named(name)
+            self._found[name] = self._look_up(name)
         return self._found[name]
+
+    def _look_up(self, name: str) -> tuple[tzinfo | None, bool]:
+        if not name:  # unless the file defines it, that is no zone at all
+            return self._defined(name), True
+        # "EST" is in the list too, but a file that defines it may well mean summer time.
+        is_standard = name in WINDOWS_TO_OLSON or name.find("/") > 0
+        listed = _listed(name)
+        zone = listed if listed and is_standard else self._defined(name) or listed
+        if zone := zone or _loosely_named(name):
+            return zone, True
+        return displayed_zone(name, self._high.year)
 
     def _defined(self, name: str) -> tzinfo | None:
         if name not in self._definitions:

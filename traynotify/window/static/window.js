@@ -6,6 +6,7 @@ import { wireWeek } from "./week.js";
 
 const REFRESH_MS = 5000;
 const BUSY_MS = 1000;
+const SLOW_MS = 400;
 const TYPING_MS = 200;
 const NOTICE_MS = 7000;
 const LETTER_MS = 100;
@@ -178,7 +179,8 @@ async function pack(body) {
 
 async function send(sent, touched) {
   if (!(await pack(sent.body))) return byId("notices").replaceChildren(tooLarge(sent.form));
-  const response = await ask(sent.url, { method: "POST", body: sent.body });
+  const stopWaiting = tellIfSlow(sent.form);
+  const response = await ask(sent.url, { method: "POST", body: sent.body }).finally(stopWaiting);
   const page = response && (await parse(response));
   const isPage = Boolean(page?.getElementById("shell"));
   // A refused form comes back as it was typed, and with what has changed elsewhere. Only a field
@@ -191,12 +193,24 @@ async function send(sent, touched) {
   typing.keep(sent.key, refused);
 }
 
-// The server turns a huge body away before any page can answer.
-function tooLarge(form) {
+function noticeOf(text, tone = "") {
   const notice = document.createElement("p");
-  notice.className = "notice bad";
-  notice.textContent = form.dataset.tooLarge ?? byId("shell").dataset.tooLarge;
+  notice.className = `notice ${tone}`;
+  notice.textContent = text;
   return notice;
+}
+
+// The server turns a huge body away before any page can answer.
+const tooLarge = (form) => noticeOf(form.dataset.tooLarge ?? byId("shell").dataset.tooLarge, "bad");
+
+// A form with data-waiting says that meanwhile. The result takes it away again.
+function tellIfSlow(form) {
+  const notice = noticeOf(form.dataset.waiting);
+  const timer = form.dataset.waiting && setTimeout(() => byId("notices").replaceChildren(notice), SLOW_MS);
+  return () => {
+    clearTimeout(timer);
+    notice.remove();
+  };
 }
 
 const isInUse = (part) => part.querySelector(":popover-open, dialog[open]") || typing.isTypingIn(part);
