@@ -413,7 +413,7 @@ class Engine:
 
     def shift_plan(self) -> Plan:
         if not self.context.state.shift:
-            raise UserError(_("There is no plan. See one with `traynotify sleep shift preview`."))
+            raise UserError(_("There is no plan."), "sleep shift preview")
         return self.context.state.shift
 
     def _start_plan(self, plan: Plan) -> None:
