@@ -10,9 +10,9 @@ from tests.window.visitor import choose
 
 def test_settings_are_restored_and_copies_merged_by_a_click(tab, cli, home):
     cli("config set snooze 7m")
-    cli("drink 111")
-    (month,) = (home / "history").iterdir()
-    month.rename(month.with_stem(f"{month.stem} (conflicted copy)"))
+    cli("drink")
+    drink = '{"at": "2026-03-02T09:00:00Z", "day": "2026-03-02", "ml": 111}'
+    (home / "history" / "2026-03 (conflicted copy).json").write_text(f'{{"drinks": [{drink}]}}')
     (home / "settings.json").unlink()
     tab.goto("/history")
     assert "`traynotify" not in tab.inner_text("#banners")

@@ -100,6 +100,8 @@ class Answers:
         by_name: dict[str, list[Occurrence]] = {}
         for each in record.occurrences:
             by_name.setdefault(each.reminder, []).append(each)
+        if record.is_saved and record.is_whole:
+            context.state.renaming = []
         before, context.drunk = context.last_done, record.drunk
         context.last_done = {
             name: max(times).astimezone(UTC)

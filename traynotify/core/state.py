@@ -244,6 +244,8 @@ class State(Struct):
     countdowns: dict[str, Countdown] = {}
     missed: MissedNews = field(default_factory=MissedNews)
     set_back: SetBack | None = None
+    renaming: list[tuple[str, str]] = []
+    """Old and new names, until all of the history is known to have followed."""
     fingerprints: dict[str, int] = {}
     """Of each reminder's settings, by which one is known under another name."""
     notices: dict[str, Notice] = {}

@@ -19,6 +19,7 @@ def rename(old: str, new: str, context: Context, *, is_guessed: bool = False) ->
     state.fingerprints.pop(old, None)
     state.last_popup = tuple(new if name == old else name for name in state.last_popup)
     state.missed.rename(old, new)
+    state.renaming.append((old, new))
     context.effects.append(Renamed(old, new, is_guessed))
 
 

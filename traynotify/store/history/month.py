@@ -144,7 +144,7 @@ class Month:
     def _tidy(self) -> None:
         """Mend this computer's file, and move format 1 into it. The old file goes last."""
         old, own = self._files.get(self._old), self._files.get(self._own)
-        if old and not old.failure:
+        if old and old.stamp and not old.failure:
             self.save(old.facts)
             for path in old.absorbed:
                 set_aside(path, "merged", follow_links=False)
@@ -172,7 +172,9 @@ class Month:
             except UserError as error:
                 if path == self._old:
                     return _failed(stamp, error)
-                continue  # it is named among the copies that wait for a merge
+                if isinstance(error, CannotReadError):  # so the month is not migrated without it
+                    file.stamp = None
+                continue
             intake = Intake(known, month, revive=False)
             file.facts += intake.facts
             known = union(known.values(), intake.facts)
