@@ -17,8 +17,8 @@ import time
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
+from tests.records import add_to
 from tests.running import without_desktop
-from traynotify.app.importing import add_to
 from traynotify.core.sleep.diary import Night
 from traynotify.store.channel import transport
 from traynotify.store.history.facts import Tally

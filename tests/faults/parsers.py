@@ -16,7 +16,8 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from tests.app import asking
-from traynotify.app import archive, commands, importing
+from tests.records import add_to
+from traynotify.app import archive, commands, importing, table
 from traynotify.app.loop.server import CommandServer
 from traynotify.app.service import Service
 from traynotify.app.view.menu import Menu
@@ -154,15 +155,15 @@ def tasks(data):
 
 def _imported(data, name):
     """What is accepted can be stored and exported, and a second run adds nothing."""
-    read = importing.parse_import(data.decode(errors="replace"), Path(name)).archive
+    read = importing.parse_import(data, Path(name)).archive
     service = _service()
-    importing.add_to(service.history, read)
-    assert not importing.add_to(service.history, read).keys() - {DIFFERING}, "added twice"
+    add_to(service.history, read)
+    assert not add_to(service.history, read).keys() - {DIFFERING}, "added twice"
     reopened = Service(service.folders, NOW, ZONE, may_write=False)
-    everything, warnings = archive.gather(reopened)
-    assert not warnings, "it wrote a month that does not open"
-    archive.as_csv(everything)
-    importing.parse_import(archive.as_json(everything), Path("export.json"))
+    taken = archive.gather(reopened)
+    assert not taken.missing, "it wrote a month that does not open"
+    table.as_csv(taken.archive, ZONE)
+    importing.parse_import(archive.as_json(taken.archive), Path("export.json"))
 
 
 def imports(data):

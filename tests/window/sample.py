@@ -4,7 +4,7 @@ import json
 import random
 from datetime import UTC, datetime, time, timedelta
 
-from traynotify.app.importing import add_to
+from tests.records import add_to
 from traynotify.app.service import Service
 from traynotify.core.events import Hold, HoldChanged, Outcome, Record, Start, Tick
 from traynotify.core.localtime import DAY, HOUR, MINUTE, with_fixed_offset

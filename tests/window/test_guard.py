@@ -103,9 +103,10 @@ def test_a_post_must_name_its_origin(app):
     assert send(app, "POST", "/today/drink", {"Origin": None}).status_code == 403
 
 
-def test_every_route_refuses_a_body_over_a_mebibyte(app, home):
+def test_every_route_refuses_a_body_over_its_limit(app, home):
     for method, path in every_route(app):
-        assert send(app, method, path, data=b"x" * (MIB + 1)).status_code == 413, (method, path)
+        size = 65 * MIB if (method, path) == ("POST", "/history/import") else MIB
+        assert send(app, method, path, data=b"x" * (size + 1)).status_code == 413, (method, path)
     assert not home.exists()
 
 

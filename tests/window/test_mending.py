@@ -25,11 +25,14 @@ def test_settings_are_restored_and_copies_merged_by_a_click(tab, cli, home):
 
 
 @pytest.mark.parametrize("name", ["2020-01.json", "2020-01.json.damaged-1"])
-@pytest.mark.parametrize("path", ["/history", "/history/erase"])
-def test_what_an_export_would_leave_out_is_named_beforehand(visitor, home, name, path):
+def test_what_an_export_lacks_is_named_before_erasing_and_after_a_download(visitor, home, name):
     (home / "history").mkdir(parents=True)
     (home / "history" / name).write_text("{")
-    assert f"{name} is " in visitor.get(path).text
+    assert f"{name} is " in visitor.get("/history/erase").text
+    visitor.get("/history/export.json")
+    assert (
+        f"The export is incomplete. {home / 'history' / name} is " in visitor.get("/history").text
+    )
 
 
 def test_a_problem_names_no_key(visitor, tmp_path):

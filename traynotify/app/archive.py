@@ -1,31 +1,25 @@
-"""All of the user's data as one document, in JSON or CSV."""
+"""All of the user's data as one document."""
 
-import csv
-import io
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from datetime import date
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import asdict
 
-from traynotify.app.feature import features
+from traynotify.app.backup_part import parts
+from traynotify.app.client import call, is_running, open_files
+from traynotify.app.commands.data import SaveNow
 from traynotify.app.service import Service
-from traynotify.core import events
-from traynotify.core.errors import Problems
+from traynotify.core import events, restoring
+from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.settings import upgrading
-from traynotify.core.sleep import diary
 from traynotify.core.sleep.shift import Plan
-from traynotify.store.history.facts import Tally
+from traynotify.store import state_file
 from traynotify.store.history.plain import Plain, plain_of
 from traynotify.store.journal import Journal
 
 VERSION = 1
-CSV_COLUMNS = (
-    *("type", "day", "at", "name", "value", "ml"),
-    *Tally.__struct_fields__,
-    *diary.Night.__struct_fields__,
-)
 
 
 class Archive(Plain, kw_only=True):
@@ -35,16 +29,36 @@ class Archive(Plain, kw_only=True):
     settings: dict[str, Any]
     shift: Plan | None = None
     recent: list[events.Record] = msgspec.field(default_factory=list)
-    calendars: list[dict[str, Any]] = msgspec.field(default_factory=list)
-    """Without their addresses, and so only to be read."""
+    recent_holds: list[events.HoldChanged] = msgspec.field(default_factory=list)
+    exported_on: date | None = None
+    state: dict[str, Any] | None = None
+    """As in state.json, with that file's version."""
+    parts: dict[str, Any] = msgspec.field(default_factory=dict)
+    """The features'. In the file, each key stands beside those above."""
 
     @classmethod
     def of(cls, records: Plain) -> "Archive":
         return cls(version=VERSION, settings={}, **asdict(records))
 
 
-def gather(service: Service) -> tuple[Archive, Problems]:
-    """Everything, and a warning for each file whose content is not in it."""
+class Export(Struct, frozen=True):
+    archive: Archive
+    missing: Problems
+    """What belongs in it, and could not be read."""
+    left_out: Problems
+    """What no backup holds."""
+
+
+def take() -> tuple[Export, Service]:
+    """As of this second, with the files that it was read from. The app only has to save."""
+    try:
+        unsaved = call(SaveNow()).warnings if is_running() else []
+    except UserError as error:
+        unsaved = [error.problem]
+    return gather(service := open_files(), unsaved), service
+
+
+def gather(service: Service, unsaved: Problems = ()) -> Export:
     history, journal = service.history, Journal(service.folders.state)
     archive = Archive.of(plain_of(list(history.facts()), history.deletions()))
     archive.settings = {
@@ -52,98 +66,25 @@ def gather(service: Service) -> tuple[Archive, Problems]:
     }
     if upgrading.ambiguous(archive.settings):  # or an import would take them for format 1
         archive.settings["version"] = upgrading.VERSION
-    archive.shift, archive.recent = service.state.shift, journal.entries.records
-    parts = {key: part for each in features() for key, part in each.export(service).items()}
-    for key, part in parts.items():
-        setattr(archive, key, part.data)
-    return archive, [
+    archive.shift, archive.exported_on = service.state.shift, service.today
+    archive.recent, archive.recent_holds = journal.entries.records, journal.entries.holds
+    archive.state = state_file.as_document(restoring.kept(service.state))
+    unread: list[str] = []
+    archive.parts = {part.key: part.export(service, unread) for part in parts()}
+    missing: Problems = [
+        *unsaved,
         *service.problems(),
         *history.problems(),
         *journal.problems(),
-        *(warning for part in parts.values() for warning in part.warnings),
+        *unread,
         *service.month_copies.problems(),
     ]
+    left_out = [each for part in parts() for each in part.left_out(archive.parts[part.key])]
+    return Export(archive, list(dict.fromkeys(map(Problem.of, missing))), left_out)
 
 
-def as_json(archive: Archive) -> str:
-    keys = ("version", "settings", *Plain.__struct_fields__, "shift", "recent", "calendars")
-    content = msgspec.json.encode({key: getattr(archive, key) for key in keys})
-    return msgspec.json.format(content, indent=1).decode() + "\n"
-
-
-def as_csv(archive: Archive) -> str:
-    """One table, whose first column says what each row is."""
-    data = msgspec.to_builtins(archive, str_keys=True)
-    rows = chain(
-        (
-            {"type": "setting", "name": key, "value": value}
-            for key, value in _flat(data["settings"])
-        ),
-        (
-            {"type": "shift", "name": key, "value": value}
-            for key, value in _flat(data["shift"] or {})
-        ),
-        (
-            {"type": "drink", **{key: drink[key] for key in ("at", "day", "ml")}}
-            for drink in data["drinks"]
-        ),
-        (
-            {"type": "calendar", "name": key, "value": value}
-            for each in data["calendars"]
-            for key, value in _flat(each, f"{each['name']}.")
-        ),
-        ({"type": "night", "day": day, **night} for day, night in data["nights"].items()),
-        (
-            {"type": "answers", "day": day, "name": name, **tally}
-            for day, tallies in data["answers"].items()
-            for name, tally in tallies.items()
-        ),
-        (
-            {
-                "type": "occurrence",
-                "day": each["day"],
-                "at": each["due"],
-                "name": each["reminder"],
-                "value": each["state"],
-            }
-            for each in data["occurrences"]
-        ),
-        (
-            {"type": "screen", "day": day, "name": name, "value": value}
-            for day, entry in data["screen"].items()
-            for name, value in entry.items()
-        ),
-        (
-            {
-                "type": each["event"],
-                "at": each["at"],
-                "name": each["reminder"],
-                "value": each.get("reason"),
-            }
-            for each in data["recent"]
-        ),
-    )
-    text = io.StringIO()
-    writer = csv.DictWriter(text, CSV_COLUMNS)
-    writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
-    return text.getvalue()
-
-
-def _flat(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
-    for key, value in section.items():
-        if isinstance(value, dict) and value:
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, list | dict | bool):
-        return msgspec.json.encode(value).decode()
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and (
-        value[:1] in ("\t", "\r") or value.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    ):
-        return f"'{value}"
-    return value
+def as_json(archive: Archive) -> bytes:
+    document = {"version": archive.version, "settings": archive.settings} | asdict(archive)
+    del document["parts"]
+    document |= archive.parts
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"

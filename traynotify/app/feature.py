@@ -109,14 +109,14 @@ class Watcher:
         return []
 
     def save(self) -> None:
-        """The app is quitting. Write what is only in memory."""
+        """The app is quitting, or an export is about to be read. Write what is only in memory."""
 
     def close(self) -> None:
         """Stop at once, and write nothing more."""
 
 
 class Section(Struct, frozen=True):
-    """A part of `status`, of `report` or of `export`."""
+    """A part of `status` or of `report`."""
 
     data: object = None
     """For `--json`, where None means that it is switched off."""
@@ -140,6 +140,8 @@ class Feature:
     """The name and the untranslated title of its page, whose `routes` are in page.py."""
     panels: ClassVar[tuple[str, ...]] = ()
     """The pages that it adds to. panels.py has a function of each name, and `routes`."""
+    backs_up: ClassVar[bool] = False
+    """Its backup.py declares a Part of the export."""
     report_is_private: ClassVar[bool] = False
     """Leaves its sections out of a report that is forwarded."""
     notice_kind: ClassVar[str | None] = None
@@ -185,10 +187,6 @@ class Feature:
         return {}
 
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
-        return {}
-
-    def export(self, host: Host) -> Mapping[str, Section]:
-        """By fields of the Archive. A warning means that something is missing."""
         return {}
 
     def diagnose(self, host: Host) -> "Iterable[Finding]":

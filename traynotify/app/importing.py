@@ -1,34 +1,33 @@
-"""Reads an export, a month's file or another program's diary, and adds what is not here yet."""
+"""Reads an export, a month's file or another program's diary. All of it is checked here."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
-from traynotify.app import brought_along
+from traynotify.app import brought_along, clock
 from traynotify.app.archive import VERSION, Archive
-from traynotify.app.service import Service
-from traynotify.core import events
+from traynotify.app.backup_part import parts
+from traynotify.app.jobs import Jobs, on_drive
+from traynotify.core import restoring
 from traynotify.core.errors import UserError, why_unfit
 from traynotify.core.settings import upgrading
 from traynotify.core.settings.reading import read_settings
 from traynotify.core.sleep import diary
 from traynotify.i18n import _
+from traynotify.store import state_file
 from traynotify.store.encoding import decode
 from traynotify.store.files import MIB, read_file
 from traynotify.store.history import layout
 from traynotify.store.history.facts import union
 from traynotify.store.history.format_1 import read_month
 from traynotify.store.history.month import partly_read
-from traynotify.store.history.plain import Intake, Plain, by_month, plain_of
-from traynotify.store.history.record import History
+from traynotify.store.history.plain import Plain, plain_of
 from traynotify.store.loose_json import parse_value
-from traynotify.store.versioned import check_version
+from traynotify.store.versioned import NewerVersionError, check_version
 
 LARGEST_EXPORT = 64 * MIB
 LARGEST_EDITED = 4 * MIB
@@ -42,12 +41,17 @@ class Reading(Struct):
 
 def read_import(path: Path) -> Reading:
     """Checks all of it, so that a bad file changes nothing."""
-    if (content := read_file(path, LARGEST_EXPORT)) is None:
+
+    async def read() -> bytes | None:
+        return await on_drive(path, lambda: read_file(path, LARGEST_EXPORT))
+
+    if (content := Jobs().finish(read())) is None:
         raise UserError(_("There is no file {path}. Check the name.").format(path=path))
-    return parse_import(decode(content).text.encode(errors="replace").decode(), path)
+    return parse_import(content, path)
 
 
-def parse_import(text: str, path: Path) -> Reading:
+def parse_import(content: bytes, path: Path) -> Reading:
+    text = decode(content).text.encode(errors="replace").decode()
     # A month's file that was set aside may have been renamed since.
     has_facts = '"facts"' in text[:100] or re.match(r"\d{4}-\d\d\.[0-9a-f]{8}\b", path.name)
     is_a_month = re.match(r"\d{4}-\d\d(?!-\d)", path.name) or '"drinks"' in text[:100]
@@ -63,18 +67,34 @@ def parse_import(text: str, path: Path) -> Reading:
         raise _refusal(path, _("It holds no history that traynotify knows."))
     check_version(document, path, VERSION)
     try:
-        archive = msgspec.convert(document, Archive, strict=False)
-        if archive.settings.pop("version", 1) != upgrading.VERSION:
-            upgrading.upgrade(archive.settings)
-        read_settings(archive.settings)
-        for night in archive.nights.values():
-            diary.checked(night)
-        if any(record.at.tzinfo is None for record in archive.recent):
-            raise UserError(_("One of its times has no time zone."))
-    except (msgspec.ValidationError, UserError, ValueError, OverflowError) as error:
+        archive = _checked(document, path)
+    except NewerVersionError:
+        raise
+    except (msgspec.ValidationError, RecursionError, UserError, ValueError, OverflowError) as error:
         raise _refusal(path, why_unfit(error)) from None
-    unknown = [key for key in document if key not in Archive.__struct_fields__]
-    return Reading(archive, brought_along.without_a_place(unknown))
+    known = {*Archive.__struct_fields__, *archive.parts} - {"parts"}
+    return Reading(archive, brought_along.without_a_place(e for e in document if e not in known))
+
+
+def _checked(document: dict[str, Any], path: Path) -> Archive:
+    archive = msgspec.convert(document | {"parts": {}}, Archive, strict=False)
+    if archive.settings.pop("version", 1) != upgrading.VERSION:
+        upgrading.upgrade(archive.settings)
+    read_settings(archive.settings)
+    for night in archive.nights.values():
+        diary.checked(night)
+    if any(
+        each.at.tzinfo is None for some in (archive.recent, archive.recent_holds) for each in some
+    ):
+        raise UserError(_("One of its times has no time zone."))
+    if archive.state is not None:
+        state = state_file.from_document(archive.state, path, clock.utc_now())
+        archive.state = msgspec.to_builtins(restoring.kept(state), str_keys=True)
+    shapes = [(part.key, part.shape) for part in parts() if part.key in document]
+    archive.parts = asdict(
+        msgspec.convert(document, msgspec.defstruct("Parts", shapes), strict=False)
+    )
+    return archive
 
 
 def _read_facts(text: str, path: Path) -> tuple[Plain, bool]:
@@ -94,58 +114,3 @@ def _decoded(text: str, path: Path) -> object:
 def _refusal(path: Path, reason: str) -> UserError:
     message = _("{path} cannot be imported. {reason} Use a file that was exported as JSON.")
     return UserError(message.format(path=path, reason=reason[:200]))
-
-
-class Restored(Struct):
-    added: Counter[str]
-    settings_taken: list[str]
-    settings_skipped: list[str]
-
-
-def restore(service: Service, archive: Archive) -> Restored:
-    """What is here stays, so a second run adds nothing."""
-    restored, file = Restored(Counter(), [], []), service.settings_file
-    if archive.settings and file.problem:  # its document is then the last good one
-        raise UserError(file.problem)
-    if (merged := _filled_in(file.document, archive.settings, restored)) != file.document:
-        file.replace(merged)
-        service.follow_settings()
-    try:
-        restored.added = add_to(service.history, archive)
-    finally:
-        service.follow_history()
-    if archive.shift and not service.state.shift:
-        service.send(events.StartShift(archive.shift))
-    known = set(service.journal.entries.records)
-    for record in archive.recent:
-        if record not in known:
-            service.journal.add(record)
-    return restored
-
-
-def add_to(history: History, records: Plain) -> Counter[str]:
-    """By kind, how many entries were added or completed."""
-    added = Counter[str]()
-    for first_day, month in by_month(records).items():
-        intake = Intake(history.around(first_day), month, revive=True)
-        with history.writing():
-            history.take_in(first_day, intake.facts)
-        added += intake.counts
-    return added
-
-
-def _filled_in(
-    ours: dict[str, Any], theirs: Mapping[str, Any], restored: Restored, section: str = ""
-) -> dict[str, Any]:
-    """A reminder and the hours count as one value each: half of one and half of another is neither."""
-    merged = dict(ours)
-    for key, value in theirs.items():
-        is_section = not section and key != "hours" and isinstance(value, dict)
-        if is_section and value and isinstance(ours.get(key, {}), dict):
-            merged[key] = _filled_in(ours.get(key, {}), value, restored, f"{key}.")
-        elif key not in ours:
-            merged[key] = value
-            restored.settings_taken.append(section + key)
-        elif ours[key] != value and value != {}:
-            restored.settings_skipped.append(section + key)
-    return merged

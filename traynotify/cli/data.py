@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from traynotify.app import archive
-from traynotify.app.client import call, open_files
+from traynotify.app.client import call
 from traynotify.app.commands import Reply
-from traynotify.app.commands.data import Erase, Import, MergeCopies
+from traynotify.app.commands.data import Erase, MergeCopies
 from traynotify.app.inventory import own_files
 from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
@@ -23,17 +23,22 @@ from traynotify.store.paths import find_folders
 @click.option("--output", "-o", type=click.Path(path_type=Path), help=_("A file to create."))
 def export(form: str | None, output: Path | None) -> None:
     form = form or ("csv" if output and output.suffix.lower() == ".csv" else "json")
-    everything, warnings = archive.gather(open_files())
-    text = archive.as_csv(everything) if form == "csv" else archive.as_json(everything)
-    if output is None:
-        click.echo(text.encode(), nl=False)  # UTF-8, whatever the terminal's encoding
-    elif os.path.lexists(output):
+    if output and os.path.lexists(output):
         raise UserError(_("{path} exists already. Choose another name.").format(path=output))
+    taken, files = archive.take()
+    if form == "json":
+        content = archive.as_json(taken.archive)
     else:
+        from traynotify.app.table import as_csv
+
         # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
-        write_file(output, text.encode("utf-8-sig" if form == "csv" else "utf-8"))
-    show(Reply(warnings=warnings))
-    if warnings:  # so that `export && erase` loses nothing
+        content = as_csv(taken.archive, files.zone).encode("utf-8-sig" if output else "utf-8")
+    if output:
+        write_file(output, content)
+    else:
+        click.echo(content, nl=False)  # UTF-8, whatever the terminal's encoding
+    show(Reply(warnings=[*(taken.left_out if form == "json" else ()), *taken.missing]))
+    if taken.missing:  # so that `export && erase` loses nothing
         raise UserError(_("The export is incomplete. Mend or move the files that are named above."))
 
 
@@ -44,7 +49,10 @@ def export(form: str | None, output: Path | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @json_option
 def restore(file: Path, as_json: bool) -> None:
-    show(call(Import(path=str(file.absolute()))), as_json)
+    from traynotify.app.bringing_back import bring_back
+    from traynotify.app.importing import read_import
+
+    show(bring_back(read_import(file.absolute()), os.path.realpath(file)), as_json)
 
 
 @click.command(help=_("Add to your history what a sync tool's conflict copies hold."))

@@ -20,7 +20,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from traynotify.core import events, hindsight, targets, wrong_clock
+from traynotify.core import events, hindsight, restoring, targets, wrong_clock
 from traynotify.core.answers import Answers
 from traynotify.core.breaks import Breaks
 from traynotify.core.context import Context
@@ -28,6 +28,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
 from traynotify.core.holds import Holds
 from traynotify.core.localtime import NEVER, ZERO
+from traynotify.core.meetings import Meetings
 from traynotify.core.popups import Popups
 from traynotify.core.reminders import renames, timer
 from traynotify.core.reminders.base import Reminder
@@ -304,6 +305,8 @@ class Engine:
                 self._sleep.keep_bedtime()
             case events.StartShift(plan):
                 self._start_plan(plan)
+            case events.Restore():
+                self._restore(event)
             case events.MoveShift(move):
                 self._follow(moved(self.shift_plan(), move, coming_night(context)))
             case events.Welcomed():
@@ -397,6 +400,14 @@ class Engine:
             self.coach.restore()
         context.settings = settings
         self._change_roster(keeping=inside_hours if context.zone != zone else [])
+
+    def _restore(self, event: events.Restore) -> None:
+        taken = restoring.restore(self.context, event)
+        self.holds.meetings = Meetings(self.context)
+        self._rebuild_roster()
+        for name in taken:
+            self.reminders[name].take_away(self.context.now)
+        self._catch_up(self.context.now)
 
     def _pause(self, event: events.Pause) -> None:
         self.context.state.pause = self.holds.pause_for(event)

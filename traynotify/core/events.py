@@ -258,6 +258,18 @@ class StartShift(Struct, frozen=True):
     plan: Plan
 
 
+class Restore(Struct, frozen=True):
+    """An import takes up a backup's state, once its history and its settings are in."""
+
+    state: dict[str, object]
+    """A State, as plain data."""
+    is_recent: bool
+    added: frozenset[str]
+    """The reminders whose settings came with it."""
+    in_use: frozenset[str]
+    """Those to which something has happened here that the backup does not know."""
+
+
 class MoveShift(Struct, frozen=True):
     move: Move
 
@@ -297,7 +309,7 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
-    | (Welcomed | AskedAboutDays | SetUpEnded | Recorded)
+    | (Welcomed | AskedAboutDays | SetUpEnded | Recorded | Restore)
     | (
         Mark
         | Unmark

@@ -1,19 +1,22 @@
 """journal.json: what happened to reminders and holds in the last two days, for `why`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from functools import cached_property
+from heapq import merge
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from traynotify.core.events import HoldChanged, Outcome, Record
+from traynotify.core.events import Hold, HoldChanged, Outcome, Record
 from traynotify.store.versioned import VersionedFile
 
 KEPT_FOR = timedelta(days=2)
 SETTLING = timedelta(minutes=10)
 MAX_ENTRIES = 600
+E = TypeVar("E", bound=Record | HoldChanged)
 
 
 class Entries(Struct):
@@ -41,6 +44,20 @@ class Journal:
         else:
             self.entries.holds = [*self.entries.holds, entry][-MAX_ENTRIES:]
         self._unsaved |= not entry.private
+
+    def take_in(self, backup: Entries, active: Collection[Hold]) -> None:
+        """Add a backup's as far as there is room. Its holds lead up to those that are `active`."""
+        entries = self.entries
+        entries.records = _joined(entries.records, backup.records)
+        holds, entries.holds = _joined(entries.holds, backup.holds), []
+        latest = {each.hold: each for each in holds}
+        is_on: dict[Hold, bool] = {}
+        for each in holds:
+            never_ends = each is latest[each.hold] and each.on and each.hold not in active
+            if not never_ends and is_on.get(each.hold) != each.on:
+                is_on[each.hold] = each.on
+                entries.holds.append(each)
+        self._unsaved = True
 
     def begin_stretch(self) -> None:
         self._earlier = {*self.entries.records, *self.entries.holds}
@@ -84,3 +101,9 @@ class Journal:
         records = [each for each in entries.records if not each.private]
         self._file.save(Entries(records, [each for each in entries.holds if not each.private]))
         self._unsaved = False
+
+
+def _joined(ours: list[E], theirs: list[E]) -> list[E]:
+    known, room = set(ours), MAX_ENTRIES - len(ours)
+    new = [each for each in theirs if each not in known]
+    return list(merge(new[max(len(new) - room, 0) :], ours, key=lambda each: each.at))

@@ -14,7 +14,7 @@ from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.state import State, new_state
 from traynotify.i18n import _
 from traynotify.store.files import CannotReadError
-from traynotify.store.versioned import DamagedError, VersionedFile
+from traynotify.store.versioned import DamagedError, VersionedFile, upgraded
 
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _FARTHEST = timedelta(days=400)  # a pause lasts a year at most
@@ -56,9 +56,23 @@ def _to_version_3(document: dict[str, Any]) -> None:
         document["set_back"] = times | {"known_until": times["reading"], "doubted": doubted}
 
 
+_UPGRADES = [_to_version_2, _to_version_3]
+
+
+def as_document(state: State) -> dict[str, Any]:
+    """For a backup."""
+    return {"version": len(_UPGRADES) + 1, **msgspec.to_builtins(state, str_keys=True)}
+
+
+def from_document(document: dict[str, Any], path: Path, now: datetime) -> State:
+    """Raises what `upgraded` and msgspec do."""
+    document = upgraded(document, path, _UPGRADES)
+    return msgspec.convert(_mend(document, State, _bounds({}, now)), State)
+
+
 class StateFile:
     def __init__(self, folder: Path) -> None:
-        self._file = VersionedFile(folder / "state.json", _Saved, [_to_version_2, _to_version_3])
+        self._file = VersionedFile(folder / "state.json", _Saved, _UPGRADES)
         self._on_disk = b""
         self._saved_at: datetime | None = None
         self.problem = ""

@@ -43,6 +43,14 @@ def check_version(document: Mapping[str, Any], path: Path | str, newest: int) ->
     raise UserError(f"{path}: " + _('"version" must be {version}.').format(version=newest))
 
 
+def upgraded(document: dict[str, Any], path: Path, upgrades: Sequence[Upgrade]) -> dict[str, Any]:
+    """In place, and without its version."""
+    for upgrade in upgrades[check_version(document, path, len(upgrades) + 1) - 1 :]:
+        upgrade(document)
+    document.pop("version", None)
+    return document
+
+
 class VersionedFile(Generic[T]):
     def __init__(self, path: Path, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
         """Each of the `upgrades` adds one to the file's format version, which starts at 1."""
@@ -84,9 +92,7 @@ class VersionedFile(Generic[T]):
         if (content := read_file(self.path, LARGEST_FILE)) is None:
             return None
         document = msgspec.json.decode(content.decode("utf-8-sig"), type=dict[str, Any])
-        for upgrade in self._upgrades[check_version(document, self.path, self._version) - 1 :]:
-            upgrade(document)
-        document.pop("version", None)
+        upgraded(document, self.path, self._upgrades)
         if mend:
             mend(document)
         return msgspec.convert(document, self._shape)

@@ -1,41 +1,41 @@
 """Taking the user's data out, bringing it back, and erasing it. Its card is on the History page."""
 
-import tempfile
 from pathlib import Path
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
 from traynotify.app import archive
+from traynotify.app.bringing_back import bring_back, settings_sentences
 from traynotify.app.client import open_files
-from traynotify.app.commands.data import Erase, Import
-from traynotify.app.importing import LARGEST_EXPORT
+from traynotify.app.commands.data import Erase
+from traynotify.app.importing import LARGEST_EXPORT, parse_import
 from traynotify.app.inventory import own_files
-from traynotify.core.errors import UserError
+from traynotify.app.table import as_csv
+from traynotify.core.errors import Problem, UserError
+from traynotify.core.text import plain
 from traynotify.i18n import _
-from traynotify.store.files import write_file
 from traynotify.window.labels import label_of
-from traynotify.window.pages import attempt, files, go_to, page, run, tell
+from traynotify.window.pages import attempt, files, go_to, page, pass_on, tell, tell_of
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("data", __name__, url_prefix="/history")
 
 
-@routes.app_template_global()
-def left_out_of_export() -> list[str]:
-    """Said before the download, which has no page on which to say it."""
-    return [*map(str, archive.gather(files())[1])]
-
-
 @routes.get("/export.<any(json, csv):form>")
 def export(form: str) -> Response:
-    everything, left_out = archive.gather(files())
+    taken, source = archive.take()
     if form == "csv":  # Excel takes it for UTF-8 only with a byte order mark
-        response = Response(archive.as_csv(everything).encode("utf-8-sig"), mimetype="text/csv")
+        table = as_csv(taken.archive, source.zone)
+        response = Response(table.encode("utf-8-sig"), mimetype="text/csv")
     else:
-        response = Response(archive.as_json(everything), mimetype="application/json")
-    name = f"traynotify-{files().today}{'-incomplete' if left_out else ''}.{form}"
+        response = Response(archive.as_json(taken.archive), mimetype="application/json")
+    # A download has no page of its own, so the next one says it.
+    for each in taken.missing:
+        tell_of(Problem.of(each).after(_("The export is incomplete.")))
+    for each in taken.left_out if form == "json" else ():
+        tell_of(Problem.of(each), "warning")
+    name = f"traynotify-{source.today}{'-incomplete' if taken.missing else ''}.{form}"
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response
 
@@ -50,33 +50,37 @@ def restore() -> ResponseReturnValue:
     files()  # selects the language
     if not (upload := request.files.get("backup")):
         return page("import.html", {"backup": _("Choose a file first.")})
-    # The command takes a path, since the control channel carries only small requests.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, secure_filename(upload.filename or "")[-100:] or "backup.json")
-        try:
-            write_file(path, unpacked(upload, LARGEST_EXPORT))
-            reply = run(Import(path=str(path)), quietly=True)
-        except UserError as error:
-            reason = str(error).replace(str(path), upload.filename or path.name)
-            if path.suffix.lower() != ".json":
-                reason = _("That is not a backup. Choose a file that Export as JSON has made.")
-            return page("import.html", {"backup": reason})
-    lines, settings = reply.text.splitlines()[:1], open_files().settings
-    for sentence, keys in (
-        (_("Settings taken: {keys}."), reply.data["settings_taken"]),
-        (_("Settings skipped, as yours differ: {keys}."), reply.data["settings_skipped"]),
-    ):
-        if keys:
-            lines.append(
-                sentence.format(keys=", ".join(label_of(key, settings) or key for key in keys))
+    path = Path(plain(upload.filename or "", 100) or "backup.json")
+    try:
+        if len(content := unpacked(upload, LARGEST_EXPORT)) > LARGEST_EXPORT:
+            raise UserError(
+                _(
+                    "That file is too large to be a backup. Choose one that traynotify exported as JSON."
+                )
             )
+        reading = parse_import(content, path)
+    except UserError as error:
+        no_backup = _("That is not a backup. Choose a file that Export as JSON has made.")
+        reason = str(error) if ".json" in path.name.lower() else no_backup
+        return page("import.html", {"backup": reason})
+    try:
+        reply = bring_back(reading)
+    except UserError as error:
+        return page("import.html", {"backup": str(error)})
+    pass_on(reply, quietly=True)
+    lines, settings = reply.confirmation, open_files().settings
+    for sentence, keys in settings_sentences(
+        reply.data["settings_taken"], reply.data["settings_skipped"]
+    ):
+        labels = (label_of(key, settings) or key for key in keys)
+        lines.append(sentence.format(keys=", ".join(labels)))
     tell("\n".join(lines), "warning" if reply.data["settings_skipped"] else "good")
     return go_to("history.show")
 
 
 @routes.get("/erase")
 def ask_to_erase() -> ResponseReturnValue:
-    return page("erase.html", paths=own_files(files().folders))
+    return page("erase.html", paths=own_files(files().folders), export=archive.gather(files()))
 
 
 @routes.post("/erase")

@@ -9,6 +9,7 @@ from traynotify.store.files import MIB
 from traynotify.window import PAGES
 from traynotify.window.access import COOKIE_NAME, Access
 from traynotify.window.secret_path import knows_the_path, serve_under
+from traynotify.window.uploads import BACKUP_PATH, LARGEST_WITH_A_BACKUP
 
 LARGEST_BODY = MIB
 
@@ -38,7 +39,9 @@ class Guard:
     def _check(self) -> Response | None:
         if not (self._is_addressed_to_us() and self._is_admitted()):
             return _refusal()
-        if (request.content_length or 0) > LARGEST_BODY:
+        if (request.method, request.path) == ("POST", BACKUP_PATH):
+            request.max_content_length = LARGEST_WITH_A_BACKUP
+        if (request.content_length or 0) > (request.max_content_length or 0):
             abort(413)
         self._on_visit()
         return None

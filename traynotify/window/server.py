@@ -7,8 +7,11 @@ import signal
 import socket
 import sys
 import threading
+from copy import copy
 
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import BaseWSGIServer, create_server
 
 from traynotify.store.files import remove_file
 from traynotify.store.logs import start_logging
@@ -17,6 +20,7 @@ from traynotify.window.access import LOOPBACK, Access, access_file, publish, pub
 from traynotify.window.app import create_app
 from traynotify.window.browser import redirect_file
 from traynotify.window.guard import LARGEST_BODY
+from traynotify.window.uploads import BACKUP_PATH, LARGEST_WITH_A_BACKUP
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +58,28 @@ def _start(visited: threading.Event) -> Access:
         inbuf_overflow=LARGEST_BODY + 1,  # as in uploads.py: no temporary file
         ident="traynotify",
     )
+    assert isinstance(server, BaseWSGIServer)  # it has one socket
+    server.channel_class = _with_room_for_a_backup(access.path + BACKUP_PATH)
     threading.Thread(target=server.run, name="window", daemon=True).start()
     return access
+
+
+def _with_room_for_a_backup(path: str) -> type[HTTPChannel]:
+    """Waitress stores a body before the guard is asked, so only the secret path gets that room."""
+
+    class Parser(HTTPRequestParser):
+        path: str
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            if secrets.compare_digest(self.path.encode(), path.encode()):
+                self.adj = copy(self.adj)
+                self.adj.max_request_body_size = LARGEST_WITH_A_BACKUP + 1
+
+    class Channel(HTTPChannel):
+        parser_class = Parser
+
+    return Channel
 
 
 def wait_for_silence(visited: threading.Event, seconds: float) -> None:

@@ -7,8 +7,14 @@ import zlib
 from flask import Request
 from werkzeug.datastructures import FileStorage
 
+from traynotify.app.importing import LARGEST_EXPORT
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
+from traynotify.store.files import MIB
+
+BACKUP_PATH = "/history/import"
+LARGEST_WITH_A_BACKUP = LARGEST_EXPORT + MIB
+"""The one request that may be large."""
 
 
 class InMemoryRequest(Request):

@@ -1,5 +1,6 @@
 """The commands without the app, at noon on Monday 2 March 2026 in Berlin."""
 
+import json
 import sys
 
 import pytest
@@ -137,10 +138,14 @@ def test_removing_and_erasing_leave_only_the_users_file(cli, add, home, tmp_path
         assert (tmp_path / "work.ics").exists()
 
 
-def test_an_import_says_that_calendars_are_added_again(cli, add, tmp_path):
+def test_a_calendar_without_its_times_is_named_and_not_imported(cli, add, tmp_path):
     add()
-    cli("export --output", tmp_path / "export.json")
-    assert "Add again" in cli("import", tmp_path / "export.json").err
+    document = cli("export").json
+    del document["calendars"][0]["stored"]  # as for an address, and in a release's export
+    (file := tmp_path / "export.json").write_text(json.dumps(document))
+    cli("erase --yes")
+    assert "add it again" in cli("import", file).err
+    assert cli("calendar list --json").json == {"calendars": []}
 
 
 def test_a_damaged_list_of_calendars_is_named_and_not_overwritten(cli, add, home):

@@ -1,18 +1,28 @@
-"""Importing, merging and erasing the user's data. Exporting only reads, so it needs no command."""
+"""What the lock's holder does for an export or an import, and merging and erasing.
+
+The bulk of both is done by the process that asks: see `archive` and `bringing_back`.
+"""
 
 from collections import Counter
-from functools import partial
+from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from traynotify.app.commands import FileChange, Reply, StateChange
+from msgspec import Struct
+
+from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.inventory import erase_files, linked_files, strangers
-from traynotify.app.jobs import on_drive
 from traynotify.app.service import Service
+from traynotify.core import events
 from traynotify.core.errors import UserError
+from traynotify.core.sleep.shift import Plan
 from traynotify.core.text import plain
 from traynotify.i18n import _, ngettext
+from traynotify.store.history import layout
 from traynotify.store.history.month import partly_read
+from traynotify.store.history.record import History
+from traynotify.store.journal import Entries
 
 
 class Added(TypedDict):
@@ -22,38 +32,109 @@ class Added(TypedDict):
     """Such as a day's counts, or the answer to a reminder's time."""
 
 
-class Imported(Added):
-    settings_taken: list[str]
-    settings_skipped: list[str]
+class SaveNow(Query[None], frozen=True, tag="data.save"):
+    """The running app writes what it has only in memory. The warnings say what it could not."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        if service.app:
+            for watcher in service.watchers:
+                watcher.save()
+            service.save()
+        return Reply(warnings=[*filter(None, [service.save_problem])])
+
+
+class TakeFacts(FileChange[None], frozen=True, tag="data.take_facts"):
+    pieces: list[tuple[date, str]]
+    """A month's first day, and some facts for it as its file would have them."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        history = History(service.folders, may_write=True)  # the tray's own would keep the months
+        try:
+            for first_day, text in self.pieces:
+                with history.writing():
+                    history.take_in(first_day, layout.decode(text.encode(), history.folder)[0])
+        finally:
+            service.follow_history()
+        return Reply()
+
+
+class Restore(StateChange[None], frozen=True, tag="data.restore"):
+    """The last step of an import: all that is neither history nor a feature's."""
+
+    path: str
+    settings: dict[str, Any]
+    shift: Plan | None
+    journal: Entries
+    state: dict[str, Any] | None
+    is_recent: bool
+
+    async def run(self, service: Service) -> Reply[None]:
+        theirs, before = set(self.journal.records), service.settings.reminders
+        in_use = frozenset(e.reminder for e in service.journal.entries.records if e not in theirs)
+        file = service.settings_file
+        if (merged := filled_in(service, self.settings).document) != file.document:
+            file.replace(merged)
+            service.follow_settings()
+        if self.shift and not service.state.shift:
+            service.send(events.StartShift(self.shift))
+        added = frozenset(n for n, e in service.settings.reminders.items() if e != before.get(n))
+        standing = _standing(service)
+        if self.state:
+            service.send(events.Restore(self.state, self.is_recent, added, in_use))
+        if self.journal.records or self.journal.holds:
+            service.journal.take_in(self.journal, service.engine.holds.active)
+        self._put_away(service)
+        lines = [each for each in _standing(service) if each not in standing]
+        return Reply("\n".join(lines), warnings=service.past_problems())
+
+    def _put_away(self, service: Service) -> None:
+        """A conflict copy or a damaged month that was imported has been dealt with."""
+        if self.path and (path := Path(self.path)).name in service.history.names:
+            for copy in service.month_copies.unmerged():
+                if copy.resolve() == path:
+                    service.month_copies.put_away(copy)
+
+
+def _standing(service: Service) -> list[str]:
+    state, timer = service.state, _("The timer {name} is back.")
+    return [
+        *([_("Reminders are paused, as they were in the backup.")] if state.pause else []),
+        *([_("Quiet mode is on, as it was in the backup.")] if state.quiet else []),
+        *(timer.format(name=name) for name in state.countdowns),
+    ]
+
+
+class Filled(Struct):
+    document: dict[str, Any] = {}
+    taken: list[str] = []
+    skipped: list[str] = []
     """Dotted keys that are set otherwise here."""
 
 
-class Import(StateChange[Imported], frozen=True, tag="data.import"):
-    path: str
+def filled_in(service: Service, theirs: Mapping[str, Any]) -> Filled:
+    """The settings here, with those of a backup that they lack."""
+    file, filled = service.settings_file, Filled()
+    if theirs and file.problem:  # its document is then the last good one
+        raise UserError(file.problem)
+    filled.document = _merged(file.document, theirs, filled)
+    return filled
 
-    async def run(self, service: Service) -> Reply[Imported]:
-        from traynotify.app.importing import read_import, restore
 
-        reading = await on_drive(self.path, partial(service.heavy, read_import, Path(self.path)))
-        await service.read_settings()  # they may have been edited meanwhile
-        restored = restore(service, reading.archive)
-        if (path := Path(self.path).resolve()).name in service.history.names:
-            for copy in service.month_copies.unmerged():
-                if copy.resolve() == path:  # it has been dealt with
-                    service.month_copies.put_away(copy)
-        added, text, warnings = _told(restored.added)
-        taken, skipped = restored.settings_taken, restored.settings_skipped
-        if taken:
-            text += "\n" + _("Settings taken: {keys}.").format(keys=plain(", ".join(taken), 2000))
-        if skipped:
-            line = _("Settings skipped, as yours differ: {keys}.")
-            text += "\n" + line.format(keys=plain(", ".join(skipped), 2000))
-        if reading.archive.calendars:
-            warnings.append(
-                _("An export holds no calendar's address. Add again any that you miss.")
-            )
-        data: Imported = {**added, "settings_taken": taken, "settings_skipped": skipped}
-        return Reply(text, data, [*service.past_problems(), *reading.left_out, *warnings])
+def _merged(
+    ours: dict[str, Any], theirs: Mapping[str, Any], filled: Filled, section: str = ""
+) -> dict[str, Any]:
+    """A reminder and the hours count as one value each: half of one and half of another is neither."""
+    merged = dict(ours)
+    for key, value in theirs.items():
+        is_section = not section and key != "hours" and isinstance(value, dict)
+        if is_section and value and isinstance(ours.get(key, {}), dict):
+            merged[key] = _merged(ours.get(key, {}), value, filled, f"{key}.")
+        elif key not in ours:
+            merged[key] = value
+            filled.taken.append(section + key)
+        elif ours[key] != value and value != {}:
+            filled.skipped.append(section + key)
+    return merged
 
 
 class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
@@ -71,14 +152,14 @@ class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
                 merged.append(_("Merged {name}.").format(name=plain(path.name)))
                 doubts += [] if is_whole else [partly_read(path)]
         service.follow_history()
-        _added, text, warnings = _told(counts)
+        _added, text, warnings = told(counts)
         lines = [*merged, text] if merged else []
         if refusals:
             raise UserError(" ".join([*lines, *doubts, *refusals]))
         return Reply("\n".join(lines), None, [*doubts, *warnings], [text, *doubts, *warnings])
 
 
-def _told(counts: Counter[str]) -> tuple[Added, str, list[str]]:
+def told(counts: Counter[str]) -> tuple[Added, str, list[str]]:
     from traynotify.store.history.plain import DIFFERING
 
     drinks, nights, differing = counts["drinks"], counts["nights"], counts[DIFFERING]

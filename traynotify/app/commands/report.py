@@ -1,5 +1,6 @@
 """A day or a week in counts. It gives no score."""
 
+from collections import Counter
 from datetime import date
 from typing import TypedDict
 
@@ -9,8 +10,10 @@ from traynotify.app.service import Service
 from traynotify.app.words import nights
 from traynotify.core import wording
 from traynotify.core.amounts import show_amount
+from traynotify.core.events import Status
 from traynotify.core.localtime import DAY
 from traynotify.core.sleep import diary
+from traynotify.core.water import lived_day
 from traynotify.i18n import _, ngettext
 
 
@@ -37,6 +40,7 @@ async def sum_up(
     for feature in reversed(features()):  # what ends the menu opens the report
         if not (forwarded and feature.report_is_private):
             sections |= await feature.report(host, first, last)
+    sections["doses"] = Section() if forwarded else _doses(host, first, last)
     sections["water"] = _water(host, first, last)
     sections["nights"] = _nights(host, first, last) if with_nights else Section()
     days = {"first": wording.calendar_day(first), "last": wording.calendar_day(last)}
@@ -46,6 +50,17 @@ async def sum_up(
         with_sections(ReportData(first=first.isoformat(), last=last.isoformat()), sections),
         [warning for each in sections.values() for warning in each.warnings],
     )
+
+
+def _doses(host: Host, first: date, last: date) -> Section:
+    """As in History, one that is due after midnight belongs to the day that was being lived."""
+    around = host.history.doses(first - DAY, last + DAY)
+    own = (e for e in around if first <= lived_day(e.due, host.settings, host.zone) <= last)
+    states = Counter(each.state for each in own)
+    done = states[Status.DONE] + states[Status.LATE]
+    data = {"done": done, "skipped": states[Status.SKIPPED], "missed": states[Status.MISSED]}
+    line = _("Your reminders: {done} done, {skipped} skipped, {missed} missed").format_map(data)
+    return Section(data, [line] if states else [])
 
 
 def _water(host: Host, first: date, last: date) -> Section:

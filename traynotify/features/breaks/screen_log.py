@@ -38,11 +38,11 @@ class ScreenLog:
         if self.problem or abs(host.now - self._written_at) >= WRITES_EVERY:
             self.write()
 
-    def write(self) -> None:
-        """Less than a minute is not worth a write."""
+    def write(self, least: timedelta = MINUTE) -> None:
+        """Less than `least` is not worth a write."""
         history, self._written_at, self.problem = self._host.history, self._host.now, ""
         for day, sat in list(self._unsaved.items()):
-            if sat.total >= MINUTE or sat.breaks:
+            if sat.total >= least or sat.breaks:
                 try:
                     with history.writing():
                         history.add_screen_time(day, _more(history.screen(day, day).get(day), sat))

@@ -8,7 +8,7 @@ from traynotify.app.words import names
 from traynotify.core import wording
 from traynotify.core.errors import Problems
 from traynotify.core.events import Outcome, Post, Record, Retract
-from traynotify.core.localtime import MINUTE
+from traynotify.core.localtime import MINUTE, SECOND
 from traynotify.core.parsing import parse_duration
 from traynotify.core.settings.schema import PRESET_BREAKS
 from traynotify.core.text import plain
@@ -89,7 +89,7 @@ class BreakWatcher(KeepsScreenLog):
 
     def save(self) -> None:
         self.log.gather()
-        self.log.write()
+        self.log.write(least=SECOND)
 
     def close(self) -> None:
         self._guide.close()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class Calendar(Feature):
     command = "calendar"
+    backs_up = True
     page = "calendar", N_("Calendar")
 
     def is_wanted(self, host: Host) -> bool:
@@ -40,11 +41,6 @@ class Calendar(Feature):
         from traynotify.features.calendar.summaries import status
 
         return {"calendars": status(host)}
-
-    def export(self, host: Host) -> Mapping[str, Section]:
-        from traynotify.features.calendar.summaries import export
-
-        return {"calendars": export(host)} if _has_calendars(host) else {}
 
     def diagnose(self, host: Host) -> "Iterable[Finding]":
         from traynotify.features.calendar.summaries import findings

@@ -118,30 +118,6 @@ def status(host: Host) -> Section:
     return Section(data, warnings=[] if host.is_app else problems)
 
 
-def export(host: Host) -> Section:
-    try:
-        calendars = Calendars(host.folders)
-    except UserError as error:
-        return Section([], warnings=[str(error)])
-    return Section(
-        [
-            {
-                "name": name,
-                "source": source.where(),
-                "all_day_events_are_off": source.days_off,
-                "unticked_days": [day.isoformat() for day in source.unticked],
-                **times_data(source.ticked(calendars.known(source).reading), host.zone),
-            }
-            for name, source in calendars.by_name.items()
-        ],
-        warnings=[
-            f"{plain(name)}: " + _("Its stored times are gone. Refresh it, or add it again.")
-            for name, source in calendars.by_name.items()
-            if calendars.known(source).succeeded.at == LONG_AGO
-        ],
-    )
-
-
 def findings(host: Host) -> "Iterator[Finding]":
     from traynotify.app.diagnosis import Finding
 

@@ -18,6 +18,7 @@ MAX_REPORTED = 5
 
 class Checks(Feature):
     command = "check"
+    backs_up = True
     page = "checks", N_("Checks")
     notice_kind = CHECK
 

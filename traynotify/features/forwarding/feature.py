@@ -10,6 +10,7 @@ from traynotify.store.paths import Folders
 
 class Forwarding(Feature):
     command = "forward"
+    backs_up = True
 
     def is_wanted(self, host: Host) -> bool:
         return routes_path(host.folders).exists()

@@ -16,12 +16,14 @@ from traynotify.core.meaning import AWAKE, check_time
 from traynotify.core.parsing import named_day, normalise, quoted
 from traynotify.core.text import plain
 from traynotify.desktop.advice import command_line, in_full
-from traynotify.features.tasks import edits, words
+from traynotify.features.tasks import MEMORY_FILE, edits, words
 from traynotify.features.tasks.agenda import Item, State
-from traynotify.features.tasks.board import SUMMARY, Board, no_folder, open_board
+from traynotify.features.tasks.board import SUMMARY, Board, BoardWatcher, no_folder, open_board
+from traynotify.features.tasks.memory import Memory
 from traynotify.features.tasks.model import DAILY, FILES, Task, parse_due, tidy
 from traynotify.features.tasks.words import NamedTask, TaskData
 from traynotify.i18n import _, ngettext
+from traynotify.store.saved_state import SavedState
 
 List = Literal["todo", "daily", "upcoming", "ongoing"]
 
@@ -199,3 +201,16 @@ async def _ready_to_edit(host: Host) -> Board:
 
 def _described(task: Task) -> NamedTask:
     return {"id": task.id, "title": task.title, "file": task.file}
+
+
+class RestoreMemory(FileChange[None], frozen=True, tag="tasks.restore"):
+    """For an import, before it sets the folder. A memory that is here stays."""
+
+    memory: Memory
+
+    async def run(self, host: Host) -> Reply[None]:
+        saved = SavedState(host.folders.state / MEMORY_FILE, Memory)
+        if not saved.value.folder and host.watcher(BoardWatcher) is None:
+            saved.value = self.memory
+            saved.save()
+        return Reply(error=saved.problem)

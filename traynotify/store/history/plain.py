@@ -5,7 +5,7 @@ What has no id gets one from its content, so two computers that read the same mo
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
 from typing import Annotated, Any
 
@@ -122,6 +122,16 @@ def by_month(whole: Plain) -> dict[date, Plain]:
     return months
 
 
+def news_in(
+    known: Callable[[date], Mapping[str, Fact]], records: Plain, counts: Counter[str]
+) -> Iterator[tuple[date, list[Fact]]]:
+    """By month, the facts that an import adds. `counts` gets their number by kind."""
+    for first_day, month in sorted(by_month(records).items()):
+        intake = Intake(known(first_day), month, revive=True)
+        counts += intake.counts
+        yield first_day, intake.facts
+
+
 class Intake:
     """The facts that a month of plain records adds to those that are known. A second time, none."""
 
@@ -174,7 +184,8 @@ class Intake:
                 is_done = may_be and self._claim(each.day, WATER)
             # `ml` is the one that people see, and may have corrected in the file.
             ml = each.exact_ml if round(each.exact_ml or 0) == each.ml else None
-            yield _alike(Drink, each, id=name, ml=ml or each.ml, is_done=is_done)
+            drink = each.at, each.day, ml or each.ml, each.logged_at, each.computer, is_done
+            yield Drink(*drink, id=name, life=each.life, edit=each.edit)
 
     def _take_doses(self, doses: Iterable[PlainDose]) -> None:
         ours = {derived.dose_key(each): each for each in derived.doses(self._known.values())}

@@ -167,18 +167,18 @@ async function submit(event) {
 }
 
 // The server takes only small requests, and JSON packs well. False if a file is still too large.
-async function pack(body) {
+async function pack({ body, form }) {
   for (const [name, file] of [...body].filter(([, value]) => value instanceof File && value.name)) {
     if (file.size > LARGEST_FILE) return false;
     const packed = await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
-    if (packed.size > LARGEST_UPLOAD) return false;
+    if (packed.size > LARGEST_UPLOAD && !("takesLargeFiles" in form.dataset)) return false;
     body.set(name, new File([packed], file.name, { type: "application/gzip" }));
   }
   return true;
 }
 
 async function send(sent, touched) {
-  if (!(await pack(sent.body))) return byId("notices").replaceChildren(tooLarge(sent.form));
+  if (!(await pack(sent))) return byId("notices").replaceChildren(tooLarge(sent.form));
   const stopWaiting = tellIfSlow(sent.form);
   const response = await ask(sent.url, { method: "POST", body: sent.body }).finally(stopWaiting);
   const page = response && (await parse(response));

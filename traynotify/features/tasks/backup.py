@@ -1,0 +1,44 @@
+"""The tasks in a backup: the dates that their files do not hold."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from traynotify.app.backup_part import Part, Taken
+from traynotify.app.client import call
+from traynotify.app.feature import Host
+from traynotify.core.errors import Problems
+from traynotify.core.text import plain
+from traynotify.features.tasks import MEMORY_FILE
+from traynotify.features.tasks.memory import Memory
+from traynotify.i18n import _
+from traynotify.store.saved_state import SavedState
+
+
+class Tasks(Part[Memory | None]):
+    key = "tasks"
+    shape = Memory | None
+
+    def export(self, host: Host, missing: list[str]) -> Memory | None:
+        """Without what was told, since the notices are not kept: an open task is told again."""
+        memory = SavedState(host.folders.state / MEMORY_FILE, Memory).value
+        return replace(memory, told={}) if memory.folder and host.settings.tasks.folder else None
+
+    def left_out(self, data: Memory | None) -> Problems:
+        message = _("A backup does not hold your task files, which are in {path}.")
+        return [message.format(path=plain(data.folder, 300))] if data else []
+
+    def restore(self, host: Host, data: Memory | None, *, is_recent: bool) -> Taken:
+        from traynotify.features.tasks.commands import RestoreMemory
+
+        if not data:
+            return Taken()
+        # Nothing in a backup may make the app tick a task, or clear a tick of today's.
+        memory = replace(data, cleared={}, reset_on=data.reset_on if is_recent else None)
+        memory.first_seen = {key: at for key, at in data.first_seen.items() if at.tzinfo}
+        call(RestoreMemory(memory))
+        is_here = host.settings.tasks.folder and Path(data.folder).is_dir()
+        return Taken(warnings=[] if is_here else self.left_out(data))
+
+
+PART = Tasks()
