@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-import uuid
+from unittest.mock import Mock
 
 from tests.desktop.windows.marks import windows_only
 from traynotify.desktop import launch
@@ -28,20 +28,10 @@ def test_a_clone_is_one_word_in_the_registry(monkeypatch):
     assert launch.windows_line("--at-login").endswith(rf'.exe" "{folder[0]}" --at-login')
 
 
-def test_the_browser_is_the_program_that_takes_links():
-    import winreg
+def test_the_page_goes_to_the_program_that_takes_links(tmp_path, monkeypatch):
+    from traynotify.desktop.windows.browser import open_page
 
-    from traynotify.desktop.windows.browser import default_browser
-
-    scheme = f"test{uuid.uuid4().hex}"
-    assert default_browser(scheme) is None
-    parts = [rf"Software\Classes\{scheme}", "shell", "open", "command"]
-    command = f'"{sys.executable}" -url "%1"'
-    winreg.SetValue(winreg.HKEY_CURRENT_USER, "\\".join(parts), winreg.REG_SZ, command)
-    try:
-        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, parts[0]) as key:
-            winreg.SetValueEx(key, "URL Protocol", 0, winreg.REG_SZ, "")
-        assert default_browser(scheme) == sys.executable
-    finally:
-        for depth in range(len(parts), 0, -1):
-            winreg.DeleteKey(winreg.HKEY_CURRENT_USER, "\\".join(parts[:depth]))
+    monkeypatch.setattr("os.startfile", start := Mock())
+    open_page(page := tmp_path.resolve() / "José Ángel.html")
+    assert start.call_args.args[0].lower().endswith(".exe")
+    assert start.call_args.kwargs == {"arguments": f'"{page.as_uri()}"'}

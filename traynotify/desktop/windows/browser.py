@@ -20,16 +20,16 @@ _ask = Function(
 )
 
 
-def default_browser(scheme: str = "http") -> str | None:
+def _default_browser() -> str | None:
     program = ctypes.create_unicode_buffer(32768)
     flags = ASSOCF_IS_PROTOCOL | ASSOCF_INIT_IGNOREUNKNOWN
-    failed = _ask(flags, ASSOCSTR_EXECUTABLE, scheme, "open", program, DWORD(len(program)))
+    failed = _ask(flags, ASSOCSTR_EXECUTABLE, "http", "open", program, DWORD(len(program)))
     return None if failed or not os.path.isfile(program.value) else program.value
 
 
 def open_page(page: Path) -> None:
     page = for_others(page)
-    if browser := default_browser():
+    if browser := _default_browser():
         os.startfile(browser, arguments=f'"{page.as_uri()}"')
     else:
         os.startfile(page)
