@@ -9,46 +9,20 @@ import pytest
 
 from tests import needs
 from tests.real_desktop.waiting import until
-from tests.window.browsing import neighbour
-from tests.window.visitor import setting
-from traynotify.app.client import open_files
-from traynotify.store.paths import Folders
+from tests.window.main_paths import Tab, from_the_link_to_a_drink_a_reminder_and_a_backup
 from traynotify.window.access import LOOPBACK
-from traynotify.window.browser import write_redirect
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 
-class Tab:
-    def __init__(self, driver):
-        self.driver = driver
+class FirefoxTab(Tab):
+    def go(self, address):
+        self.driver.navigate(address)
 
-    def find(self, path):
-        """The last of what an XPath finds, once there is any."""
-        found = until(lambda: self.driver.find_elements("xpath", path), path)[-1]
-        until(lambda: self.driver.execute_script("return document.readyState") == "complete")
-        return found
-
-    def see(self, text):
-        self.find(f'//p[contains(., "{text}")]')
-
-    def press(self, words):
-        self.find(f'//*[self::a or self::button][normalize-space()="{words}"]').click()
-
-    def field(self, name):
-        return self.find(f'//*[@name="{name}"][not(self::select)]')
-
-    def drag(self, first_hour, last_hour):
-        """Across Monday."""
-        track = self.find('//*[@data-day="0"]/*[@class="track"]')
+    def drag_across(self, element, first_x, last_x):
         mouse = self.driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-        for hour, act in (
-            (first_hour, mouse.pointer_down),
-            (last_hour, mouse.pointer_up),
-        ):
-            mouse.pointer_move(round(track.rect["width"] * (hour - 12) / 24), 0, origin=track)
-            act()
-        mouse.perform()
+        mouse.pointer_move(first_x, 0, origin=element).pointer_down()
+        mouse.pointer_move(last_x, 0, origin=element).pointer_up().perform()
 
 
 @pytest.fixture
@@ -82,7 +56,7 @@ def firefox(served, tmp_path):
                 port = until(lambda: note.exists() and note.read_text(), "Firefox to start", 60)
                 driver = Marionette(LOOPBACK, int(port))
                 driver.start_session()
-                yield Tab(driver)
+                yield FirefoxTab(driver)
                 driver.delete_session()
             finally:
                 process.terminate()
@@ -90,40 +64,5 @@ def firefox(served, tmp_path):
         assert [line for line in log if f"JavaScript error: {served.origin}" in line] == []
 
 
-def test_from_the_link_to_a_drink_a_reminder_and_a_backup(firefox, served, tmp_path):
-    tab = firefox
-    tab.driver.navigate(write_redirect(Folders(*[tmp_path] * 5), served.link("today")).as_uri())
-    tab.press("Set up")
-    for name in ("eyes", "eyes.break"):
-        tab.field(name).click()
-    tab.press("Next")
-    tab.drag(9, 17)
-    tab.press("Next")
-    tab.press("Finish")
-    tab.see("You are all set.")
-    assert (setting("hours")["mon"], setting("reminders.eyes.break")) == ("09:00-17:00", "20s")
-
-    tab.field("amount").send_keys("330\ue007\ue007")  # Enter, twice
-    tab.see("Logged 330 ml")
-
-    tab.press("Settings")
-    tab.press("Add a reminder")
-    tab.field("name").send_keys("Tea")
-    tab.field("when").click()
-    tab.field("at").send_keys("16:00")
-    tab.field("name").send_keys("\ue007")
-    tab.see("Tea: at 16:00")
-    tab.press("Undo")
-    tab.see("Tea is deleted.")
-
-    backup = {"version": 1, "settings": {"snooze": "7m"}, "drinks": [], "nights": {}}
-    (tmp_path / "backup.json").write_text(json.dumps(backup))
-    tab.driver.navigate(f"{served.root}/history/import")
-    tab.field("backup").send_keys(str(tmp_path / "backup.json"))
-    tab.press("Import")
-    tab.see("Settings taken: Snooze for.")
-    assert open_files().drunk_today() == 330
-
-    with neighbour(served) as next_door:
-        tab.driver.execute_script(f"location.assign('{next_door}/history/export.json')")
-        tab.see("Next door")
+def test_the_main_paths(firefox, served, tmp_path):
+    from_the_link_to_a_drink_a_reminder_and_a_backup(firefox, served, tmp_path)
