@@ -14,6 +14,7 @@ from tests.app.bench import Bench
 from tests.running import write_settings
 from traynotify.app import archive, table
 from traynotify.app.client import open_files
+from traynotify.app.commands.report import sum_up
 from traynotify.core import restoring
 from traynotify.core.state import State
 from traynotify.store.history.plain import Plain
@@ -25,7 +26,7 @@ OUTPUTS = (
 )
 USES = (
     *("drink", "drink 330", "drink --undo", "done water", "snooze water", "done plants"),
-    *("snooze plants 3h", "done pills", "snooze pills", "day --skip pills", "timer 8h tea"),
+    *("snooze plants 3h", "done pills", "snooze pills", "day --skip pills", "timer 13h tea"),
     *("timer 26h bread", "pause 5h", "pause", "resume", "quiet on", "quiet off", "sleep skip"),
     *("tasks add Read", "tasks done Read", "sleep edit 2026-03-01 --goodnight 23:00 --rested 4"),
 )
@@ -235,6 +236,9 @@ def test_the_report_counts_doses_and_the_table_has_their_times(cli, run_app):
     cli("day --skip pills --at 9:20")
     app.until("09:50")
     assert cli("report --json").json["doses"] == {"done": 1, "skipped": 1, "missed": 1}
+    files = open_files()
+    forwarded = files.jobs.finish(sum_up(files, files.today, files.today, forwarded=True))
+    assert ("1 missed" in cli("report").out, "missed" in forwarded.text) == (True, False)
     app.zone = ZoneInfo("Asia/Tokyo")
     rows = list(csv.DictReader(io.StringIO(cli("export --format csv").out)))
     answers = [row["answered_at"] for row in rows if row["type"] == "occurrence"]

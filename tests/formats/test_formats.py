@@ -145,6 +145,15 @@ def test_the_export_still_imports(cli, at):
     assert_holds(cli("export").json, json.loads((V1 / "export.json").read_text(encoding="utf-8")))
 
 
+def test_an_export_with_the_state_and_a_calendar_still_imports(cli, at):
+    at("2026-03-02 20:10", "UTC")
+    assert cli("import", V1.with_name("export_with_state.json")).code == 0
+    status = cli("status --json").json
+    assert (status["holds"], status["calendars"][0]["name"]) == (["paused", "quiet"], "work")
+    assert cli("timer list --json").json[0]["name"] == "tea"
+    assert [each["state"] for each in cli("day --json").json] == ["missed", "open"]
+
+
 def test_stored_calendars_still_open_and_erase_knows_them(home, at, cli):
     shutil.copytree(CALENDARS_V1 / "home", home)
     (home / "calendars.json").chmod(0o600)

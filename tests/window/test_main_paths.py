@@ -1,6 +1,7 @@
 """What a new user does, in Chromium."""
 
 import json
+import random
 import sys
 
 import pytest
@@ -65,11 +66,12 @@ def test_a_large_backup_is_imported_and_a_wrong_file_is_named(tab, tmp_path):
     choose({"snooze": "3m"})
     drink = {"at": "2026-01-05T12:00:00Z", "day": "2026-01-05", "ml": 300}
     settings = {"snooze": "7m", "sleep": {"bedtime": "22:00"}}
-    backup = json.dumps({"version": 1, "settings": settings, "drinks": [drink], "nights": {}})
+    bulk = random.Random(0).randbytes(2 * MIB).hex()  # too large for any other form, even packed
+    backup = json.dumps({"version": 1, "settings": settings, "drinks": [drink], "notes": bulk})
     tab.goto("/history/import")
     for name, text, reply in (
         ("notes.json", "[]", "notes.json cannot be imported"),
-        ("backup.json", backup + " " * 2 * MIB, "Drinks added: 1."),
+        ("backup.json", backup, "Drinks added: 1."),
     ):
         (tmp_path / name).write_text(text)
         tab.get_by_label("File").set_input_files(tmp_path / name)

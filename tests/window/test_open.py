@@ -50,6 +50,7 @@ def test_one_server_gives_links_that_work_once(window):
     assert [fetch(first), fetch(first), fetch(second)] == [200, 403, 200]
     too_long = {"Content-Length": str(MIB + 1)}  # refused before any of it is read
     assert fetch(f"{window.access.root}/settings", "POST", too_long) == 413
+    assert fetch(f"{window.access.origin}/history/import", "POST", too_long) == 413
 
 
 def test_a_file_left_by_a_dead_server_does_not_matter(window):

@@ -25,7 +25,7 @@ from traynotify.store.history.plain import news_in
 from traynotify.store.journal import MAX_ENTRIES, Entries
 
 FACTS_IN_A_PIECE = 1000
-BYTES_IN_A_REQUEST = 200_000
+BYTES_IN_A_REQUEST = 400_000
 
 
 class Imported(Added):

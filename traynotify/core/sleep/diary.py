@@ -69,16 +69,16 @@ def as_recorded(local: datetime, now: datetime) -> datetime:
 
 def checked(night: Night) -> Night:
     window = night.window_minutes
-    if night.goodnight and night.morning:
-        times = {"goodnight": _dated(night.goodnight), "morning": _dated(night.morning)}
-        if night.morning < night.goodnight:
+    bed, up = night.goodnight, night.morning
+    if bed and up and (up < bed or up - bed > LONGEST_WINDOW):
+        times = {"goodnight": _dated(bed), "morning": _dated(up)}
+        if up < bed:
             message = _(
                 "The morning ({morning}) is before its goodnight ({goodnight}). Check the date."
             )
             raise UserError(message.format_map(times), "sleep edit")
-        if night.morning - night.goodnight > LONGEST_WINDOW:
-            message = _("From {goodnight} to {morning} is over 20 hours. Check the times.")
-            raise UserError(message.format_map(times), "sleep edit")
+        message = _("From {goodnight} to {morning} is over 20 hours. Check the times.")
+        raise UserError(message.format_map(times), "sleep edit")
     lost = [night.latency_minutes or 0, night.awake_minutes or 0]
     most = LONGEST_WINDOW // MINUTE if window is None else window
     if min(lost) < 0 or sum(lost) > most:

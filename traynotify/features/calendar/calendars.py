@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Annotated, Any
@@ -264,7 +265,7 @@ class Calendars:
 
 
 def checked_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
     if not re.fullmatch(r"\w[\w -]{0,39}", name):  # not quoted: it may be a misplaced address
         raise UserError(_("A calendar's name is up to 40 letters, digits or spaces, such as work."))
     return name

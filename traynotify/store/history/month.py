@@ -22,7 +22,7 @@ from traynotify.store.files import (
     write_file,
 )
 from traynotify.store.history import layout
-from traynotify.store.history.facts import Deleted, Fact, union
+from traynotify.store.history.facts import Deleted, Fact, order, union
 from traynotify.store.versioned import LARGEST_FILE
 
 
@@ -92,7 +92,8 @@ class Month:
 
     def enter(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
-            if union([self.facts.get(fact.id, fact), fact])[fact.id] is fact:
+            known = self.facts.get(fact.id)
+            if known is None or known is fact or order(fact) > order(known):
                 self.facts[fact.id] = self.unsaved[fact.id] = fact
 
     def save(self, more: Iterable[Fact] = ()) -> None:

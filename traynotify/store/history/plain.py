@@ -7,6 +7,8 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
+from itertools import groupby
+from operator import attrgetter
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -87,14 +89,18 @@ def plain_of(facts: Sequence[Fact], deleted: Mapping[date, list[Deleted]]) -> Pl
 
 
 def _plain_drink(drink: Drink) -> PlainDrink:
-    ml = max(round(drink.ml), 1)
+    ml = round(drink.ml) or 1
     return PlainDrink(
-        *(drink.at, drink.day, ml, drink.id, drink.logged_at),
-        done_on=drink.day if drink.is_done else None,
-        exact_ml=None if drink.ml == ml else drink.ml,
-        computer=drink.computer,
-        life=drink.life,
-        edit=drink.edit,
+        drink.at,
+        drink.day,
+        ml,
+        drink.id,
+        drink.logged_at,
+        drink.day if drink.is_done else None,
+        None if drink.ml == ml else drink.ml,
+        drink.computer,
+        drink.life,
+        drink.edit,
     )
 
 
@@ -117,8 +123,8 @@ def by_month(whole: Plain) -> dict[date, Plain]:
             for day, entry in entries.items():
                 place(kind, day)[day] = entry
         else:
-            for entry in entries or ():
-                place(kind, entry.day).append(entry)
+            for day, some in groupby(entries or (), attrgetter("day")):
+                place(kind, day).extend(some)
     return months
 
 
