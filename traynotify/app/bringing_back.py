@@ -25,7 +25,8 @@ from traynotify.store.history.plain import news_in
 from traynotify.store.journal import MAX_ENTRIES, Entries
 
 FACTS_IN_A_PIECE = 1000
-BYTES_IN_A_REQUEST = 400_000
+BYTES_IN_A_REQUEST = 200_000
+"""At twice that, an import of ten years leaves the tray over 1 MiB larger."""
 
 
 class Imported(Added):
