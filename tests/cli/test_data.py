@@ -143,6 +143,13 @@ def test_an_export_without_the_journal_is_incomplete(cli, home, content):
     assert "journal.json" in result.err
 
 
+@pytest.mark.parametrize("name", ["trust.json", "routes.json", "tasks.json", "calendars.json"])
+def test_an_export_names_a_feature_s_file_that_it_cannot_read(cli, home, tmp_path, name):
+    cli("config set tasks.folder", tmp_path)
+    (home / name).write_text("{")
+    assert cli("export").refused(name, "incomplete")
+
+
 def test_an_import_fails_if_the_bedtime_plan_cannot_be_saved(cli, home, tmp_path):
     cli("export -o", tmp_path / "all.json")
     cli("erase --yes")

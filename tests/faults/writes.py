@@ -171,7 +171,7 @@ def facts(home):
     found["calendars"] = {name: load_copy(service.folders, each) for name, each in sources.items()}
     if not is_damaged:
         found["copies"] = service.month_copies.unmerged()
-        troubles = {*service.problems(), *service.past_problems(), *home.rglob("*.damaged-*")}
+        troubles = {*service.problems(), *service.past_problems(), *home.rglob("*.damaged-?")}
         troubles -= {*service.month_copies.problems()}  # those are compared as "copies"
         troubles = {each for each in troubles if "is now called" not in str(each)}
         assert troubles <= {*service.passing_problems(), home / "history/2026-02.json.damaged-1"}, (

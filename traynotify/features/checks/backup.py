@@ -25,8 +25,9 @@ class Checks(Part[Trusted | None]):
 
         try:
             trust = TrustStore(host.folders).load()
-        except UserError:
-            return None  # nothing is trusted then, and `status` says why
+        except UserError as error:
+            missing.append(str(error))
+            return None
         return Trusted(trust.terms.path) if trust else None
 
     def left_out(self, data: Trusted | None) -> Problems:

@@ -25,8 +25,9 @@ class Forwarding(Part[list[Described]]):
     def export(self, host: Host, missing: list[str]) -> list[Described]:
         try:
             routes = Routes(host.folders).by_name
-        except UserError:
-            return []  # nothing is sent then, and `status` says why
+        except UserError as error:
+            missing.append(str(error))
+            return []
         return [Described(n, e.where, e.send, e.when, e.escalate_after) for n, e in routes.items()]
 
     def left_out(self, data: list[Described]) -> Problems:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from traynotify.app.backup_part import Part, Taken
 from traynotify.app.client import call
 from traynotify.app.feature import Host
-from traynotify.core.errors import Problems
+from traynotify.core.errors import Problems, UserError
 from traynotify.core.text import plain
 from traynotify.features.tasks import MEMORY_FILE
 from traynotify.features.tasks.memory import Memory
 from traynotify.i18n import _
-from traynotify.store.saved_state import SavedState
+from traynotify.store.versioned import VersionedFile
 
 
 class Tasks(Part[Memory | None]):
@@ -21,8 +21,14 @@ class Tasks(Part[Memory | None]):
 
     def export(self, host: Host, missing: list[str]) -> Memory | None:
         """Without what was told, since the notices are not kept: an open task is told again."""
-        memory = SavedState(host.folders.state / MEMORY_FILE, Memory).value
-        return replace(memory, told={}) if memory.folder and host.settings.tasks.folder else None
+        if not host.settings.tasks.folder:
+            return None
+        try:
+            memory = VersionedFile(host.folders.state / MEMORY_FILE, Memory).load()
+        except UserError as error:
+            missing.append(str(error))
+            return None
+        return replace(memory, told={}) if memory and memory.folder else None
 
     def left_out(self, data: Memory | None) -> Problems:
         message = _("A backup does not hold your task files, which are in {path}.")
