@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,8 +11,9 @@ import msgspec
 from traynotify import __version__
 from traynotify.app import clock, commands
 from traynotify.app.commands import WHICH_VERSION, Command, Query, Reply, Request, no_answer
+from traynotify.app.feature import Feature, features
 from traynotify.app.service import Service
-from traynotify.core.errors import START, Problem, UserError
+from traynotify.core.errors import START, Problem, Problems, UserError
 from traynotify.core.events import Tick
 from traynotify.i18n import _
 from traynotify.store.channel import transport
@@ -22,6 +24,7 @@ from traynotify.store.paths import Folders, find_folders
 D = TypeVar("D")
 
 REPLY_TIMEOUT = 20.0
+FEATURE_TIMEOUT = 6.0
 
 
 class NotRunningError(UserError):
@@ -103,24 +106,48 @@ def _run_here(folders: Folders, command: Command[D]) -> Reply[D] | None:
     """None while another process has the lock."""
     if isinstance(command, commands.AppCommand):
         raise NotRunningError
-    if isinstance(command, Query | commands.LocalCommand):
+    lock, is_query = Lock(folders.state), isinstance(command, Query)
+    is_local = isinstance(command, commands.LocalCommand)
+    helpers = [] if is_local else [each for each in features() if each.works_without_app(folders)]
+    if (helpers or not (is_query or is_local)) and lock.acquire():
+        try:
+            return _with_help(open_files(folders, may_write=True), command, helpers)
+        finally:
+            lock.release()
+    if is_query or is_local:
         service = open_files(folders)
         return service.jobs.finish(commands.reply_to(command, service))
-    if not (lock := Lock(folders.state)).acquire():
-        return None
-    try:
-        return _change_files(open_files(folders, may_write=True), command)
-    finally:
-        lock.release()
+    return None
 
 
-def _change_files(service: Service, command: Command[D]) -> Reply[D]:
+def _with_help(service: Service, command: Command[D], helpers: list[Feature]) -> Reply[D]:
+    """Features do around the command what their watchers would have done in the app."""
+    is_query = isinstance(command, Query)
+    found = [e for each in helpers for e in _briefly(service, each.catch_up, is_query)]
     reply = service.jobs.finish(commands.reply_to(command, service))
     service.save()
+    for each in reversed(helpers):
+        if each.works_without_app(service.folders):
+            found += _briefly(service, each.follow_up, is_query)
+            service.save()
+    reply = reply if is_query else _as_saved(service, command, reply)
+    reply.warnings = list(dict.fromkeys(map(Problem.of, [*reply.warnings, *found])))
+    return reply
+
+
+def _briefly(
+    service: Service, step: Callable[..., Coroutine[Any, Any, Problems]], is_query: bool
+) -> Problems:
+    try:
+        return service.jobs.finish(step(service, is_query=is_query), FEATURE_TIMEOUT)
+    except UserError as error:
+        return [error.problem]
+
+
+def _as_saved(service: Service, command: Command[D], reply: Reply[D]) -> Reply[D]:
     if isinstance(command, commands.StateChange) and not (service.state_is_saved or reply.error):
         return Reply(error=service.save_problem)
     if not reply.error:
         service.settings_file.thin_snapshots()
-    found = [*reply.warnings, *service.problems(), *service.past_problems()]
-    reply.warnings = list(dict.fromkeys(map(Problem.of, found)))
+    reply.warnings = [*reply.warnings, *service.problems(), *service.past_problems()]
     return reply

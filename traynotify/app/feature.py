@@ -168,6 +168,22 @@ class Feature:
         """All that it writes, for `erase`. A file's name may be a pattern."""
         raise NotImplementedError
 
+    def works_without_app(self, folders: Folders) -> bool:
+        """Whether a command that finds the app stopped has to `catch_up` and `follow_up`."""
+        return False
+
+    async def catch_up(self, host: Host, *, is_query: bool) -> Problems:
+        """Before such a command, under the lock, and for a few seconds. Returns warnings."""
+        return []
+
+    async def follow_up(self, host: Host, *, is_query: bool) -> Problems:
+        """Likewise, once the command's changes are on disk. The last feature goes first."""
+        return []
+
+    async def before_erase(self, host: Host) -> Problems:
+        """Remove what it has put elsewhere. Returns what stays there."""
+        return []
+
     def label(self, subject: Subject) -> str:
         """What a notice is called."""
         return subject.key

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from traynotify.app.feature import features
+from traynotify.store import exchange
 from traynotify.store.copies import names_in, with_copies
 from traynotify.store.files import remove_file
 from traynotify.store.history import layout
@@ -23,6 +24,7 @@ def _patterns(folders: Folders) -> list[Path]:
         *(folders.state / name for name in state_files),
         *(folders.state / "snapshots" / name for name in snapshots),
         *(folders.data / "history" / name for name in MONTH_FILES),
+        *exchange.files(folders),
         *(folders.log / name for name in LOG_NAMES),
         *(path for feature in features() for path in feature.files(folders)),
     ]

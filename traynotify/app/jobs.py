@@ -102,9 +102,13 @@ class Jobs:
         """Run `steps` up to its first job. It is dropped as soon as `is_wanted` says no."""
         self._guard(partial(self._step, _Routine(steps, owner, is_wanted), None))
 
-    def finish(self, steps: Coroutine[Any, Any, T]) -> T:
-        """Run `steps` to its end, for a process that has nothing else to do."""
+    def finish(self, steps: Coroutine[Any, Any, T], seconds: float = float("inf")) -> T:
+        """Run `steps` to its end, for a process that has nothing else to do.
+
+        After so many `seconds`, each job that it awaits times out.
+        """
         result: list[T] = []
+        end = time.monotonic() + seconds
 
         async def keep() -> None:
             result.append(await steps)
@@ -112,6 +116,8 @@ class Jobs:
         try:
             self.start(keep(), owner=keep)
             while self.is_running(keep):
+                for run in self._runs:
+                    run.deadline = min(run.deadline, end)
                 self.resume(0.5, keep)  # on Windows, Ctrl+C cannot break an endless wait
         finally:
             self.cancel(keep)

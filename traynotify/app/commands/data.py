@@ -12,10 +12,11 @@ from typing import Any, TypedDict
 from msgspec import Struct
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
+from traynotify.app.feature import features
 from traynotify.app.inventory import erase_files, linked_files, strangers
 from traynotify.app.service import Service
 from traynotify.core import events
-from traynotify.core.errors import UserError
+from traynotify.core.errors import Problem, UserError
 from traynotify.core.sleep.shift import Plan
 from traynotify.core.text import plain
 from traynotify.i18n import _, ngettext
@@ -178,9 +179,12 @@ def told(counts: Counter[str]) -> tuple[Added, str, list[str]]:
 
 class Erase(FileChange[None], frozen=True, tag="data.erase"):
     async def run(self, service: Service) -> Reply[None]:
+        warnings: list[Problem | str] = []
+        for feature in reversed(features()):
+            warnings += await feature.before_erase(service)
         service.stop_work()
         stays = _("{path} stays, and only the link to it was removed. You can delete it yourself.")
-        warnings = [stays.format(path=path) for path in linked_files(service.folders)]
+        warnings += [stays.format(path=path) for path in linked_files(service.folders)]
         stays = _("{path} stays, as traynotify did not write it. You can delete it yourself.")
         warnings += [stays.format(path=path) for path in strangers(service.folders)]
         try:
