@@ -144,6 +144,13 @@ class CardContract:
         seat.await_keyboard()
         assert "unseen" not in seat.typed()
 
+    def test_a_digit_presses_its_button(self, seat):
+        with seat.card(scene(style="screen")) as card:
+            seat.await_listener()
+            seat.desktop.run("xdotool", "sleep", "1.2", "key", "1")
+            assert card.answer() == {"kind": "later"}
+        seat.await_keyboard()
+
     def test_the_keyboard_returns_even_if_the_screen_is_killed(self, seat):
         with seat.card(scene(style="screen")) as card:
             seat.await_listener()

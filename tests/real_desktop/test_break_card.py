@@ -138,3 +138,19 @@ def test_the_portals_choice_of_light_or_dark_comes_before_the_theme(seat, monkey
         monkeypatch.setitem(seat.env, "GTK_THEME", theme)
         with seat.card(scene()) as card:
             assert (seat.brightness(card.box) < 110) == is_dark
+
+
+@pytest.mark.parametrize("style", ["card", "screen"])
+def test_it_leaves_a_monitor_that_is_unplugged(seat, style):
+    seat.desktop.run("xdotool", "mousemove", "1500", "500")
+    with seat.card(scene(style=style)) as card:
+        assert card.box[0] > 1024
+        seat.desktop.run("xrandr", "--delmonitor", "m1")
+        try:
+            until(lambda: any(x < 1024 for x, *_ in seat.windows("traynotify-break")), "the move")
+            assert seat.windows("traynotify-veil") == (MONITORS[:1] if style == "screen" else [])
+            card.click("skip")
+            assert card.answer() == {"kind": "skip"}
+        finally:
+            seat.desktop.run("xrandr", "--setmonitor", "m1", "900/300x600/200+1024+0", "none")
+    seat.await_keyboard()

@@ -4,7 +4,7 @@ import sys
 
 from msgspec.structs import replace
 
-from traynotify.features.breaks.card.messages import Scene
+from traynotify.features.breaks.card.messages import Choice, Scene
 
 MAIN = "from traynotify.features.breaks.card.process import main; raise SystemExit(main())"
 COMMAND = (sys.executable, "-c", MAIN)
@@ -35,5 +35,6 @@ WORDS = {
 
 def scene(language="en", **changes):
     title, suggestion, skip, later = WORDS[language]
-    words = {"title": title, "suggestions": (suggestion,), "skip": skip, "later": later}
+    choices = Choice("later", later), Choice("skip", skip)
+    words = {"title": title, "suggestions": (suggestion,), "choices": choices, "escape": "skip"}
     return replace(Scene(total=20, remaining=14, language=language, **words), **changes)

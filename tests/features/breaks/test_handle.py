@@ -97,7 +97,7 @@ def test_a_line_that_is_no_scene_is_refused():
     result = subprocess.run(COMMAND, input=b'{"total": 1}\n', capture_output=True)
     assert result.returncode == 1
     assert b'"failed"' in result.stdout
-    assert b"remaining" in result.stdout
+    assert b"title" in result.stdout
 
 
 def test_the_apps_side_loads_nothing_heavy():

@@ -37,8 +37,8 @@ def mac(monkeypatch):
 
 def test_points_become_pixels_and_back(mac):
     cocoa, display = mac
-    assert display.monitor() == Monitor(Box(0, 0, 2000, 1200), Box(0, 50, 2000, 1100), 2)
-    display.show(Image.new("RGBA", (800, 300)), Box(1200, 800, 2000, 1100))
+    assert display.monitor() == Monitor(Box(-2000, -1400, 0, -200), Box(-2000, -1350, 0, -300), 2)
+    display.show(Image.new("RGBA", (800, 300)), Box(-800, -600, 0, -300))
     frame = cocoa.alloc().initWithContentRect_styleMask_backing_defer_.call_args.args[0]
     assert frame == ((-400, 150), (400, 150))
     cocoa.NSEvent.mouseLocation.return_value = SimpleNamespace(x=-390, y=280)
@@ -53,3 +53,10 @@ def test_only_the_screen_asks_for_the_keyboard(mac, dimmed):
     assert (
         cocoa.alloc().initWithContentRect_styleMask_backing_defer_().makeKeyWindow.called == dimmed
     )
+
+
+def test_a_screen_that_only_moves_is_a_change(mac):
+    cocoa, display = mac
+    before = display.monitors()
+    cocoa.NSScreen.screens()[0].frame.return_value = rectangle(0, 0, 1000, 600)
+    assert display.monitors() != before

@@ -13,6 +13,7 @@ from traynotify import window
 from traynotify.features.breaks.card import painter, text
 from traynotify.features.breaks.card.displays import Box, CannotDrawError, Event, Monitor
 from traynotify.features.breaks.card.layout import Layout
+from traynotify.features.breaks.card.messages import ESCAPE, Choice
 from traynotify.features.breaks.card.stage import Stage
 
 LONG = "Lass die Handgelenke kreisen, erst in die eine und dann in die andere Richtung. " * 2
@@ -32,6 +33,9 @@ class Paper:
     def monitor(self):
         return Monitor(self.area, self.area, self.scale)
 
+    def monitors(self):
+        return [self.monitor()]
+
     def is_dark(self):
         return False
 
@@ -43,7 +47,7 @@ class Paper:
         self.repaints += 1
 
     def dim(self, on):
-        pass
+        self.veiled = self.area if on else None
 
     def events(self, timeout):
         events, self.pending = self.pending, []
@@ -140,3 +144,42 @@ def test_wrapping(monkeypatch, words, width, lines):
     monkeypatch.setattr(text, "_face_for", lambda character, among: "a font with everything")
     monkeypatch.setattr(text.Type, "width", lambda self, words: len(words))
     assert text.Type("en", 1).wrap(words, width, 2) == lines
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    return now
+
+
+@pytest.mark.parametrize("style", ["card", "screen"])
+def test_it_follows_a_change_of_screens(style, clock):
+    paper, stage = staged(scene(style=style))
+    paper.area, clock[0] = Box(-800, 0, 0, 600), 2
+    stage.play()
+    assert paper.area.holds(*paper.box[:2])
+    assert paper.area.holds(paper.box.right - 1, paper.box.bottom - 1)
+    assert style == "card" or paper.veiled == paper.area
+
+
+@pytest.mark.parametrize(
+    ("keys", "answer"),
+    [
+        ({0: ESCAPE}, "a"),
+        ({2: "1"}, "b"),
+        ({2: "2"}, "c"),
+        ({2: "3"}, None),
+        ({0.5: "1"}, None),
+        ({2: "", 2.2: "1"}, None),
+    ],
+)
+def test_each_button_has_a_key_but_typing_on_answers_nothing(clock, keys, answer):
+    choices = *(Choice(name, name.upper()) for name in "abc"), Choice("d", "D", hidden=True)
+    shown = scene(style="screen", total=0, choices=choices, escape="a")
+    assert [*Layout(shown, 1, large=True).labels.values()][:3] == ["A (Esc)", "B (1)", "C (2)"]
+    (paper, stage), given = staged(shown), None
+    for clock[0], key in keys.items():
+        paper.pending = [Event("key", key=key)]
+        given = stage.play()
+    assert given == answer

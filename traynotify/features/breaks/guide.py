@@ -16,7 +16,7 @@ from traynotify.desktop.launch import own_command
 from traynotify.desktop.protocols import Button, Notification
 from traynotify.features.breaks import suggestions
 from traynotify.features.breaks.card.handle import Card
-from traynotify.features.breaks.card.messages import Answer, Scene
+from traynotify.features.breaks.card.messages import Answer, Choice, Scene
 from traynotify.features.breaks.card.support import why_no_card
 from traynotify.features.breaks.commands import Break
 from traynotify.i18n import _, language
@@ -102,8 +102,8 @@ class Guide:
             title=plain(names.title(guided.name, settings), 80) if is_named else _("Break"),
             suggestions=suggestions.for_break(guided.length / SECOND, self._turn),
             note=notes.get(guided.phase, ""),
-            skip=_("Skip"),
-            later=_("Later"),
+            choices=(Choice("later", _("Later")), Choice("skip", _("Skip"))),
+            escape="skip",
             language=language(),
         )
 
@@ -115,5 +115,5 @@ def _countdown(scene: Scene) -> Notification:
     place = int(len(scene.suggestions) * (1 - scene.remaining / scene.total))
     text = scene.note or scene.suggestions[min(place, len(scene.suggestions) - 1)]
     title = _("{title}: {duration} left").format(title=scene.title, duration=wording.duration(left))
-    buttons = Button(scene.skip, Break(["skip"])), Button(scene.later, Break(["later"]))
+    buttons = tuple(Button(each.label, Break([each.name])) for each in reversed(scene.choices))
     return Notification(POPUP, scene.title if scene.phase == "warning" else title, text, buttons)

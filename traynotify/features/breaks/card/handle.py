@@ -19,10 +19,10 @@ SECONDS_TO_LEAVE = 2.0
 
 
 class Card:
-    """One break's card, which starts at once. `command` runs `process.main`.
+    """One card, which starts at once. `command` runs `process.main`.
 
-    `on_answer` is called on another thread: with `ready`, and then with at most one of `skip`,
-    `later` and `failed`, after which the card closes by itself. Once closed, it answers no more.
+    `on_answer` is called on another thread: with `ready`, and then with at most one choice or
+    `failed`, after which the card closes by itself. Once closed, it answers no more.
     """
 
     def __init__(

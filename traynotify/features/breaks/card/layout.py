@@ -1,6 +1,6 @@
 """Where everything goes on the small card and on the large one, in pixels."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from traynotify.core.text import plain
 from traynotify.features.breaks.card.displays import Box, CannotDrawError
@@ -8,8 +8,8 @@ from traynotify.features.breaks.card.messages import Scene
 from traynotify.features.breaks.card.text import Type
 from traynotify.i18n import _
 
-Choice = Literal["skip", "later"]
 SHADOW_ROOM = 20
+MOST_LINES = 12
 
 
 class Measures(NamedTuple):
@@ -45,32 +45,34 @@ class Layout:
         self._scale = scale
         self.size = size = Measures(*map(self._px, LARGE if large else SMALL))
         self.label = Type(scene.language, size.label)
-        self.labels: dict[Choice, str] = {
-            "later": plain(scene.later, 24),
-            "skip": plain(scene.skip, 24),
-        }
+        self.labels = {each.name: plain(each.label, 24) for each in scene.choices}
+        if large:
+            keys = scene.keys()
+            self.labels = {name: f"{text} ({keys[name]})" for name, text in self.labels.items()}
         title_type = Type(scene.language, size.title, strong=True)
         text_type = Type(scene.language, size.text)
-        if text_type.lacks_letters(scene.skip + scene.later + "".join(scene.suggestions)):
+        if text_type.lacks_letters("".join((*self.labels.values(), *scene.suggestions))):
             raise CannotDrawError(
                 _("The break card has no font for your language. Install one, such as Noto Sans.")
             )
 
         widest = max(map(self.label.width, self.labels.values()))
         button_width, gap = max(size.button_width, round(widest) + self._px(20)), self._px(8)
-        row = 2 * button_width + gap
+        row = len(self.labels) * (button_width + gap) - gap
+        ring = size.ring if scene.total else 0
+        ring_room = ring and ring + (self._px(28) if large else size.padding)
         edge = self._px(SHADOW_ROOM)
-        inset = size.padding if large else 2 * size.padding + size.ring
+        inset = size.padding + (0 if large else ring_room)
         column = max(size.width - inset - size.padding, row)
 
         self.title_lines = title_type.wrap(plain(scene.title), column, 2)
         texts = [*scene.suggestions, scene.note]
-        self.lines = {text: text_type.wrap(plain(text), column, 4) for text in texts}
+        self.lines = {text: text_type.wrap(plain(text, 1000), column, MOST_LINES) for text in texts}
         title_line, text_line = round(size.title * 1.3), round(size.text * 1.42)
         text_lines = max(2, *map(len, self.lines.values()))
 
         left = edge + inset
-        top = edge + size.padding + (size.ring + self._px(28) if large else -self._px(3))
+        top = edge + size.padding + (ring_room if large else -self._px(3))
         title = Box.at(left, top, column, title_line * len(self.title_lines))
         text = Box.at(
             left, title.bottom + self._px(8 if large else 3), column, text_line * text_lines
@@ -80,11 +82,13 @@ class Layout:
 
         top = text.bottom + self._px(24 if large else 11)
         first = left + (column - row) / 2 if large else left
+        hidden = {each.name for each in scene.choices if each.hidden}
         self.buttons = {
             choice: Box.at(
                 first + place * (button_width + gap), top, button_width, size.button_height
             )
             for place, choice in enumerate(self.labels)
+            if choice not in hidden
         }
         self.body = Box(
             edge, edge, text.right + size.padding, top + size.button_height + size.padding
@@ -93,7 +97,7 @@ class Layout:
             corner = left + (column - size.ring) / 2, float(edge + size.padding)
         else:
             corner = edge + size.padding, edge + (self.body.height - size.ring) / 2
-        self.ring = Box.at(*corner, size.ring, size.ring)
+        self.ring = Box.at(*corner, ring, ring)
 
     def _px(self, length: int) -> int:
         return round(length * self._scale)

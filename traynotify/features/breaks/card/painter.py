@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from traynotify.features.breaks.card import shapes
 from traynotify.features.breaks.card.displays import Box
-from traynotify.features.breaks.card.layout import Choice, Layout, Paragraph
+from traynotify.features.breaks.card.layout import Layout, Paragraph
 from traynotify.features.breaks.card.messages import Scene
 from traynotify.features.breaks.card.text import Type
 
@@ -42,19 +42,21 @@ class Painter:
             self._clock = Type("en", layout.size.clock / excess, strong=True)
         self._steps = round(math.pi * layout.size.ring * _STEPS_PER_PIXEL)
         self._dial: tuple[int, str] | None = None
-        self._rest: tuple[str, Choice | None] | None = None
+        self._rest: tuple[str, str | None] | None = None
         self._face = ("", Image.Image())
-        self.seconds_per_step = math.inf if scene.phase == "waiting" else scene.total / self._steps
+        is_still = scene.phase == "waiting" or not scene.total
+        self.seconds_per_step = math.inf if is_still else scene.total / self._steps
         self.body = layout.body
         self.picture = self._shadow()
         self._plate(self.body, layout.size.radius, self._colours.card, self._colours.line)
         self._write(layout.title, layout.title_lines, self._colours.text)
 
-    def paint(self, remaining: float, hovered: Choice | None) -> Box | None:
+    def paint(self, remaining: float, hovered: str | None) -> Box | None:
         """Bring `picture` up to date, and return the part of it that changed."""
-        share = remaining / self._scene.total if self._scene.total > 0 else 0
+        share = remaining / self._scene.total if self._scene.total > 0 else 1
         changed = None
-        if (dial := (math.ceil(share * self._steps), clock(remaining))) != self._dial:
+        dial = math.ceil(share * self._steps), clock(remaining)
+        if self._scene.total and dial != self._dial:
             self._dial, changed = dial, self._layout.ring
             self._paint_dial(*dial)
         if (rest := (_text_at(self._scene, share), hovered)) != self._rest:
@@ -62,7 +64,7 @@ class Painter:
             self._paint_text_and_buttons(*rest)
         return changed
 
-    def button_at(self, x: float, y: float) -> Choice | None:
+    def button_at(self, x: float, y: float) -> str | None:
         return next((name for name, box in self._layout.buttons.items() if box.holds(x, y)), None)
 
     def _paint_dial(self, steps: int, time: str) -> None:
@@ -88,7 +90,7 @@ class Painter:
             x += cell
         return face
 
-    def _paint_text_and_buttons(self, text: str, hovered: Choice | None) -> None:
+    def _paint_text_and_buttons(self, text: str, hovered: str | None) -> None:
         colours, layout = self._colours, self._layout
         left, top, right, bottom = layout.text.box
         spill = round(2 * self._scale)  # of a glyph, past its advance

@@ -50,14 +50,19 @@ class Monitor(NamedTuple):
 class Event(NamedTuple):
     """The pointer's place is in the card's pixels, and outside the card once it has left."""
 
-    kind: Literal["move", "press", "release", "escape"]
+    kind: Literal["move", "press", "release", "key"]
     x: float = -1
     y: float = -1
+    key: str = ""
+    """`ESCAPE` or a digit. Empty for any other key."""
 
 
 class Display(Protocol):
+    def monitors(self) -> list[Monitor]:
+        """As they are now. Empty for a moment, while one replaces another."""
+
     def monitor(self) -> Monitor:
-        """The one for the card: where the pointer was at the start."""
+        """Choose the one for the card: where the pointer is."""
 
     def is_dark(self) -> bool:
         """Whether the user has chosen a dark look."""
@@ -68,7 +73,7 @@ class Display(Protocol):
     def repaint(self, picture: Image, changed: Box) -> None: ...
 
     def dim(self, on: bool) -> None:
-        """Veil every monitor and hear Escape, or undo that. `show` follows."""
+        """Veil every monitor and hear keys, afresh, or undo that. `show` follows."""
 
     def events(self, timeout: float) -> list[Event]:
         """Return as soon as there are any."""

@@ -1,7 +1,7 @@
 """macOS: panels that do not activate the app, which has no Dock icon.
 
-Cocoa counts points, upwards from the lower left. The card's pixels count down from the upper left
-of its screen.
+Cocoa counts points, upwards from the lower left. The card's pixels count down from that
+same origin, at the scale of its screen.
 """
 
 import io
@@ -21,9 +21,10 @@ from traynotify.features.breaks.card.displays import (
     Event,
     Monitor,
 )
+from traynotify.features.breaks.card.messages import ESCAPE
 from traynotify.i18n import _
 
-_ESCAPE = 53  # kVK_Escape
+_KEYS = {53: ESCAPE, 18: "1", 19: "2", 20: "3", 83: "1", 84: "2", 85: "3"}  # kVK_...
 
 
 class TraynotifyKeyPanel(AppKit.NSPanel):  # type: ignore[misc]
@@ -41,20 +42,20 @@ class MacDisplay:
             )
         self._application = shared_application()
         self._application.finishLaunching()
-        screens, pointer = AppKit.NSScreen.screens(), AppKit.NSEvent.mouseLocation()
-        under = (each for each in screens if Foundation.NSMouseInRect(pointer, each.frame(), False))
-        self._screen = next(under, screens[0])
-        self._scale = float(self._screen.backingScaleFactor())
-        frame = self._screen.frame()
-        self._left, self._top = frame.origin.x, frame.origin.y + frame.size.height
+        self._scale = 1.0
         self._card: Any = None
         self._box = Box(0, 0, 0, 0)
         self._veils: list[Any] = []
 
+    def monitors(self) -> list[Monitor]:
+        return [*map(_monitor_of, AppKit.NSScreen.screens())]
+
     def monitor(self) -> Monitor:
-        areas = self._screen.frame(), self._screen.visibleFrame()
-        bounds, work_area = map(self._in_pixels, areas)
-        return Monitor(bounds, work_area, self._scale)
+        screens, pointer = AppKit.NSScreen.screens(), AppKit.NSEvent.mouseLocation()
+        under = (each for each in screens if Foundation.NSMouseInRect(pointer, each.frame(), False))
+        screen = next(under, screens[0])
+        self._scale = float(screen.backingScaleFactor())
+        return _monitor_of(screen)
 
     def is_dark(self) -> bool:
         defaults = Foundation.NSUserDefaults.standardUserDefaults()
@@ -62,7 +63,7 @@ class MacDisplay:
 
     def show(self, picture: Image.Image, box: Box) -> None:
         scale, earlier, self._box = self._scale, self._card, box
-        corner = self._left + box.left / scale, self._top - box.bottom / scale
+        corner = box.left / scale, -box.bottom / scale
         kind = TraynotifyKeyPanel if self._veils else AppKit.NSPanel
         frame = corner, (box.width / scale, box.height / scale)
         self._card = _panel(
@@ -104,7 +105,7 @@ class MacDisplay:
             x, y = self._pointer()
             kind = event.type() if event else None
             if kind == AppKit.NSEventTypeKeyDown:
-                return [Event("escape")] if event.keyCode() == _ESCAPE else []
+                return [Event("key", key=_KEYS.get(event.keyCode(), ""))]
             if kind == AppKit.NSEventTypeLeftMouseDown:
                 return [Event("press", x, y)]
             if kind == AppKit.NSEventTypeLeftMouseUp:
@@ -120,13 +121,19 @@ class MacDisplay:
 
     def _pointer(self) -> tuple[float, float]:
         point = AppKit.NSEvent.mouseLocation()
-        x, y = (point.x - self._left) * self._scale, (self._top - point.y) * self._scale
+        x, y = point.x * self._scale, -point.y * self._scale
         return x - self._box.left, y - self._box.top
 
-    def _in_pixels(self, frame: Any) -> Box:
-        left, top = frame.origin.x - self._left, self._top - frame.origin.y - frame.size.height
-        lengths = left, top, frame.size.width, frame.size.height
-        return Box.at(*(length * self._scale for length in lengths))
+
+def _monitor_of(screen: Any) -> Monitor:
+    scale = float(screen.backingScaleFactor())
+
+    def in_pixels(frame: Any) -> Box:
+        corner = frame.origin.x, -frame.origin.y - frame.size.height
+        lengths = *corner, frame.size.width, frame.size.height
+        return Box.at(*(length * scale for length in lengths))
+
+    return Monitor(in_pixels(screen.frame()), in_pixels(screen.visibleFrame()), scale)
 
 
 def _panel(kind: Any, frame: Any, colour: Any, level: int) -> Any:

@@ -10,6 +10,7 @@ from PIL import Image
 from traynotify.desktop.windows import win32
 from traynotify.desktop.windows.win32 import Function
 from traynotify.features.breaks.card.displays import VEIL, VEIL_OPACITY, Box, Event, Monitor
+from traynotify.features.breaks.card.messages import ESCAPE
 
 assert sys.platform == "win32"
 
@@ -24,7 +25,7 @@ _ARROW = 32512
 _ALPHA = 2  # ULW_ALPHA and LWA_ALPHA
 _BLEND_EACH_PIXEL = bytes((0, 0, 255, 1))  # a BLENDFUNCTION
 _ANY_INPUT = 0x4FF
-_ESCAPE = 0x1B
+_KEYS = {0x1B: ESCAPE} | {zero + n: str(n) for zero in (0x30, 0x60) for n in range(10)}  # VK_...
 _CLOSE, _MOUSE_ACTIVATE, _KEY_DOWN, _HOTKEY = 0x10, 0x21, 0x100, 0x312  # WM_...
 _BUTTON_DOWN, _BUTTON_UP = 0x201, 0x202
 _DO_NOT_ACTIVATE = 3
@@ -97,13 +98,18 @@ class WindowsDisplay:
         self._had_keyboard: int | None = None
         self._events: list[Event] = []
 
+    def monitors(self) -> list[Monitor]:
+        handles: list[int] = []
+
+        def note(monitor: int, *_others: object) -> bool:
+            handles.append(monitor)
+            return True
+
+        EnumDisplayMonitors(None, None, _EachMonitor(note), 0)
+        return [*map(_monitor, handles)]
+
     def monitor(self) -> Monitor:
-        monitor = MonitorFromPoint(_pointer(), _NEAREST_MONITOR)
-        info = win32.MonitorInfo(size=ctypes.sizeof(win32.MonitorInfo))
-        win32.GetMonitorInfo(monitor, byref(info))
-        dpi = UINT(96)
-        GetDpiForMonitor(monitor, 0, byref(dpi), byref(dpi))
-        return Monitor(_box(info.monitor), _box(info.work_area), dpi.value / 96)
+        return _monitor(MonitorFromPoint(_pointer(), _NEAREST_MONITOR))
 
     def is_dark(self) -> bool:
         path = r"Software\Microsoft\Windows\CurrentVersion\Themes\Personalize"
@@ -121,7 +127,7 @@ class WindowsDisplay:
         self.repaint(picture, box)
         ShowWindow(self._card, _SHOW_NO_ACTIVATE)
         if self._veils:
-            # Keeps typing from the app under the veil. Windows may refuse, hence the hotkey.
+            # Keeps typing from the app under the veil. Windows may refuse, hence the hotkeys.
             SetForegroundWindow(self._card)
         if earlier:
             DestroyWindow(earlier)
@@ -137,15 +143,17 @@ class WindowsDisplay:
 
     def dim(self, on: bool) -> None:
         if self._veils:
-            UnregisterHotKey(None, _ESCAPE)
+            for key in _KEYS:
+                UnregisterHotKey(None, key)
             if win32.GetForegroundWindow() == self._card:
                 SetForegroundWindow(self._had_keyboard)
         while self._veils:
             DestroyWindow(self._veils.popitem()[0])
         if on:
             self._had_keyboard = win32.GetForegroundWindow()
-            RegisterHotKey(None, _ESCAPE, 0, _ESCAPE)
-            self._veils = {_window(box): box for box in _monitors()}
+            for key in _KEYS:
+                RegisterHotKey(None, key, 0, key)
+            self._veils = {_window(each.bounds): each.bounds for each in self.monitors()}
             for veil in self._veils:
                 SetLayeredWindowAttributes(veil, 0, round(255 * VEIL_OPACITY), _ALPHA)
                 ShowWindow(veil, _SHOW_NO_ACTIVATE)
@@ -154,8 +162,8 @@ class WindowsDisplay:
         MsgWaitForMultipleObjects(0, None, False, round(timeout * 1000), _ANY_INPUT)
         message = MSG()
         while PeekMessage(message, None, 0, 0, True):
-            if message.message in (_HOTKEY, _KEY_DOWN) and message.wParam == _ESCAPE:
-                self._events.append(Event("escape"))
+            if message.message in (_HOTKEY, _KEY_DOWN):
+                self._events.append(Event("key", key=_KEYS.get(message.wParam, "")))
             elif message.message == _BUTTON_DOWN:  # by its place, whether on the card or a veil
                 self._events.append(Event("press", *self._on_card(message.pt)))
             elif message.message == _BUTTON_UP:
@@ -176,7 +184,7 @@ class WindowsDisplay:
         if message == _MOUSE_ACTIVATE:
             return _DO_NOT_ACTIVATE
         if message == _CLOSE:  # Alt+F4
-            self._events.append(Event("escape"))
+            self._events.append(Event("key", key=ESCAPE))
             return 0
         return int(DefWindowProc(window, message, detail, place))
 
@@ -187,15 +195,12 @@ def _window(box: Box, owner: int | None = None) -> int:
     return int(CreateWindowEx(style, _CLASS, "traynotify", _POPUP, *place, owner, None, None, None))
 
 
-def _monitors() -> list[Box]:
-    boxes: list[Box] = []
-
-    def note(_monitor: int, _canvas: int, bounds: "ctypes._Pointer[RECT]", _data: int) -> bool:
-        boxes.append(_box(bounds.contents))
-        return True
-
-    EnumDisplayMonitors(None, None, _EachMonitor(note), 0)
-    return boxes
+def _monitor(handle: int) -> Monitor:
+    info = win32.MonitorInfo(size=ctypes.sizeof(win32.MonitorInfo))
+    win32.GetMonitorInfo(handle, byref(info))
+    dpi = UINT(96)
+    GetDpiForMonitor(handle, 0, byref(dpi), byref(dpi))
+    return Monitor(_box(info.monitor), _box(info.work_area), dpi.value / 96)
 
 
 def _pointer() -> POINT:

@@ -22,6 +22,7 @@ from traynotify.features.breaks.card.displays import (
     Monitor,
     x11_settings,
 )
+from traynotify.features.breaks.card.messages import ESCAPE
 from traynotify.i18n import _
 
 _POINTER = X.ButtonPressMask | X.ButtonReleaseMask | X.PointerMotionMask | X.LeaveWindowMask
@@ -31,6 +32,9 @@ _MOUSE: dict[int, Literal["move", "press", "release"]] = {
     X.MotionNotify: "move",
     X.ButtonPress: "press",
     X.ButtonRelease: "release",
+}
+_KEYS = {XK.XK_Escape: ESCAPE} | {
+    zero + digit: str(digit) for zero in (XK.XK_0, XK.XK_KP_0) for digit in range(10)
 }
 _LONGEST_REQUEST = 250_000
 _BY_THE_USER = 2  # a request for the focus that window managers do not second-guess
@@ -59,12 +63,16 @@ class X11Display:
         self._veils: list[_Pane] = []
         self._listener: Any = None
 
+    def monitors(self) -> list[Monitor]:
+        return [*map(self._monitor_at, x11_settings.monitors(self._server))]
+
     def monitor(self) -> Monitor:
-        monitors = x11_settings.monitors(self._server)
-        pointer = self._root.query_pointer()
-        under = (each for each in monitors if each.holds(pointer.root_x, pointer.root_y))
+        monitors, pointer = self.monitors(), self._root.query_pointer()
+        under = (each for each in monitors if each.bounds.holds(pointer.root_x, pointer.root_y))
         # Xwayland loses sight of the pointer over any other app.
-        bounds = monitors[0] if self._is_wayland else next(under, monitors[0])
+        return monitors[0] if self._is_wayland else next(under, monitors[0])
+
+    def _monitor_at(self, bounds: Box) -> Monitor:
         area = x11_settings.work_area(self._server, bounds)
         scale = x11_settings.scale(self._server)
         if self._is_wayland and area == bounds:  # only GNOME tells Xwayland where its panels are
@@ -93,20 +101,20 @@ class X11Display:
         self._card.paint(picture, changed)
 
     def dim(self, on: bool) -> None:
-        if self._card and not self._is_composited:
-            self._remove_card()
-            self._server.sync()
-            time.sleep(_SECONDS_TO_REDRAW)  # or the card would leave a hole in the photo
         for veil in self._veils:
             veil.destroy()
         if self._listener:
             self._listener.destroy()
         self._veils, self._listener = [], None
+        if self._card and not self._is_composited:
+            self._remove_card()
+            self._server.sync()
+            time.sleep(_SECONDS_TO_REDRAW)  # or the card would leave a hole in the photo
         if on:
             # Nothing is translucent without a compositor, so the veil is then a darkened photo.
             photo = None if self._is_composited else self._screenshot()
             self._veils = [self._veil(box, photo) for box in x11_settings.monitors(self._server)]
-            self._listen_for_escape()
+            self._listen_for_keys()
 
     def events(self, timeout: float) -> list[Event]:
         self._server.flush()
@@ -121,10 +129,11 @@ class X11Display:
 
     def _understand(self, event: Any) -> Event | None:
         if event.type == X.KeyPress:
-            is_escape = self._server.keycode_to_keysym(event.detail, 0) == XK.XK_Escape
-            return Event("escape") if is_escape else None
+            # With and without Shift: French keyboards and number pads have their digits there.
+            symbols = (self._server.keycode_to_keysym(event.detail, level) for level in (0, 1))
+            return Event("key", key=next(filter(None, map(_KEYS.get, symbols)), ""))
         if event.type == X.ClientMessage and event.data[1][0] == self._atom("WM_DELETE_WINDOW"):
-            return Event("escape")  # Alt+F4
+            return Event("key", key=ESCAPE)  # Alt+F4
         if event.type in (X.MapNotify, X.ButtonPress) and self._listener:
             self._ask_for_keyboard()
         if event.type == X.LeaveNotify:
@@ -165,7 +174,7 @@ class X11Display:
         veil.window.map()
         return veil
 
-    def _listen_for_escape(self) -> None:
+    def _listen_for_keys(self) -> None:
         """Through an ordinary window, one pixel large, under the veil.
 
         A grab would keep the screen from locking, and stop the desktop's shortcuts. This way the

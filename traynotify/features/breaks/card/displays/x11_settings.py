@@ -30,7 +30,8 @@ def monitors(server: Any) -> list[Box]:
     )
     found.sort(key=lambda each: not each.primary)
     boxes = [Box.at(each.x, each.y, each.width_in_pixels, each.height_in_pixels) for each in found]
-    return boxes or [Box(0, 0, screen.width_in_pixels, screen.height_in_pixels)]
+    whole = screen.root.get_geometry()
+    return boxes or [Box(0, 0, whole.width, whole.height)]
 
 
 def work_area(server: Any, monitor: Box) -> Box:
