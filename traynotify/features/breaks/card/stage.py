@@ -30,7 +30,14 @@ class Stage:
         """Show `scene`, whose `remaining` was true at the monotonic time `since`."""
         self._scene, self._since = scene, since
         dims = scene.style == "screen" and scene.phase != "warning"
-        words = scene.title, scene.suggestions, scene.note, scene.choices, scene.keys(), scene.language
+        words = (
+            scene.title,
+            scene.suggestions,
+            scene.note,
+            scene.choices,
+            scene.keys(),
+            scene.language,
+        )
         if (design := (dims, scene.phase, scene.total, words)) == self._design:
             return
         self._design = design
@@ -92,9 +99,12 @@ class Stage:
         """Smaller than the desktop's scale asks for, if the buttons would be off the monitor."""
         area, scale = self._monitor.work_area, self._monitor.scale
         painter = Painter(self._scene, scale, large=large, dark=self._is_dark)
-        room = min(area.width / painter.picture.width, area.height / painter.picture.height)
-        if room < 1:
-            return Painter(self._scene, scale * room, large=large, dark=self._is_dark)
+        # More than once, since smaller text may wrap differently.
+        while (
+            room := min(area.width / painter.picture.width, area.height / painter.picture.height)
+        ) < 1:
+            scale *= min(room, 0.98)
+            painter = Painter(self._scene, scale, large=large, dark=self._is_dark)
         return painter
 
     # A card that changes its height keeps its lower edge, since a hand may be on its way to a button.
