@@ -70,6 +70,12 @@ class ClockReminder(Reminder):
             yield snoozed
         yield from (each for each in self._unsettled(days_ahead) if each.limit > self._context.now)
 
+    def unanswered(self) -> Iterator[Slot]:
+        """The one that is open, and those of the next days that may still appear."""
+        if self.is_open() and (shown := self._answerable()) and shown.day in self._memory.settled:
+            yield shown
+        yield from self._coming(days_ahead=3)
+
     def _answerable(self) -> Slot | None:
         """The occurrence that was last shown, until it is answered."""
         day = self._memory.day

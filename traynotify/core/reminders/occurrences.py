@@ -168,7 +168,7 @@ class Occurrences:
 
     def _follow_times(self) -> dict[time, time]:
         """Carry entries over to the times that were moved. Returns what each time was before."""
-        before, moves = self.memory.times, _moves(self.memory.times, self._times)
+        before, moves = self.memory.times, moved_times(self.memory.times, self._times)
         for entry in [each for each in self.memory.entries if each.at in moves]:
             if any(each.slot == (entry.day, moves[entry.at]) for each in self.memory.entries):
                 self.memory.entries.remove(entry)  # the history has it at its new time already
@@ -354,7 +354,7 @@ def set_aside(memory: OwnClock, today: date) -> None:
         entry.on_screen = False
 
 
-def _moves(before: tuple[time, ...], after: tuple[time, ...]) -> dict[time, time]:
+def moved_times(before: tuple[time, ...], after: tuple[time, ...]) -> dict[time, time]:
     """Pair the times that went with those that came: in order, or else the nearest first."""
     gone, new = [at for at in before if at not in after], [at for at in after if at not in before]
     if len(gone) == len(new):

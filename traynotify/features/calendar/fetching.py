@@ -4,23 +4,19 @@ The libraries' errors and logs may quote it, so none of them is passed on, not e
 """
 
 import io
-import logging
 import queue
-import ssl
 import threading
 import time
 from contextlib import suppress
 from http import HTTPStatus
 from http.client import IncompleteRead
-from typing import Any
-from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
-from urllib.request import getproxies, proxy_bypass
+from typing import Any, cast
+from urllib.parse import SplitResult, quote, urlsplit
 
-import certifi
-import truststore
 from msgspec import Struct
 from urllib3 import BaseHTTPResponse, PoolManager, ProxyManager, Retry, exceptions, make_headers
 
+from traynotify.app import web
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.model import MAX_BYTES, Download, Validators
 from traynotify.features.calendar.scanning import too_large
@@ -40,8 +36,6 @@ _HEADERS = {
 _ONLY_REDIRECTS = Retry(
     total=None, redirect=MAX_REDIRECTS, connect=0, read=0, other=0, respect_retry_after_header=False
 )
-
-logging.getLogger("urllib3").setLevel(logging.CRITICAL)
 
 
 class Server(Struct, frozen=True):
@@ -107,7 +101,7 @@ def _download(url: SplitResult, known: Validators, deadline: float) -> Download 
     with _Direct().urlopen(
         "GET",
         url._replace(netloc=url.netloc.rpartition("@")[2].encode("idna").decode()).geturl(),
-        headers=_HEADERS | conditions | make_headers(basic_auth=_login(url)),
+        headers=_HEADERS | conditions | make_headers(basic_auth=web.login_of(url)),
         retries=_ONLY_REDIRECTS,
         timeout=deadline - time.monotonic(),
         preload_content=False,
@@ -127,7 +121,8 @@ class _Direct(PoolManager):
         """urllib3 comes back here with each redirect, whose server may need another way there."""
         if earlier := options["retries"].history:
             url = _redirected(earlier[-1].url, url)
-        return _way_to(urlsplit(url)).send(method, url, **options)
+        way = web.way_to(urlsplit(url), _Direct, _Proxied)
+        return cast(_Direct, way).send(method, url, **options)
 
     def send(self, method: str, url: str, **options: Any) -> BaseHTTPResponse:
         return super().urlopen(method, url, **options)
@@ -135,27 +130,6 @@ class _Direct(PoolManager):
 
 class _Proxied(_Direct, ProxyManager):
     pass
-
-
-def _way_to(url: SplitResult) -> _Direct:
-    # The system judges certificates as it does for a browser. Python's own rules, since 3.13,
-    # refuse some employers' authorities.
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.set_default_verify_paths()  # so that SSL_CERT_FILE counts on every system
-    context.load_verify_locations(certifi.where())
-    proxy = getproxies().get(url.scheme)
-    if not proxy or proxy_bypass(url.netloc):
-        return _Direct(ssl_context=context)
-    proxy = proxy if "://" in proxy else f"http://{proxy}"
-    login = make_headers(proxy_basic_auth=_login(urlsplit(proxy)))
-    return _Proxied(proxy, proxy_headers=login, ssl_context=context, proxy_ssl_context=context)
-
-
-def _login(url: SplitResult) -> str | None:
-    if url.username is None:
-        return None
-    # urllib3 writes a header as Latin-1, and servers expect UTF-8.
-    return unquote_to_bytes(f"{url.username}:{url.password or ''}").decode("latin-1")
 
 
 def _redirected(origin: str, location: str) -> str:
@@ -194,16 +168,12 @@ def _refusal(status: int) -> str:
             "or check the name and password in it."
         )
     elif status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
-        return _no_proxy()
+        return web.no_proxy()
     elif status in (404, 410):
         message = _("The server has no calendar there ({status}). Copy its address again.")
     else:
         message = _("The server answered with the status {status}. Try again later.")
     return message.format(status=status)
-
-
-def _no_proxy() -> str:
-    return _("The proxy cannot be reached, or refuses. Check this computer's proxy settings.")
 
 
 def _explained(error: BaseException | None) -> str:
@@ -214,21 +184,6 @@ def _explained(error: BaseException | None) -> str:
             return _explained(error.reason)
         case exceptions.ResponseError():
             return _("The server redirects in circles. Copy the calendar's address again.")
-        case exceptions.ProxyError() | exceptions.ProxySchemeUnknown():
-            return _no_proxy()
-        case exceptions.SSLError(args=[ssl.SSLCertVerificationError()]):
-            return _(
-                "The server's certificate is not trusted. Check the address and this computer's "
-                "date, and whether the network wants you to sign in."
-            )
-        case exceptions.SSLError():
-            return _("No secure connection could be made. Check that the server offers https.")
-        case exceptions.NameResolutionError():
-            return _("The server was not found. Check the network and the address.")
-        case exceptions.NewConnectionError() | exceptions.ProtocolError(args=[str(), OSError()]):
-            return _("The server cannot be reached. Check the network and the address.")
-        case TimeoutError() | exceptions.TimeoutError():
-            return _("The server did not answer in time. Try again later.")
         case exceptions.DecodeError() | exceptions.ProtocolError(args=[str(), IncompleteRead()]):
             return _("The calendar arrived cut off or damaged. Try again later.")
-    return _("The server's answer makes no sense. Check the address.")
+    return web.explained(error)
