@@ -94,17 +94,60 @@ def test_leaving_a_break_that_nothing_asked_for_changes_no_interval():
 @pytest.mark.parametrize(
     ("step", "reason"),
     [
-        *(("call on", "call"), ("sharing on", "sharing"), ("lock", "locked")),
-        *(("suspend", "locked"), ("pause", "paused"), ("quit", "not_running")),
+        *(
+            ("call on", "call"),
+            ("sharing on", "sharing"),
+            ("pause", "paused"),
+            ("quit", "not_running"),
+        ),
     ],
 )
 def test_it_leaves_at_once(step, reason):
     assert told(f"09:01 break 5m; 09:02 {step}; 09:10 end")[1:] == [f"09:02 break_ended {reason}"]
 
 
-@pytest.mark.parametrize("step", ["idle", "dnd on", "fullscreen on", "break", "break 10m"])
+@pytest.mark.parametrize("step", ["idle", "lock", "dnd on", "fullscreen on", "break", "break 10m"])
 def test_it_carries_on(step):
     assert told(f"09:01 break 6m; 09:02 {step}; 09:10 end")[1] == "09:07 break_ended finished"
+
+
+@pytest.mark.parametrize(("leave", "back"), [("lock", "unlock"), ("suspend", "wake")])
+@pytest.mark.parametrize("when", ["09:33", "09:50", "15:00"])
+def test_it_runs_on_through_a_lock_or_sleep(leave, back, when):
+    reminders = {**NO_WATER, "walk": {"at": "09:30", "break": "10m"}}
+    found = told(f"09:31 break; 09:32 {leave}; {when} {back}; 15:30 end", reminders)
+    assert found[2:] == ["09:41 break_ended walk finished", "09:41 done walk"]
+
+
+def test_sleep_during_the_warning_is_the_break_too():
+    found = told("09:20:05 suspend; 09:30 wake; 09:31 end", **AUTO)
+    assert found[2:] == ["09:20:30 break_ended eyes finished", "09:20:30 done eyes"]
+
+
+FIRM = {"break": {"start": "auto", "firm": True}}
+STRETCH = {**NO_WATER, "stretch": BOTH["stretch"]}
+WALK = {**NO_WATER, "stretch": {"at": "10:00,11:12", "break": "5m"}}
+
+
+@pytest.mark.parametrize("reminders", [STRETCH, WALK])
+def test_firm_later_works_once_for_each_break(reminders):
+    timeline = (
+        "10:01 break later; 10:12 break later; 10:12 break skip; 11:13 break later; 11:14 end"
+    )
+    assert [e for e in told(timeline, reminders, **FIRM) if "ended" in e or "refused" in e] == [
+        "10:01 break_ended stretch later",
+        "10:12 refused firm",
+        "10:12 break_ended stretch skipped",
+        "11:13 break_ended stretch later",
+    ]
+
+
+@pytest.mark.parametrize("reminders", [STRETCH, WALK])
+@pytest.mark.parametrize(("settings", "tries"), [(AUTO, 2), (FIRM, 6)])
+def test_firm_a_break_that_gave_up_returns_twice(reminders, settings, tries):
+    found = told("09:30 typing on; 11:50 end", reminders, hold={"typing": "0s"}, **settings)
+    assert sum("kept_working" in e for e in found) == tries
+    assert ("10:06:13 shown stretch" in found) == (settings is FIRM)
 
 
 def test_setting_the_clock_leaves_what_remains():
@@ -180,6 +223,8 @@ def test_a_break_logs_no_drink():
     [
         ("09:30 idle; 09:33 active; 10:00 end", 60, 60, 0, 60),
         ("09:40 idle; 09:50 active; 10:00 end", 50, 40, 1, 10),
+        ("09:05 idle; 09:15 active; 09:16 idle; 09:30 active; 10:00 end", 60, 60, 0, 60),
+        ("09:05 idle; 09:20 active; 10:00 end", 45, 40, 1, 40),
         ("09:40 suspend; 09:50 wake; 10:00 end", 50, 40, 1, 10),
         ("09:40 break 2m; 09:40 idle; 09:42 active; 10:00 end", 58, 40, 1, 18),
         ("09:40 break 5m; 09:40 idle; 09:50 active; 10:00 end", 50, 40, 1, 10),

@@ -14,6 +14,7 @@ from traynotify.core import events, targets
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome, Record, Show
+from traynotify.core.firmness import SKIP_APPEARS_AFTER, Firmness
 from traynotify.core.holds import WATCHED, Holds
 from traynotify.core.localtime import MINUTE, NEVER, SECOND, ZERO
 from traynotify.core.popups import Popups
@@ -41,6 +42,8 @@ class GuidedBreak(Struct):
     called_by: tuple[str, ...]
     """The reminders that were waiting for it. Skip and Later answer these."""
     waited: timedelta = ZERO
+    age: timedelta = ZERO
+    """Since its card appeared."""
 
     @property
     def longest_wait(self) -> timedelta:
@@ -63,7 +66,19 @@ class Breaks:
         self._sitting = sitting
         self._reminders = reminders
         self._obstacles: list[str] = []
+        self.firmness = Firmness(context, reminders)
         self.current: GuidedBreak | None = None
+
+    @property
+    def offers_later(self) -> bool:
+        return not self.current or self.firmness.allows_later(self.current.called_by)
+
+    @property
+    def skip_appears_in(self) -> timedelta:
+        """On the card. Skipping itself always works."""
+        if self.current and self.firmness.is_on:
+            return max(ZERO, SKIP_APPEARS_AFTER - self.current.age)
+        return ZERO
 
     def length_of(self, name: str) -> timedelta:
         """ZERO for a reminder that has no break."""
@@ -96,6 +111,7 @@ class Breaks:
         self._begin(self._open(GuidedBreak(name, length, length, "running", called_by)))
 
     def rename(self, old: str, new: str) -> None:
+        self.firmness.rename(old, new)
         if guided := self.current:
             guided.name = new if guided.name == old else guided.name
             guided.called_by = tuple(new if name == old else name for name in guided.called_by)
@@ -133,24 +149,34 @@ class Breaks:
     def advance(self, passed: timedelta) -> None:
         if not (guided := self.current):
             return
+        guided.age += passed
         if guided.phase == "waiting":
             guided.waited += passed
         else:
             guided.left -= passed
         if guided.waited >= guided.longest_wait:
             self._end(guided, "kept_working")
+            for reminder in self._unanswered(guided):
+                self.firmness.bring_back(reminder)
         elif guided.left <= ZERO:
             (self._begin if guided.phase == "warning" else self._finish)(guided)
 
     def follow(self) -> None:
         """Leave for whatever has just begun, and wait while input goes on."""
+        self.firmness.forget_settled()
         if not (guided := self.current):
             return
         before, self._obstacles = self._obstacles, self._in_the_way()
         if begun := [each for each in self._obstacles if each not in before]:
             self._end(guided, begun[0])
         elif guided.phase != "warning" and guided.length - guided.left >= TO_LET_GO:
-            guided.phase = "waiting" if self._holds.signals.typing else "running"
+            is_typing = self._holds.signals.typing and not self.is_out_of_sight
+            guided.phase = "waiting" if is_typing else "running"
+
+    @property
+    def is_out_of_sight(self) -> bool:
+        """It runs on behind a locked screen, and while the computer sleeps."""
+        return self._holds.signals.locked or self._holds.signals.asleep
 
     def _in_the_way(self) -> list[str]:
         holds = self._holds
@@ -158,27 +184,29 @@ class Breaks:
         if self.current and self.current.phase != "warning":
             # By now, what fills the screen may be the break itself.
             found = [each for each in found if each is not Hold.FULLSCREEN]
-        is_locked = holds.signals.locked or holds.signals.asleep
-        return sorted(map(str, found)) + ["locked"] * is_locked
+        return sorted(map(str, found))
 
     def changes_at(self) -> datetime:
         if not (guided := self.current):
             return NEVER
         if guided.phase == "waiting":
-            return self._context.now + guided.longest_wait - guided.waited
-        to_let_go = TO_LET_GO - (guided.length - guided.left)
-        is_letting_go = guided.phase == "running" and to_let_go > ZERO
-        return self._context.now + (to_let_go if is_letting_go else guided.left)
+            wait = guided.longest_wait - guided.waited
+        else:
+            to_let_go = TO_LET_GO - (guided.length - guided.left)
+            is_letting_go = guided.phase == "running" and to_let_go > ZERO
+            wait = to_let_go if is_letting_go else guided.left
+        return self._context.now + min(wait, self.skip_appears_in or wait)
 
     def leave(self, event: events.LeaveBreak) -> None:
         if not (guided := self.current):
             return  # it has just ended by itself
+        if event.later and not self.offers_later:
+            raise UserError(_("This break has been put off once. Take it now, or skip it."))
         self._end(guided, "later" if event.later else "skipped")
         self._popups.clear(guided.called_by)
-        for reminder in filter(None, map(self._reminders.get, guided.called_by)):
-            if not (reminder.is_open() or reminder.is_due()):
-                continue  # it was answered during the break
+        for reminder in self._unanswered(guided):
             if event.later:
+                self.firmness.note_later(reminder.name)
                 reminder.snooze(self._context.settings.snooze)
                 reminder.record(Outcome.SNOOZED)
             elif isinstance(reminder, OwnClockReminder):
@@ -186,6 +214,11 @@ class Breaks:
             else:
                 reminder.done()  # unrecorded: it only starts afresh
             self._popups.forget([reminder.name])
+
+    def _unanswered(self, guided: GuidedBreak) -> list[Reminder]:
+        """Of those that called for it, the ones that got no answer meanwhile."""
+        callers = filter(None, map(self._reminders.get, guided.called_by))
+        return [each for each in callers if each.is_open() or each.is_due()]
 
     def _finish(self, guided: GuidedBreak) -> None:
         self._end(guided, "finished")

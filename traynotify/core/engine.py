@@ -134,6 +134,7 @@ class Engine:
         for effect in context.effects:
             if isinstance(effect, events.Record):
                 self.coach.observe(effect)
+                self.breaks.firmness.observe(effect)
         self._drop_finished_timers()
         self._update_holds(context.now)
         self.popups.return_unseen(self.reminders.values())
@@ -172,6 +173,8 @@ class Engine:
 
     def _catch_up(self, now: datetime) -> None:
         context, state = self.context, self.context.state
+        while context.now < (step := self.breaks.changes_at()) < now:
+            self._catch_up(step)  # a guided break ends on time, even while the computer sleeps
         if not self.holds.running:
             self.holds.counts.stop()
         if now < context.now:  # the clock was set back while the app was not running
@@ -217,7 +220,7 @@ class Engine:
         absence = self.context.state.absence
         if absence and self.holds.running and self.holds.break_begins_at() <= self.context.now:
             absence.is_break = True
-            for interval in self.intervals:
+            for interval in filter(Interval.is_rested, self.intervals):
                 interval.interrupt()
 
     def _apply(self, event: Event) -> None:  # noqa: C901 - one flat case for each event
@@ -370,14 +373,15 @@ class Engine:
     def _quit(self) -> None:
         state, self._hindsight = self.context.state, None
         state.absence = state.absence or Absence(self.holds.last_input)
+        state.absence.may_be_reading = False
         state.running = self.holds.running = False
         self.holds.signals = Signals()
 
     def _sense(self, signals: Signals) -> None:
-        if finished_break := self.holds.sense(signals):
+        if time_away := self.holds.sense(signals):
             for interval in self.intervals:
-                interval.resume_after(finished_break)
-        self.sitting.count(self.holds.last_input, finished_break)
+                interval.resume_after(time_away)
+        self.sitting.count(self.holds.last_input, time_away)
         self._note_break()
 
     def _move_clock(self, by: timedelta, zone: tzinfo) -> None:

@@ -9,7 +9,7 @@ from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Pause, Signals
 from traynotify.core.hours import Span
-from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, day_of
+from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO, day_of
 from traynotify.core.meetings import Meetings
 from traynotify.core.standing import Counts, Raised
 from traynotify.core.state import Absence, Suspension
@@ -24,11 +24,21 @@ IMPORTANT_PASSES = frozenset({Hold.QUIET, Hold.PAUSED, Hold.FULLSCREEN})
 IMPORTANT_WAITS = 15 * MINUTE
 BEFORE_MEETING = 5 * MINUTE
 LONGEST_PAUSE = 365 * DAY
+READING_LASTS = 3
+"""Times `away_after`."""
 
 
-class Break(Struct, frozen=True):
+class TimeAway(Struct, frozen=True):
     start: datetime
     end: datetime
+    is_break: bool
+    locked_for: timedelta
+
+    def covers(self, guided: timedelta) -> bool:
+        """Rule 4: whether it counts for an interval whose guided break is that long, or ZERO."""
+        return ZERO < guided <= self.locked_for or (
+            self.is_break and guided <= self.end - self.start
+        )
 
 
 class Holds:
@@ -97,6 +107,7 @@ class Holds:
     def changes_at(self) -> datetime:
         """The next time at which a hold begins or ends by itself."""
         return min(
+            self._away_begins_at(),
             self.break_begins_at(),
             self.meetings.changes_at(),
             self.end_of(Hold.PAUSED) or NEVER,
@@ -200,8 +211,8 @@ class Holds:
             raise UserError(message.format(day=wording.calendar_day(day)))
         return Suspension(until_morning_of=day)
 
-    def sense(self, signals: Signals) -> Break | None:
-        """Rule 11. Takes new readings, and returns the break that they end, if any."""
+    def sense(self, signals: Signals) -> TimeAway | None:
+        """Rule 11. Takes new readings, and returns the absence that they end, if any."""
         context, state, before = self._context, self._context.state, self.signals
         now, away_after = context.now, context.settings.away_after
         was_busy, was_engaged = self._is_busy(), self._is_engaged()
@@ -216,19 +227,42 @@ class Holds:
         self.only_watching = signals.playing and now - self.last_use >= away_after
         # An answer that is on its way may be a call, which counts as input.
         is_idle = now - self.last_input >= away_after and (state.absence or not signals.undecided)
-        if signals.locked or signals.asleep or is_idle:
-            state.absence = state.absence or Absence(self.last_input)
+        is_locked = signals.locked or signals.asleep
+        if is_locked or is_idle:
+            begun = Absence(self.last_input, may_be_reading=self._may_be_reading(self.last_input))
+            absence = state.absence = state.absence or begun
+            if is_locked:
+                absence.may_be_reading, absence.locked_at = False, absence.locked_at or now
             return None
-        absence, state.absence = state.absence, None
-        if absence and (absence.is_break or now - absence.since >= away_after):
-            return Break(absence.since, max(absence.since, self.last_input))
-        return None
+        ended, state.absence = self.time_away(self.last_input), None
+        return ended
+
+    def time_away(self, until: datetime) -> TimeAway | None:
+        """The present absence, as it would be if it ended then."""
+        if not (absence := self._context.state.absence):
+            return None
+        end = max(absence.since, until)
+        is_break = absence.is_break or self.break_begins_at() <= self._context.now
+        return TimeAway(absence.since, end, is_break, end - (absence.locked_at or end))
+
+    def _may_be_reading(self, since: datetime) -> bool:
+        context, ended = self._context, self._context.state.hold_ended_at
+        if Hold.NOT_RUNNING in self.active:  # this is the launch
+            return True
+        came_at = max(ended.get(hold, LONG_AGO) for hold in (Hold.AWAY, Hold.NOT_RUNNING))
+        return since - came_at < READING_LASTS * context.settings.away_after
 
     def break_begins_at(self) -> datetime:
         """When the user's absence would become a break. NEVER if it is one, or there is none."""
         absence, away_after = self._context.state.absence, self._context.settings.away_after
-        if absence:
-            return NEVER if absence.is_break else absence.since + away_after
+        if not absence or absence.is_break:
+            return NEVER
+        return absence.since + away_after * (READING_LASTS if absence.may_be_reading else 1)
+
+    def _away_begins_at(self) -> datetime:
+        away_after = self._context.settings.away_after
+        if self._context.state.absence:
+            return NEVER
         if self.signals.has_idle_alarm and self.signals.idle < away_after:
             return NEVER
         is_idle = self.signals.idle and not (self._is_engaged() or self.signals.undecided)

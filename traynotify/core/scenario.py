@@ -145,7 +145,11 @@ class Player(Simulation):
     def take_a_break(self, step: Step) -> None:
         if self.engine.holds.running:
             self.sense()
-            self.send(requests.event_for(step.verb, step.words, self.engine.context))
+            event = requests.event_for(step.verb, step.words, self.engine.context)
+            if event == events.LeaveBreak(later=True) and not self.engine.breaks.offers_later:
+                self.note("refused", "", "firm")
+            else:
+                self.send(event)
 
     def come_or_go(self, step: Step) -> None:
         if step.verb in ("idle", "lock", "suspend"):

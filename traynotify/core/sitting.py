@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from traynotify.core.context import Context
-from traynotify.core.holds import Break
+from traynotify.core.holds import TimeAway
 from traynotify.core.localtime import ZERO
 
 
@@ -25,11 +25,12 @@ class Sitting:
         self.stretch = ZERO
         """Since the last break, guided or not."""
 
-    def count(self, last_input: datetime, finished: Break | None) -> None:
+    def count(self, last_input: datetime, ended: TimeAway | None) -> None:
         """It counts up to the last input, since what follows may yet turn out to be a break."""
-        if finished:
-            self._note_break(finished.start)
-        if finished or not self._counted_to:
+        if ended and ended.is_break:
+            self._note_break(ended.start)
+            self._counted_to = None
+        if not self._counted_to:
             self._counted_to = last_input
         if absence := self._context.state.absence:
             last_input = absence.since  # with an idle alarm, this may be the first news of it

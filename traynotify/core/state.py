@@ -211,6 +211,10 @@ class Suspension(Struct, omit_defaults=True):
 class Absence(Struct, omit_defaults=True):
     since: datetime
     is_break: bool = False
+    may_be_reading: bool = False
+    """By idleness alone, and soon after the last absence or the launch."""
+    locked_at: datetime | None = None
+    """Or when the computer went to sleep."""
 
 
 class Notice(Struct):

@@ -67,6 +67,12 @@ LABELS: dict[str, tuple[str, ...]] = {
     "reminders.break": (N_("Guided break"), N_("How long a card counts down with you.")),
     "break.start": (N_("A guided break starts"),),
     "break.style": (N_("It appears"),),
+    "break.firm": (
+        N_("Be firm about breaks"),
+        N_(
+            "Later works once, Skip appears after 10 seconds, and a break that you work through returns."
+        ),
+    ),
     "screen.log": (N_("Keep each day's total"), N_("Never which apps or windows you use.")),
     "screen.limit": (N_("Tell me once a day after"), N_("This much time at the computer.")),
     "water.log": (N_("Keep a water log"),),
@@ -117,6 +123,7 @@ CHOICES = {
     "break.start=auto": N_("By itself, after a short warning"),
     "card": N_("As a small card"),
     "screen": N_("Over the dimmed screen"),
+    "break.style=notification": N_("In a notification, which screen readers read"),
 }
 ICONS = {
     "auto": N_("Automatic"),

@@ -34,6 +34,7 @@ def cards(monkeypatch):
 
     monkeypatch.setattr(guide, "Card", Card)
     monkeypatch.setattr(guide, "why_no_card", lambda: "")
+    monkeypatch.setattr(guide.screen_reader, "is_on", lambda: False)
     return shown
 
 
@@ -94,6 +95,62 @@ def test_by_itself_it_warns_on_the_card_and_shows_no_pop_up(start, cards):
     card.answer(Answer("later"))
     bench.settle()
     assert (card.is_open, bench.lines[0]) == (False, "Eyes at 14:30")
+
+
+def test_the_card_has_the_message_that_the_pop_up_had(start, cards, cli):
+    own = {"every": "20m", "break": "1m", "message": ["Ten chin tucks.", "Ten wall angels."]}
+    bench = start(reminders={"water": {"enabled": False}, "neck": own})
+    for time, message in zip(("14:21", "14:42"), own["message"], strict=True):
+        bench.until(time)
+        bench.press("Start break", popup := bench.reminders[-1])
+        assert cards[-1].scene.suggestions == (popup.body,) == (message,)
+        cli("break skip")
+
+
+def test_after_an_early_unlock_the_card_is_back_with_what_remains(start, cards, cli):
+    bench = start()
+    cli("break 5m")
+    bench.sense(Sensor.LOCK, True)
+    wait(bench, 120, hands_off=True)
+    assert not cards[0].is_open
+    bench.sense(Sensor.LOCK, False)
+    assert (cards[1].is_open, cards[1].scene.remaining) == (True, 180)
+    assert cards[1].scene.suggestions == cards[0].scene.suggestions
+
+
+def test_the_notification_style_opens_no_card(start, cards, cli):
+    bench = start(**{"break": {"style": "notification"}})
+    cli("break 1m")
+    assert (cards, bench.on_screen["break"].title) == ([], "Break: 1 minute left")
+
+
+@pytest.mark.parametrize("reader", [False, True])
+def test_a_screen_reader_hears_of_a_break_that_starts_by_itself(start, cards, monkeypatch, reader):
+    monkeypatch.setattr(guide.screen_reader, "is_on", lambda: reader)
+    bench = start(**{"break": {"start": "auto"}})
+    bench.until("14:20")
+    wait(bench, 40, hands_off=True)
+    said = [each.body for each in bench.popups if each.key == "break"]
+    assert ["20 seconds is about to start" in each for each in said] == [True] * reader
+    assert (len(cards), bench.on_screen) == (1, {})
+
+
+def test_a_firm_card_shows_skip_late_and_later_once(start, cards, cli):
+    def offered():
+        return [each.name for each in cards[-1].scene.choices if not each.hidden]
+
+    bench = start(**{"break": {"firm": True}})
+    bench.until("14:20")
+    cli("break")
+    assert offered() == ["later"]
+    cli("break later")
+    bench.until("14:30")
+    cli("break")
+    wait(bench, 9, hands_off=True)
+    assert offered() == []
+    assert cli("break later").refused("put off once")
+    wait(bench, 1, hands_off=True)
+    assert offered() == ["skip"]
 
 
 def test_a_call_that_gives_no_signal_ends_it_too(start, cards, cli):

@@ -172,8 +172,7 @@ class SensorReader:
     def _kept_back(self) -> bool:
         """Whether a reminder would appear if only a sensor said otherwise."""
         engine = self._service.engine
-        absence = self._service.state.absence
-        outlived = {each.name for each in engine.intervals} if absence and absence.is_break else ()
+        outlived = {each.name for each in engine.intervals if each.is_rested()}
         for name, reminder in engine.reminders.items():
             holds = set(engine.holds.on(reminder.passes()))
             if (

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome
-from traynotify.core.holds import Break, Holds
+from traynotify.core.holds import Holds, TimeAway
 from traynotify.core.hours import Hours, Span, Stop, without
 from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO
 from traynotify.core.reminders.base import Appearance, Reminder
@@ -169,9 +169,14 @@ class Interval(Reminder):
             if pause_end == NEVER:
                 return NEVER
             return self._expected_from(pause_end, pause_end + self.every, holds)
-        if span and Hold.AWAY in holds.active and holds.break_begins_at() == NEVER:
+        if span and Hold.AWAY in holds.active and self.is_rested():
             return NEVER  # it starts afresh when the user is back
         return self._expected_from(now, due, holds)
+
+    def is_rested(self) -> bool:
+        """Whether the present absence counts for it already."""
+        away = self._holds.time_away(self._context.now)
+        return away is not None and away.covers(self.break_length)
 
     def _expected_from(self, start: datetime, due: datetime, holds: Holds) -> datetime:
         for span in self.spans(start):
@@ -260,8 +265,10 @@ class Interval(Reminder):
         self._note_drop(at, reason)
         self._start_afresh(at)
 
-    def resume_after(self, absence: Break) -> None:
+    def resume_after(self, absence: TimeAway) -> None:
         """Rules 4 and 5."""
+        if not absence.covers(self.break_length):
+            return
         timer = self.timer
         self._note_drop(absence.end, "break")
         if timer.snoozed_until or timer.added:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
-from traynotify.core.holds import Break, Holds
+from traynotify.core.holds import Holds, TimeAway
 from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER
@@ -70,7 +70,7 @@ class LongInterval(Interval):
     def restart(self, at: datetime, reason: str) -> None:
         """Only the `reset` command restarts it, with `start_over`."""
 
-    def resume_after(self, absence: Break) -> None:
+    def resume_after(self, absence: TimeAway) -> None:
         """A break means nothing to it."""
 
     def _despite_breaks(self) -> datetime:

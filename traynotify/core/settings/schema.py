@@ -86,7 +86,11 @@ class ReminderSettings(Struct, frozen=True):
 
 class BreakSettings(Struct, frozen=True):
     start: Annotated[Literal["ask", "auto"], Setting(kinds.choice("ask", "auto"), "ask")]
-    style: Annotated[Literal["card", "screen"], Setting(kinds.choice("card", "screen"), "card")]
+    style: Annotated[
+        Literal["card", "screen", "notification"],
+        Setting(kinds.choice("card", "screen", "notification"), "card"),
+    ]
+    firm: Annotated[bool, Setting(kinds.SWITCH, False)]
 
 
 class TimerSettings(Struct, frozen=True):

@@ -7,7 +7,7 @@ from traynotify.app.feature import Host
 from traynotify.app.words import names
 from traynotify.core import wording
 from traynotify.core.errors import Problems
-from traynotify.core.events import Outcome, Post, Record, Retract
+from traynotify.core.events import Post, Record, Retract
 from traynotify.core.localtime import MINUTE, SECOND
 from traynotify.core.parsing import parse_duration
 from traynotify.core.settings.schema import PRESET_BREAKS
@@ -28,8 +28,7 @@ class BreakWatcher(KeepsScreenLog):
         self.log = ScreenLog(host)
 
     def observe(self, record: Record) -> None:
-        if record.event is Outcome.BREAK_ENDED and record.reason == "finished":
-            self._guide.mark_the_end(record.reminder)
+        self._guide.observe(record)
 
     def turn(self) -> None:
         self._guide.follow()
@@ -60,7 +59,11 @@ class BreakWatcher(KeepsScreenLog):
     def menu(self) -> list[MenuItem]:
         engine = self._host.engine
         if guided := engine.breaks.current:
-            answers = MenuItem(_("Skip"), Break(["skip"])), MenuItem(_("Later"), Break(["later"]))
+            skip, later = (
+                MenuItem(_("Skip"), Break(["skip"])),
+                MenuItem(_("Later"), Break(["later"])),
+            )
+            answers = (skip, later) if engine.breaks.offers_later else (skip,)
             return [MenuItem(words.break_line(guided), children=answers)]
         rows = [MenuItem(text, Break(each)) for text, each in words.choices(self._host).items()]
         rows += [SEPARATOR, *offers] if (offers := self._offers()) else []
