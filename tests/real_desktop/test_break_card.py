@@ -154,3 +154,16 @@ def test_it_leaves_a_monitor_that_is_unplugged(seat, style):
         finally:
             seat.desktop.run("xrandr", "--setmonitor", "m1", "900/300x600/200+1024+0", "none")
     seat.await_keyboard()
+
+
+def test_a_screen_reader_is_known_by_the_accessibility_bus(seat):
+    def is_on():
+        script = "from traynotify.features.breaks import screen_reader as s; print(s.is_on())"
+        return seat.desktop.run(sys.executable, "-c", script).stdout
+
+    assert is_on() == "False\n"
+    name, path, status = "org.a11y.Bus", "/org/a11y/bus", "org.a11y.Status"
+    situations.mock_service(seat.desktop, name, name, path, status)
+    flag = status, "ScreenReaderEnabled", ("b", True)
+    seat.desktop.call(name, path, f"{situations.MOCK}.AddProperty", "ssv", *flag)
+    assert is_on() == "True\n"
