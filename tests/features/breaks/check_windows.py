@@ -6,6 +6,7 @@ It moves the real mouse, so its name keeps pytest from collecting it unasked.
 import ctypes
 import queue
 import subprocess
+import time
 
 import pytest
 from PIL import Image
@@ -77,6 +78,13 @@ def test_escape_skips_the_screen(show):
     answer = show(scene(style="screen"))
     user.press(ESCAPE)
     assert answer() == "skip"
+
+
+def test_a_digit_presses_its_button(show):
+    answer = show(scene(style="screen"))
+    time.sleep(1.2)  # a key right after the dimming is taken for typing
+    user.press(ord("1"))
+    assert answer() == "later"
 
 
 def test_the_screen_takes_the_keyboard_and_hands_it_back(editor, monkeypatch):

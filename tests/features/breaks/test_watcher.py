@@ -166,7 +166,7 @@ def test_the_command_says_what_it_did(start, cli):
     assert [cli(f"break {words}").out for words in ("skip", "1 m", "eyes", "LATER")] == [
         "No break is under way.\n",
         "On a break of 1 minute.\n",
-        "A break is under way already. `traynotify break skip` ends it.\n",
+        "A break is under way already. You can end it. Use `traynotify break skip`.\n",
         "The break has ended.\n",
     ]
     assert cli("break eyez").refused("Did you mean eyes")

@@ -9,7 +9,7 @@ from traynotify.features.breaks.card.text import Type
 from traynotify.i18n import _
 
 SHADOW_ROOM = 20
-MOST_LINES = 12
+MOST_LINES = 20
 
 
 class Measures(NamedTuple):
