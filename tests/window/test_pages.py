@@ -9,10 +9,10 @@ import pytest
 from tests.app.asking import call
 from tests.window.visitor import ACCESS, choose
 from traynotify.app.client import open_files
+from traynotify.app.commands.timeline import stretches
 from traynotify.core.events import Hold, HoldChanged, Outcome
 from traynotify.core.localtime import HOUR, LONG_AGO
 from traynotify.window import PAGES
-from traynotify.window.timeline import stretches
 
 EVERY_PAGE = [f"/{page}" for page in PAGES] + [
     *("/history?by=month", "/history?by=year", "/history?by=year&back=99999", "/history/erase"),

@@ -205,6 +205,10 @@ class Feature:
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
         return {}
 
+    def panel(self, host: Host, page: str, first: date, last: date) -> Mapping[str, object]:
+        """What its part of that page is drawn from. History asks month by month, and merges."""
+        return {}
+
     def diagnose(self, host: Host) -> "Iterable[Finding]":
         """Its lines in `doctor`."""
         return ()

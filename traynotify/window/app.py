@@ -16,6 +16,7 @@ from traynotify.window import (
     NAVIGATION,
     data,
     day,
+    dose,
     history,
     mending,
     night,
@@ -52,7 +53,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     of_features = [each.module("page") for each in features() if each.page]
     of_features += (each.module("panels") for each in features() if each.panels)
     of_settings = (settings, reminder, welcome, mending)
-    for page in (today, history, day, data, sleep, night, shift, *of_settings, *of_features):
+    for page in (today, history, day, dose, data, sleep, night, shift, *of_settings, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
     app.add_url_rule("/alive", "alive", lambda: ("", 204))
@@ -61,10 +62,10 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     return app
 
 
-def _panels(page: str, *arguments: object) -> Markup:
+def _panels(page: str, data: dict[str, object], *arguments: object) -> Markup:
     """What the features add to a page."""
-    modules = (each.module("panels") for each in features() if page in each.panels)
-    return Markup("".join(getattr(each, page)(*arguments) for each in modules))
+    own = {each.command: each.module("panels") for each in features() if page in each.panels}
+    return Markup("".join(getattr(own[name], page)(data[name], *arguments) for name in own))
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

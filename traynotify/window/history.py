@@ -1,26 +1,23 @@
 """History: water and reminders by day."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import date, datetime
+from typing import get_args
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from traynotify.app import doses
+from traynotify.app.commands.page import HistoryPage, HistoryView, Length
 from traynotify.core import wording
 from traynotify.core.amounts import ML_PER_OUNCE, show_amount
-from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY
+from traynotify.core.events import Status
 from traynotify.core.settings.schema import WaterSettings
-from traynotify.core.water import lived_day
-from traynotify.i18n import _, conventions
+from traynotify.i18n import _
 from traynotify.store.history.facts import Tally
 from traynotify.window import charts, dates
 from traynotify.window.charts import PLOT_HEIGHT, Chart, Tick
-from traynotify.window.pages import files, name_of, page, periods_back
+from traynotify.window.pages import ask, frame, name_of, page, periods_back, settings
 
 routes = Blueprint("history", __name__, url_prefix="/history")
 
@@ -31,84 +28,51 @@ class Period(Struct, frozen=True):
     ticks: list[Tick]
 
 
-def _week(today: date, back: int) -> Period:
-    first = today - ((today.weekday() - conventions().first_weekday) % 7 + 7 * back) * DAY
-    days = dates.days_from(first, first + 6 * DAY)
+def _period(length: Length, first: date, last: date) -> Period:
+    days = dates.days_from(first, last)
+    places = {day: charts.middle(index, len(days)) for index, day in enumerate(days)}
+    if length == "week":
+        ticks = [Tick(x, wording.weekday(day.weekday())) for day, x in places.items()]
+        return Period(dates.span(first, last, frame().today), days, ticks)
+    if length == "month":
+        ticks = [Tick(x, str(e.day)) for e, x in places.items() if e.day == 1 or e.day % 5 == 0]
+        return Period(dates.month_and_year(first), days, ticks)
     ticks = [
-        Tick(charts.middle(index, 7), wording.weekday(day.weekday()))
-        for index, day in enumerate(days)
-    ]
-    return Period(dates.span(first, days[-1], today), days, ticks)
-
-
-def _month(today: date, back: int) -> Period:
-    year, month = divmod(today.year * 12 + today.month - 1 - back, 12)
-    first = date(year, month + 1, 1)
-    days = dates.days_from(first, (first + 31 * DAY).replace(day=1) - DAY)
-    ticks = [
-        Tick(charts.middle(day.day - 1, len(days)), str(day.day))
-        for day in days
-        if day.day == 1 or day.day % 5 == 0
-    ]
-    return Period(dates.month_and_year(first), days, ticks)
-
-
-def _year(today: date, back: int) -> Period:
-    year = today.year - back
-    days = dates.days_from(date(year, 1, 1), date(year, 12, 31))
-    ticks = [
-        Tick(charts.middle(index, len(days)), dates.month_name(day), "minor" * (day.month % 3 != 1))
-        for index, day in enumerate(days)
+        Tick(x, dates.month_name(day), "minor" * (day.month % 3 != 1))
+        for day, x in places.items()
         if day.day == 15
     ]
-    return Period(str(year), days, ticks)
-
-
-_PERIODS: dict[str, Callable[[date, int], Period]] = {"week": _week, "month": _month, "year": _year}
+    return Period(str(first.year), days, ticks)
 
 
 @routes.get("")
 def show() -> ResponseReturnValue:
-    service, back = files(), periods_back()
-    length = request.args["by"] if request.args.get("by") in _PERIODS else "week"
-    period = _PERIODS[length](service.today, back)
-    first, last, water = period.days[0], period.days[-1], service.settings.water
-    drunk = defaultdict[date, float](float)
-    for drink in service.history.drinks(first, last):
-        drunk[drink.day] += drink.ml
-    answers = service.history.answers(first, last)
-    by_day = {day: _sum(tallies.values()) for day, tallies in answers.items()}
-    by_name = [
-        (
-            name_of(name),
-            *astuple(_sum(day[name] for day in answers.values() if name in day)),
-        )
-        for name in sorted({name for day in answers.values() for name in day})
-    ]
-    timed = doses.between(service.history, first, last, service.settings.reminders)
+    length: Length = next((e for e in get_args(Length) if e == request.args.get("by")), "week")
+    view = ask(HistoryPage(length, periods_back()), HistoryView)
+    period, drunk, water = _period(length, view.first, view.last), view.drunk, settings().water
     return page(
         "history.html",
+        view=view,
         length=length,
-        back=back,
-        has_earlier=min(service.history.first_days(), default=first) < first,
+        back=periods_back(),
+        has_earlier=view.has_earlier,
         title=period.title,
         period=period,
         water=_water_chart(period, drunk, water) if drunk else None,
         average=show_amount(round(sum(drunk.values()) / max(len(drunk), 1)), water.unit),
         days_logged=len(drunk),
         goal=water.goal_ml and show_amount(water.goal_ml, water.unit),
-        reminders=_reminder_chart(period, by_day) if by_day else None,
-        by_name=by_name,
-        today=service.today,
+        reminders=_reminder_chart(period, view.by_day) if view.by_day else None,
+        by_name=[(name_of(name), *astuple(view.by_name[name])) for name in sorted(view.by_name)],
+        today=frame().today,
         is_logging=water.log,
         water_links=[url_for("day.show", day=day) for day in sorted(drunk)],
-        timed=_timed_table(timed) if timed else None,
-        missed=[_missed(each) for each in reversed(timed) if each.state is Status.MISSED],
+        timed=_timed_table(view.doses) if view.doses else None,
+        missed=[_missed(*each) for each in reversed(view.missed)],
     )
 
 
-def _timed_table(timed: list[Occurrence]) -> Chart:
-    counts = Counter((each.reminder, each.state) for each in timed)
+def _timed_table(counts: dict[str, dict[Status, int]]) -> Chart:
     labels = {
         Status.DONE: _("Done"),
         Status.LATE: _("Done late"),
@@ -120,21 +84,16 @@ def _timed_table(timed: list[Occurrence]) -> Chart:
         height=0,
         columns=[_("Name"), *labels.values()],
         rows=[
-            [name_of(name), *(str(counts[name, state]) for state in labels)]
-            for name in sorted({each.reminder for each in timed})
+            [name_of(name), *(str(counts[name].get(state, 0)) for state in labels)]
+            for name in sorted(counts)
         ],
     )
 
 
-def _missed(each: Occurrence) -> tuple[str, str]:
+def _missed(day: date, due: datetime, reminder: str) -> tuple[str, str]:
     """A line, and the address of the day on which it can be put right."""
-    day = lived_day(each.due, files().settings, files().zone)
-    text = f"{dates.named_day(day)}, {wording.clock(each.due)} · {name_of(each.reminder)}"
+    text = f"{dates.named_day(day)}, {wording.clock(due)} · {name_of(reminder)}"
     return text, url_for("day.show", day=day)
-
-
-def _sum(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
 
 
 def chart_by_day(

@@ -7,11 +7,9 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from traynotify.app import drinks
-from traynotify.app.client import call
 from traynotify.app.commands import Command, answering, countdowns
 from traynotify.app.commands.config import IgnoreApp
-from traynotify.app.commands.status import Overview, OverviewData
+from traynotify.app.commands.page import TodayPage, TodayView
 from traynotify.app.commands.water import DeleteDrink, Drink, UndoDrink
 from traynotify.app.view.menu import PAUSES
 from traynotify.app.words import headlines, names
@@ -27,21 +25,23 @@ from traynotify.core.settings.schema import WATER
 from traynotify.core.text import plain
 from traynotify.desktop.protocols import Shape
 from traynotify.i18n import _
-from traynotify.window import dates, day
+from traynotify.window import dates, day, dose
 from traynotify.window.forms.controls import Control, Duration
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.freshness import unless_unchanged
 from traynotify.window.pages import (
+    ask,
     attempt,
-    files,
+    frame,
     go_to,
     name_of,
     page,
     run,
+    settings,
     status,
     too_late,
 )
-from traynotify.window.timeline import timeline
+from traynotify.window.timeline import chart_of
 
 routes = Blueprint("today", __name__, url_prefix="/today")
 
@@ -85,25 +85,25 @@ def show() -> ResponseReturnValue:
 
 
 def _draw(timer: Form | None = None, drink: Form | None = None) -> ResponseReturnValue:
-    service, overview = files(), call(Overview()).data
+    view, today = ask(TodayPage(), TodayView), frame().today
     return page(
         "today.html",
         sent.errors if (sent := timer or drink) else None,
         timer_form=timer or _timer_form(is_sent=False),
         drink_form=drink or Form([day.amount_field()], is_sent=False),
-        date=dates.named_day(service.today),
-        today=service.today,
-        dial=_dial(overview),
-        lines=[line for line in overview["lines"] if line != status()["summary"]][:MAX_LINES],
-        targets=_targets(overview),
-        pauses=_pauses(),
-        pause_days=(service.today + DAY, service.today + LONGEST_PAUSE),
+        date=dates.named_day(today),
+        today=today,
+        view=view,
+        dial=_dial(view),
+        lines=view.lines[1 : 1 + MAX_LINES],
+        targets=_targets(view),
+        pauses=_pauses(view),
+        pause_days=(today + DAY, today + LONGEST_PAUSE),
         standing=list(_standing()),
-        timed=day.timed_rows(service.today),
-        timers={each.name: countdowns.line(each, service) for each in service.outlook().timers},
+        timed=dose.timed_rows(view.so_far),
         name_of=name_of,
-        water=_water() if service.settings.water.log else None,
-        timeline=timeline(),
+        water=_water(view) if settings().water.log else None,
+        timeline=chart_of(view.timeline, today),
     )
 
 
@@ -119,13 +119,13 @@ def answer() -> ResponseReturnValue:
 
 def _is_still_meant(name: str) -> bool:
     """Once a pill was answered elsewhere, Done would go to its next dose."""
-    own = files().settings.reminders.get(name)
-    return bool(own and own.every) or name in call(Overview()).data["answerable"]
+    own, coming = settings().reminders.get(name), status()["reminders"].get(name)
+    return bool((own and own.every) or (coming and coming["due"]))
 
 
 @routes.post("/mark")
 def mark() -> ResponseReturnValue:
-    day.mark_as_asked()
+    dose.mark_as_asked()
     return go_to(".show")
 
 
@@ -177,29 +177,27 @@ def undo_drink() -> ResponseReturnValue:
     return go_to(".show")
 
 
-def _dial(overview: OverviewData) -> Dial:
+def _dial(view: TodayView) -> Dial:
     if not status()["running"]:
         return Dial("power")
-    percents: dict[str, int] = {Shape.WAITING: max(overview["percent"], 1), Shape.DUE: 100}
-    return Dial(_DIAL_ICONS[overview["shape"]], percents.get(overview["shape"], 0))
+    percents: dict[str, int] = {Shape.WAITING: max(view.percent, 1), Shape.DUE: 100}
+    return Dial(_DIAL_ICONS[view.shape], percents.get(view.shape, 0))
 
 
-def _targets(overview: OverviewData) -> list[Target]:
-    settings = files().settings
+def _targets(view: TodayView) -> list[Target]:
     targets = []
-    for name in overview["answerable"][:MAX_ANSWERS] if status()["running"] else []:
+    for name in view.answerable[:MAX_ANSWERS] if status()["running"] else []:
         title = plain(name_of(name), 40)
         done = _("Done: {title}").format(title=title)
-        done = names.with_glass(done, settings) if name == WATER else done
+        done = names.with_glass(done, settings()) if name == WATER else done
         targets.append(Target(name, done, _("Snooze: {title}").format(title=title)))
     return targets
 
 
-def _pauses() -> dict[str, str]:
-    service = files()
+def _pauses(view: TodayView) -> dict[str, str]:
     return {
         **{write_duration(each): wording.duration(each) for each in PAUSES},
-        "tomorrow": headlines.until_morning(service.settings, service.now, service.zone),
+        "tomorrow": view.until_morning,
         "resumed": _("Until resumed"),
     }
 
@@ -211,9 +209,8 @@ def _standing() -> Iterator[dict[str, str]]:
         yield {"text": text, "app": app, "label": headlines.ignore_label(app)}
 
 
-def _water() -> dict[str, object]:
-    service = files()
-    water, listed = service.settings.water, drinks.of_day(service, service.today)
+def _water(view: TodayView) -> dict[str, object]:
+    water, listed = settings().water, view.so_far.drinks
     total, goal = sum(each.ml for each in listed), water.goal_ml
     last = max(listed, key=lambda each: each.logged_at or each.at, default=None)
     return {

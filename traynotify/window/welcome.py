@@ -1,5 +1,7 @@
 """The set-up: reminders, hours, perhaps a bedtime, and starting. Skipping a step changes nothing."""
 
+import json
+
 from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -20,6 +22,7 @@ from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages import (
     attempt,
     files,
+    frame,
     go_to,
     look,
     not_in_a_banner,
@@ -35,8 +38,8 @@ routes = Blueprint("welcome", __name__, url_prefix="/welcome")
 @routes.app_template_global()
 def invites_to_set_up() -> bool:
     """Whoever has chosen more than the welcome offers has found their way."""
-    chosen = files().settings_file.document.keys() - {"version", "language", "clock", "sleep"}
-    return not (chosen or files().state.set_up)
+    chosen = json.loads(frame().settings).keys() - {"version", "language", "clock", "sleep"}
+    return not (chosen or frame().is_set_up)
 
 
 @routes.post("/dismiss")

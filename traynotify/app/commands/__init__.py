@@ -94,7 +94,8 @@ class Request(Struct, frozen=True):
 def _kinds(group: str) -> Iterator[type[Command[Any]]]:
     """Imports no more than it must."""
     owners = [each.module("commands") for each in features() if each.command == group]
-    for module in owners or (import_module(f"{__name__}.{name}") for name in _MODULES.split()):
+    names = ["page"] if group == "page" else _MODULES.split()
+    for module in owners or (import_module(f"{__name__}.{name}") for name in names):
         members = vars(module).values()
         yield from (each for each in members if isinstance(each, type) and Command in each.__mro__)
 

@@ -3,6 +3,8 @@
 from datetime import UTC, date, datetime, time
 from typing import Literal, TypedDict
 
+from msgspec.structs import replace
+
 from traynotify.app import doses
 from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
@@ -12,11 +14,12 @@ from traynotify.core.answers import no_such_time
 from traynotify.core.day import occurrences_on
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY, HOUR, day_of, iso
+from traynotify.core.localtime import DAY, HOUR, day_of, iso, with_fixed_offset
 from traynotify.core.parsing import parse_moment
+from traynotify.core.reminders.occurrences import LOOKS_BACK
 from traynotify.core.sleep.diary import as_recorded
 from traynotify.core.text import matching_name, plain
-from traynotify.core.water import lived_day
+from traynotify.core.water import day_starts_at
 from traynotify.i18n import N_, _
 
 Answer = Literal["done", "skip", "undo"]
@@ -58,7 +61,9 @@ class OccurrenceData(TypedDict):
 def between(service: Service, first: date, last: date) -> list[Occurrence]:
     """The history has those that have ended. The engine knows what is open, and what is ahead."""
     recorded = doses.between(service.history, first, last, service.settings.reminders)
-    days = (first + n * DAY for n in range((last - first).days + 1))
+    entries = (each for memory in service.state.own_clocks.values() for each in memory.entries)
+    start = max(first, min([service.today - DAY, *(each.day for each in entries)]))
+    days = (start + n * DAY for n in range((last - start).days + 1))
     live = [each for day in days for each in occurrences_on(day, service.engine)]
     # The engine has an answer under its own time, if that is not the one in the history.
     mirrored = {(each.reminder, each.due, each.answered_at) for each in live if each.answered_at}
@@ -71,14 +76,35 @@ def on_date(service: Service, day: date) -> list[Occurrence]:
     return between(service, day, day)
 
 
+def lived(service: Service, first: date, last: date) -> list[Occurrence]:
+    """Of the user's days: one at 00:30 belongs to the evening before."""
+    return _within(between(service, first - DAY, last + DAY), service, first, last)
+
+
 def of_today(service: Service) -> list[Occurrence]:
     """Of the day that the user is living, and any earlier one that still waits for an answer."""
     today = service.today
-    return [
-        each
-        for each in between(service, today - DAY, today + DAY)
-        if each.state is Status.OPEN or lived_day(each.due, service.settings, service.zone) == today
-    ]
+    near = between(service, today - DAY, today + DAY)
+    own = set(_within(near, service, today, today))
+    return [each for each in near if each.state is Status.OPEN or each in own]
+
+
+def of_day(service: Service, day: date) -> list[Occurrence]:
+    return of_today(service) if day == service.today else lived(service, day, day)
+
+
+def _within(some: list[Occurrence], service: Service, first: date, last: date) -> list[Occurrence]:
+    start, end = (day_starts_at(day, service.settings, service.zone) for day in (first, last + DAY))
+    return [each for each in some if start <= each.due < end]
+
+
+def local(each: Occurrence, service: Service) -> Occurrence:
+    def here(at: datetime) -> datetime:
+        return with_fixed_offset(at.astimezone(service.zone))
+
+    return replace(
+        each, due=here(each.due), answered_at=each.answered_at and here(each.answered_at)
+    )
 
 
 def state_words(each: Occurrence, service: Service) -> str:
@@ -178,6 +204,8 @@ def _taken_at(text: str, dose: Occurrence, service: Service) -> datetime:
         at = parse_moment(text, dose.due + DAY / 2, service.zone)
         if (at > service.now and at - dose.due > HOUR * 6) or dose.due > service.now:
             at = parse_moment(text, service.now, service.zone)
+        if dose.due - at > LOOKS_BACK:
+            raise UserError(_("That is more than a week before it was due. Check the date."))
         return as_recorded(at, service.now).astimezone(UTC)
     except UserError as error:
         raise UserError(error.problem, field="taken") from None

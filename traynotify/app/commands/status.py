@@ -59,86 +59,72 @@ class StatusData(TypedDict):
 
 class Status(Query[StatusData], frozen=True, tag="status"):
     async def run(self, service: Service) -> Reply[StatusData]:
-        if service.app:
-            service.app.read_sensors()
-        outlook, settings = service.outlook(), service.settings
-        lines = headlines.headlines(outlook, settings, service.readings)
-        if not service.app:
-            stopped = headlines.hold_line(Hold.NOT_RUNNING, outlook, {})
-            lines = [stopped, *(headlines.hold_line(hold, outlook, {}) for hold in _holds(outlook))]
-            lines += headlines.calendar_lines(outlook)
-        problems, warnings = service.problems(with_desktop=True), service.warnings()
-        parts = {key: part for each in features() for key, part in each.status(service).items()}
-        warnings += (Problem.of(warning) for part in parts.values() for warning in part.warnings)
-        data: StatusData = {
-            "running": service.app is not None,
-            "summary": lines[0],
-            "holds": _holds(outlook),
-            "reasons": [
-                {
-                    "hold": hold,
-                    "until": iso(outlook.holds[hold], outlook.zone),
-                    "text": headlines.hold_line(hold, outlook, service.readings),
-                }
-                for hold in _holds(outlook)
-            ],
-            "standing": [
-                {"hold": hold, "app": app or None, "text": headlines.standing_line(hold, app)}
-                for hold, app in outlook.standing.items()
-            ],
-            "outside_hours": outlook.outside_hours,
-            "hours_start": iso(outlook.hours_start, outlook.zone),
-            "meeting_ends": iso(outlook.meeting_ends, outlook.zone),
-            "day_off": outlook.day_off,
-            "reminders": _reminders(service, outlook),
-            "missed": [day.described(each, service) for each in outlook.missed],
-            "water": water.describe(service),
-            "sleep": {"rate": outlook.sleep_rate},
-            "problems": [*map(in_full, problems)],
-            "warnings": [*map(in_full, warnings)],
-            "remedies": on_offer(service),
-        }
-        lines += (
-            f"{wording.sentence(headlines.standing_line(hold, app))} {headlines.standing_advice(hold)}"
+        return described(service, look_out(service))
+
+
+def look_out(service: Service) -> Outlook:
+    if service.app:
+        service.app.read_sensors()
+    return service.outlook()
+
+
+def top_lines(service: Service, outlook: Outlook) -> list[str]:
+    if service.app:
+        return headlines.headlines(outlook, service.settings, service.readings)
+    holds = (
+        headlines.hold_line(each, outlook, {}) for each in (Hold.NOT_RUNNING, *_holds(outlook))
+    )
+    return [*holds, *headlines.calendar_lines(outlook)]
+
+
+def described(service: Service, outlook: Outlook) -> Reply[StatusData]:
+    settings, lines = service.settings, top_lines(service, outlook)
+    problems, warnings = service.problems(with_desktop=True), service.warnings()
+    parts = {key: part for each in features() for key, part in each.status(service).items()}
+    warnings += (Problem.of(warning) for part in parts.values() for warning in part.warnings)
+    data: StatusData = {
+        "running": service.app is not None,
+        "summary": lines[0],
+        "holds": _holds(outlook),
+        "reasons": [
+            {
+                "hold": hold,
+                "until": iso(outlook.holds[hold], outlook.zone),
+                "text": headlines.hold_line(hold, outlook, service.readings),
+            }
+            for hold in _holds(outlook)
+        ],
+        "standing": [
+            {"hold": hold, "app": app or None, "text": headlines.standing_line(hold, app)}
             for hold, app in outlook.standing.items()
-        )
-        lines += headlines.missed_lines(outlook, service)
-        if service.app:
-            lines += headlines.coming_lines(outlook, settings)
-        if Hold.AWAY not in outlook.holds:
-            lines += headlines.playing_lines(service.readings)
-        lines += headlines.side_lines(service, outlook)
-        lines += (line for part in parts.values() for line in part.lines)
-        lines += (_("Problem: {text}").format(text=each) for each in data["problems"])
-        lines += (_("Warning: {text}").format(text=each) for each in data["warnings"])
-        text = "\n".join(dict.fromkeys(lines))
-        return Reply(text, with_sections(data, parts), warnings, problems=problems)
-
-
-class OverviewData(TypedDict):
-    shape: str
-    percent: int
-    """Of the interval that runs out next."""
-    lines: list[str]
-    answerable: list[str]
-    """The reminders that are due, or else the interval that the headline names."""
-
-
-class Overview(Query[OverviewData], frozen=True, tag="overview"):
-    """What the tray shows, for the window to draw."""
-
-    async def run(self, service: Service) -> Reply[OverviewData]:
-        outlook, settings = service.outlook(), service.settings
-        lines = [headlines.hold_line(each, outlook, service.readings) for each in _holds(outlook)]
-        lines += [each for each in headlines.calendar_lines(outlook) if each not in lines]
-        lines += headlines.coming_lines(outlook, settings) if service.app else []
-        lines += headlines.missed_lines(outlook, service)
-        shape, percent = headlines.shape(outlook), round(100 * outlook.progress)
-        meant = [each.name for each in outlook.due]
-        is_silent = outlook.holds or outlook.outside_hours
-        if not (meant or is_silent) and outlook.next and outlook.next.every:
-            meant = [outlook.next.name]
-        return Reply(data={"shape": shape, "percent": percent, "lines": lines, "answerable": meant})
+        ],
+        "outside_hours": outlook.outside_hours,
+        "hours_start": iso(outlook.hours_start, outlook.zone),
+        "meeting_ends": iso(outlook.meeting_ends, outlook.zone),
+        "day_off": outlook.day_off,
+        "reminders": _reminders(service, outlook),
+        "missed": [day.described(each, service) for each in outlook.missed],
+        "water": water.describe(service),
+        "sleep": {"rate": outlook.sleep_rate},
+        "problems": [*map(in_full, problems)],
+        "warnings": [*map(in_full, warnings)],
+        "remedies": on_offer(service),
+    }
+    lines += (
+        f"{wording.sentence(headlines.standing_line(hold, app))} {headlines.standing_advice(hold)}"
+        for hold, app in outlook.standing.items()
+    )
+    lines += headlines.missed_lines(outlook, service)
+    if service.app:
+        lines += headlines.coming_lines(outlook, settings)
+    if Hold.AWAY not in outlook.holds:
+        lines += headlines.playing_lines(service.readings)
+    lines += headlines.side_lines(service, outlook)
+    lines += (line for part in parts.values() for line in part.lines)
+    lines += (_("Problem: {text}").format(text=each) for each in data["problems"])
+    lines += (_("Warning: {text}").format(text=each) for each in data["warnings"])
+    text = "\n".join(dict.fromkeys(lines))
+    return Reply(text, with_sections(data, parts), warnings, problems=problems)
 
 
 def _holds(outlook: Outlook) -> list[Hold]:

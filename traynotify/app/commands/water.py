@@ -69,11 +69,13 @@ class AddDrink(FileChange[WaterData], frozen=True, tag="drink.add"):
 
     at: str
     words: Sequence[str] = ()
+    day: date | None = None
 
     async def run(self, service: Service) -> Reply[WaterData]:
         if not service.settings.water.log:
             raise UserError(_("The water log is off."))
-        drink = drinks.log(service, read_moment(service, self.at), read_ml(service, self.words))
+        at = read_moment(service, self.at, self.day)
+        drink = drinks.log(service, at, read_ml(service, self.words))
         return _reply(service, _("Logged {amount} for {time}."), drink)
 
 

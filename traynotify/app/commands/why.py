@@ -11,7 +11,7 @@ from traynotify.core import wording
 from traynotify.core.events import Outcome, Record
 from traynotify.core.localtime import iso
 from traynotify.core.settings.schema import SLEEP_REMINDERS
-from traynotify.core.water import lived_day
+from traynotify.core.water import whole_day
 from traynotify.i18n import N_, _
 
 _OUTCOMES = {
@@ -78,9 +78,10 @@ def was_due(due: datetime | None, noticed_at: datetime, zone: tzinfo) -> str:
 
 
 def todays_records(service: Service) -> list[Record]:
-    settings, zone, today = service.settings, service.zone, service.today
-    records = service.journal.entries.records
-    records = [each for each in records if lived_day(each.at, settings, zone) == today]
+    today = whole_day(service.today, service.settings, service.zone)
+    records = [
+        each for each in service.journal.entries.records if today.start <= each.at < today.end
+    ]
     return sorted(records, key=lambda each: each.at)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TypedDict
 
-from traynotify.app.commands import AppCommand, Query, Reply
+from traynotify.app.commands import AppCommand, Reply
 from traynotify.app.feature import Host, Section
 from traynotify.app.service import Service
 from traynotify.core import events, requests, wording
 from traynotify.core.localtime import MINUTE
 from traynotify.features.breaks.screen_log import KeepsScreenLog
-from traynotify.features.breaks.words import break_line
+from traynotify.features.breaks.words import break_line, choices
 from traynotify.i18n import _
 from traynotify.store.history.facts import ScreenDay
 
@@ -49,25 +49,22 @@ class Totals(TypedDict):
     breaks: int
 
 
-class ScreenData(TypedDict):
+class SoFar(TypedDict):
     minutes_since_break: int
-    days: dict[str, Totals]
+    totals: Totals
+    choices: dict[str, list[str]]
 
 
-class ScreenTime(Query[ScreenData], frozen=True, tag="break.screen"):
-    """For the window, since the app has up to a quarter of an hour that the files do not."""
+def so_far(host: Host) -> SoFar:
+    return {
+        "minutes_since_break": host.engine.sitting.stretch // MINUTE,
+        "totals": _totals(list(_days(host, host.today, host.today).values())),
+        "choices": choices(host),
+    }
 
-    first: date
-    last: date
 
-    async def run(self, service: Service) -> Reply[ScreenData]:
-        days = _days(service, self.first, self.last)
-        return Reply(
-            data={
-                "minutes_since_break": service.engine.sitting.stretch // MINUTE,
-                "days": {day.isoformat(): _totals([each]) for day, each in days.items()},
-            }
-        )
+def by_day(host: Host, first: date, last: date) -> dict[str, Totals]:
+    return {day.isoformat(): _totals([each]) for day, each in _days(host, first, last).items()}
 
 
 def report(host: Host, first: date, last: date) -> Section:

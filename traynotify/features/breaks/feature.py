@@ -59,6 +59,11 @@ class Breaks(Feature):
         data = {"reminder": guided.name or None, "phase": guided.phase}
         return {"break": Section(data, [break_line(guided)])}
 
+    def panel(self, host: Host, page: str, first: date, last: date) -> Mapping[str, object]:
+        from traynotify.features.breaks.commands import by_day, so_far
+
+        return so_far(host) if page == "today" else by_day(host, first, last)
+
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
         from traynotify.features.breaks.commands import report
 

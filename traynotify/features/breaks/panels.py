@@ -5,15 +5,13 @@ from datetime import date
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import call
 from traynotify.core import wording
 from traynotify.core.localtime import MINUTE
-from traynotify.features.breaks import words
-from traynotify.features.breaks.commands import Break, ScreenTime, Totals
+from traynotify.features.breaks.commands import Break, SoFar, Totals
 from traynotify.i18n import _
 from traynotify.window import charts, dates
 from traynotify.window.history import Period, chart_by_day
-from traynotify.window.pages import attempt, files, go_to, status
+from traynotify.window.pages import attempt, go_to, settings, status
 
 routes = Blueprint("breaks", __name__, url_prefix="/break", template_folder="templates")
 
@@ -24,22 +22,18 @@ def take() -> ResponseReturnValue:
     return go_to("today.show")
 
 
-def today() -> str:
-    service = files()
-    screen = call(ScreenTime(service.today, service.today)).data
-    totals = next(iter(screen["days"].values()), Totals(minutes=0, longest_minutes=0, breaks=0))
-    figures = [*zip(_columns(), _cells(totals), strict=True)] if service.settings.screen.log else []
+def today(so_far: SoFar) -> str:
+    figures = [*zip(_columns(), _cells(so_far["totals"]), strict=True)] * settings().screen.log
     if status()["running"]:
-        figures.insert(0, (_("Since your last break"), _minutes(screen["minutes_since_break"])))
+        figures.insert(0, (_("Since your last break"), _minutes(so_far["minutes_since_break"])))
     return render_template(
-        "breaks_today.html", status=status(), figures=figures, choices=words.choices(service)
+        "breaks_today.html", status=status(), figures=figures, choices=so_far["choices"]
     )
 
 
-def history(period: Period) -> str:
-    days = call(ScreenTime(period.days[0], period.days[-1])).data["days"]
+def history(days: dict[str, Totals], period: Period) -> str:
     by_day = {date.fromisoformat(day): each for day, each in days.items() if each["minutes"]}
-    if not (by_day or files().settings.screen.log):
+    if not (by_day or settings().screen.log):
         return ""
     minutes = sum(each["minutes"] for each in by_day.values())
     return render_template(

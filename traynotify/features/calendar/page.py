@@ -88,12 +88,6 @@ def _row(calendars: Calendars, name: str) -> dict[str, object]:
     }
 
 
-@routes.app_template_global()
-def meeting_was_left() -> bool:
-    """Today asks, too."""
-    return files().engine.holds.meetings.was_left()
-
-
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
     host, ends = files(), status()["meeting_ends"]
@@ -114,6 +108,7 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         week=[(dates.named_day(day), times.get(day, [])) for day in days],
         too_long=[summaries.too_long_line(e, host) for e in reading.too_long if e.end > host.now],
         ends=ends and moment(ends),
+        left_a_meeting=host.engine.holds.meetings.was_left(),
         offers_system=evolution.is_installed() and not any(each.system for each in sources),
     )
 

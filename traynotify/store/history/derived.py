@@ -1,9 +1,9 @@
 """What is worked out from the facts. The order in which they come changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, time
-from operator import add, attrgetter
+from operator import attrgetter
 
 from msgspec.structs import astuple
 
@@ -66,7 +66,7 @@ def completed(night: Night, other: Night) -> Night:
     return night
 
 
-def tallies(facts: Iterable[Fact]) -> Tallies:
+def tallies(facts: Iterable[Fact], day_of: Callable[[Dose], date] = attrgetter("day")) -> Tallies:
     facts, found = list(facts), Tallies()
 
     def count(day: date, name: str, tally: Tally) -> None:
@@ -81,7 +81,7 @@ def tallies(facts: Iterable[Fact]) -> Tallies:
             count(fact.day, WATER, one(Outcome.DONE))
     for dose in doses(facts):
         if dose.state in TAKEN and not dose.is_tallied:
-            count(dose.day, dose.reminder, one(Outcome.DONE))
+            count(day_of(dose), dose.reminder, one(Outcome.DONE))
     return {day: dict(sorted(found[day].items())) for day in sorted(found)}
 
 
@@ -97,8 +97,8 @@ def one(outcome: Outcome) -> Tally:
     return Tally(**{outcome.value: 1})
 
 
-def added(first: Tally, second: Tally) -> Tally:
-    return Tally(*map(add, astuple(first), astuple(second)))
+def added(*some: Tally) -> Tally:
+    return Tally(*map(sum, zip(*map(astuple, some), strict=True)))
 
 
 def added_time(first: ScreenDay, second: ScreenDay) -> ScreenDay:

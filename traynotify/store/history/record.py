@@ -110,6 +110,15 @@ class History:
             self._months[first_day] = month
         return self._months[first_day]
 
+    @contextmanager
+    def in_passing(self) -> Iterator[None]:
+        """The months that are opened inside are let go again, unless they have something to tell."""
+        before = set(self._months)
+        yield
+        for day in self._months.keys() - before:
+            if not (self._months[day].unsaved or self._months[day].problems()):
+                del self._months[day]
+
     def first_days(self) -> list[date]:
         """Of the months that may hold something, in order."""
         in_memory = (day for day, month in self._months.items() if month.facts)
