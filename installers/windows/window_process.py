@@ -5,9 +5,9 @@ import signal
 
 from traynotify.store.files import remove_file
 from traynotify.store.paths import find_folders
-from traynotify.window.access import access_file, published
-from traynotify.window.browser import redirect_file
-from traynotify.window.launcher import running_server
+from traynotify.window.server.access import access_file, published
+from traynotify.window.server.browser import redirect_file
+from traynotify.window.server.launcher import running_server
 
 
 def end() -> None:

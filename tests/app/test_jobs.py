@@ -10,7 +10,7 @@ from tests.features.tasks.conftest import rig  # noqa: F401
 from traynotify.app.child import ChildError, in_child
 from traynotify.app.jobs import Job, Jobs, TimedOutError, still_wanted, when_abandoned
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_time
+from traynotify.core.language.parsing import parse_time
 from traynotify.features.tasks import checklist
 from traynotify.i18n import use_language
 

@@ -13,7 +13,7 @@ import psutil
 from tests.running import App, without_desktop
 from tests.window import sample
 from tests.window.browsing import Window
-from traynotify.window.access import COOKIE_NAME
+from traynotify.window.server.access import COOKIE_NAME
 
 REFRESHES = 36
 SECONDS_APART = 5

@@ -12,9 +12,9 @@ from msgspec.structs import asdict
 
 from tests.app.bench import Bench
 from tests.running import write_settings
-from traynotify.app import archive, table
 from traynotify.app.client import open_files
 from traynotify.app.commands.report import sum_up
+from traynotify.app.transfer import archive, table
 from traynotify.core import restoring
 from traynotify.core.state import State
 from traynotify.store.history.plain import Plain

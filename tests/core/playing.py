@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from traynotify.core.scenario import play
+from traynotify.core.simulation.scenario import play
 
 BERLIN = ZoneInfo("Europe/Berlin")
 MONDAY = datetime(2026, 3, 2, 12, tzinfo=UTC)

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from tests.core.watched import Watched
 from traynotify.core import events
-from traynotify.core.day import occurrences_on
 from traynotify.core.events import Status
 from traynotify.core.hours import Span
-from traynotify.core.scenario import parse_step
+from traynotify.core.reminders.day_list import occurrences_on
+from traynotify.core.simulation.scenario import parse_step
 
 # Half-hour and two-hour shifts, changes at midnight, and both ends of the date line.
 ZONES = [

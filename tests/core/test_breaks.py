@@ -6,7 +6,7 @@ import pytest
 
 from tests.core.playing import BERLIN, MONDAY, NO_WATER, happenings
 from traynotify.core.errors import UserError
-from traynotify.core.scenario import Player, parse_step
+from traynotify.core.simulation.scenario import Player, parse_step
 
 EYES = {**NO_WATER, "eyes": {"every": "20m", "break": "20s"}}
 BOTH = {**EYES, "stretch": {"every": "1h", "break": "5m"}}

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from tests.core.playing import BERLIN
 from tests.core.random_use import SIGNALS, User, use_at_random
 from tests.core.watched import Watched
-from traynotify.core import events, simulation
+from traynotify.core import events
 from traynotify.core.outlook import outlook
-from traynotify.core.scenario import parse_step
+from traynotify.core.simulation import playing
+from traynotify.core.simulation.scenario import parse_step
 
 few = settings(
     max_examples=max(settings().max_examples // 20, 1)
@@ -45,7 +46,7 @@ def test_the_next_time_in_the_menu_is_what_then_happens(seed):
     for verb in ("wake", "unlock", "start", *(f"{each} off" for each in SIGNALS)):
         player.take(parse_step(f"{player.now.astimezone(player.zone):%H:%M} {verb}"))
     promised = outlook(player.engine).next
-    coming = simulation.preview(player.engine, days=9, most=1, running=True)
+    coming = playing.preview(player.engine, days=9, most=1, running=True)
     assert [each.at.astimezone(UTC) for each in coming] == ([promised.next] if promised else [])
 
 
@@ -60,7 +61,7 @@ def test_a_working_day_under_one_signal_has_reminders_only_because_it_becomes_st
         user.work_under(signal)
 
     work()
-    monkeypatch.setattr("traynotify.core.standing.Counts.follow", lambda *_, **__: None)
+    monkeypatch.setattr("traynotify.core.holds.standing.Counts.follow", lambda *_, **__: None)
     with pytest.raises(AssertionError, match="silent all day"):
         work()
 
@@ -75,7 +76,7 @@ def test_an_occurrence_that_leaves_no_trace_is_noticed(monkeypatch):
 
 
 def test_the_checks_can_fail(monkeypatch):
-    monkeypatch.setattr("traynotify.core.holds.Holds.ready_at", lambda self, due, *_: due)
+    monkeypatch.setattr("traynotify.core.holds.keeping.Holds.ready_at", lambda self, due, *_: due)
     player = Watched({}, BERLIN, datetime(2026, 3, 2, 9, tzinfo=UTC))
     player.send(events.Start())
     player.send(events.Pause())

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.core.playing import BERLIN
-from traynotify.core import parsing
-from traynotify.core.amounts import parse_amount
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
-from traynotify.core.text import plain
+from traynotify.core.language import parsing
+from traynotify.core.language.amounts import parse_amount
+from traynotify.core.language.text import plain
 
 
 def each(table):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.core.playing import MONDAY, happenings
 from traynotify.core.errors import UserError
-from traynotify.core.scenario import play
+from traynotify.core.simulation.scenario import play
 
 SCENARIOS = json.loads(Path(__file__).with_name("scenarios.json").read_text(encoding="utf-8"))
 

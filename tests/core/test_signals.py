@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tests.core.playing import BERLIN, MONDAY, NO_WATER, shown
 from traynotify.core.events import BecameStanding, Hold, Show, Withdraw
-from traynotify.core.scenario import Player, parse_step
+from traynotify.core.simulation.scenario import Player, parse_step
 
 
 class Desk(Player):

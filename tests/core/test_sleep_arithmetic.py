@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.core.random_use import ZONES
-from traynotify.core.localtime import (
+from traynotify.core.clock.localtime import (
     DAY,
     MINUTE,
     instant,

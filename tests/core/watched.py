@@ -19,7 +19,7 @@ from traynotify.core.events import (
     Status,
 )
 from traynotify.core.outlook import outlook
-from traynotify.core.scenario import Player
+from traynotify.core.simulation.scenario import Player
 from traynotify.core.state import State
 
 IMPORTANT = {"drops", "tea"}

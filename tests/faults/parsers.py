@@ -17,25 +17,28 @@ import msgspec
 
 from tests.app import asking
 from tests.records import add_to
-from traynotify.app import archive, commands, importing, table
+from traynotify.app import commands
 from traynotify.app.loop.server import CommandServer
 from traynotify.app.service import Service
+from traynotify.app.transfer import archive, importing, table
 from traynotify.app.view.menu import Menu
-from traynotify.core import events, parsing, scenario
-from traynotify.core.amounts import parse_amount
+from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
+from traynotify.core.language import parsing
+from traynotify.core.language.amounts import parse_amount
 from traynotify.core.outlook import outlook
 from traynotify.core.settings.reading import read_settings
-from traynotify.core.simulation import Simulation
+from traynotify.core.simulation import scenario
+from traynotify.core.simulation.playing import Simulation
 from traynotify.core.state import new_state
 from traynotify.desktop.autostart import AutostartState
 from traynotify.features.calendar.model import Query
-from traynotify.features.calendar.reader import read_calendar
-from traynotify.features.calendar.stripping import only_times
-from traynotify.features.checks.conditions import Sample, parse_condition
-from traynotify.features.checks.reader import parse_heartbeat
-from traynotify.features.checks.summaries import parse_template
+from traynotify.features.calendar.reading.reader import read_calendar
+from traynotify.features.calendar.reading.stripping import only_times
+from traynotify.features.checks.file.conditions import Sample, parse_condition
+from traynotify.features.checks.file.reader import parse_heartbeat
+from traynotify.features.checks.file.summaries import parse_template
 from traynotify.features.tasks import checklist, edits, folder, lines, ongoing, upcoming
 from traynotify.features.tasks.agenda import Moment, agenda
 from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed

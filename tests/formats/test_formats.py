@@ -16,8 +16,8 @@ import pytest
 from tests.running import in_a_process
 from traynotify.app.inventory import own_files
 from traynotify.cli.main import traynotify
+from traynotify.features.checks.file.nodes import Tree
 from traynotify.features.checks.monitor import Monitor
-from traynotify.features.checks.nodes import Tree
 from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.tasks.memory import Memory
 from traynotify.store.encoding import Encodings

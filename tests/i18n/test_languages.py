@@ -11,8 +11,8 @@ from babel.messages.catalog import Catalog
 from tests.running import in_a_process
 from translations import update
 from traynotify import i18n
-from traynotify.core import wording
-from traynotify.core.localtime import MINUTE
+from traynotify.core.clock.localtime import MINUTE
+from traynotify.core.language import wording
 from traynotify.i18n.regions import conventions_for
 from traynotify.i18n.system import SystemLocale
 

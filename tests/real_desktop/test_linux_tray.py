@@ -109,8 +109,8 @@ class TestInAPanel(TrayContract):
 
 def test_a_panel_that_cannot_take_the_icon_yet_is_asked_again(start_desktop, tray_on):
     tray = tray_on(start_desktop(panel="none", notifier="none"))  # skips where there is no jeepney
-    from traynotify.desktop.linux.bus import DAEMON, Bus
-    from traynotify.desktop.linux.bus_object import BusObject, Method
+    from traynotify.desktop.linux.bus.connection import DAEMON, Bus
+    from traynotify.desktop.linux.bus.objects import BusObject, Method
 
     offered = []
     with serving(tray), contextlib.closing(Bus("session")) as panel:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
-from traynotify.app import doses
+from traynotify.app.record import doses
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
 from traynotify.core.sleep.diary import Night
 from traynotify.store.history import facts

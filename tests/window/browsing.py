@@ -17,8 +17,8 @@ from waitress.server import create_server
 
 from tests import needs
 from tests.real_desktop.waiting import until
-from traynotify.window.access import LOOPBACK, Access
 from traynotify.window.app import create_app
+from traynotify.window.server.access import LOOPBACK, Access
 
 FLAGS = (
     "--disable-gpu",

@@ -6,8 +6,8 @@ from tests.window import sample
 from tests.window.browsing import chromium, serving, watched
 from tests.window.visitor import ACCESS, Visitor
 from traynotify.i18n import use_language
-from traynotify.window.access import COOKIE_NAME
 from traynotify.window.app import create_app
+from traynotify.window.server.access import COOKIE_NAME
 
 
 @pytest.fixture(scope="session")

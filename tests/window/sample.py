@@ -6,8 +6,8 @@ from datetime import UTC, datetime, time, timedelta
 
 from tests.records import add_to
 from traynotify.app.service import Service
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, with_fixed_offset
 from traynotify.core.events import Hold, HoldChanged, Outcome, Record, Start, Tick
-from traynotify.core.localtime import DAY, HOUR, MINUTE, with_fixed_offset
 from traynotify.core.sleep.diary import Night
 from traynotify.store.history.facts import ScreenDay, Tally
 from traynotify.store.history.plain import Plain, PlainDrink

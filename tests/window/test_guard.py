@@ -9,8 +9,8 @@ from tests.window.browsing import neighbour, see
 from tests.window.visitor import ACCESS, choose, setting
 from traynotify.app.client import is_running
 from traynotify.store.files import MIB
-from traynotify.window.access import COOKIE_NAME, TOKEN_SECONDS, Access
 from traynotify.window.app import create_app
+from traynotify.window.server.access import COOKIE_NAME, TOKEN_SECONDS, Access
 
 COOKIE = f"{COOKIE_NAME}={ACCESS.cookie}"
 OURS = {"Host": ACCESS.host, "Origin": ACCESS.origin, "Cookie": COOKIE}

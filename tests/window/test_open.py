@@ -17,9 +17,9 @@ from tests.real_desktop.waiting import until
 from tests.window.browsing import Window
 from traynotify.store.files import MIB
 from traynotify.store.paths import find_folders
-from traynotify.window import browser
-from traynotify.window.access import Access, publish
-from traynotify.window.server import NAPS, wait_for_silence
+from traynotify.window.server import browser
+from traynotify.window.server.access import Access, publish
+from traynotify.window.server.process import NAPS, wait_for_silence
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -135,7 +135,7 @@ def test_an_editor_that_claims_html_is_passed_over(window, tmp_path, home, for_f
 def test_the_server_ends_by_itself_and_leaves_nothing(home):
     code = (
         "from traynotify.store.paths import find_folders\n"
-        "from traynotify.window.server import serve_until_idle\n"
+        "from traynotify.window.server.process import serve_until_idle\n"
         "serve_until_idle(find_folders(), 0.1)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, timeout=60)

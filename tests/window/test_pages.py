@@ -10,8 +10,8 @@ from tests.app.asking import call
 from tests.window.visitor import ACCESS, choose
 from traynotify.app.client import open_files
 from traynotify.app.commands.timeline import stretches
+from traynotify.core.clock.localtime import HOUR, LONG_AGO
 from traynotify.core.events import Hold, HoldChanged, Outcome
-from traynotify.core.localtime import HOUR, LONG_AGO
 from traynotify.window import PAGES
 
 EVERY_PAGE = [f"/{page}" for page in PAGES] + [

@@ -6,7 +6,7 @@ import pytest
 
 from tests.app.asking import call
 from tests.window.visitor import choose, setting
-from traynotify.core.localtime import DAY
+from traynotify.core.clock.localtime import DAY
 from traynotify.i18n import LANGUAGES
 
 NIGHT = datetime.now(UTC).date() - 3 * DAY

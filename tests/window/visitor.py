@@ -5,7 +5,7 @@ import re
 from html.parser import HTMLParser
 
 from tests.app.asking import call
-from traynotify.window.access import Access
+from traynotify.window.server.access import Access
 
 ACCESS = Access(port=45678, key="a key for tests")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from traynotify.core.localtime import SECOND, ZERO
+from traynotify.core.clock.localtime import SECOND, ZERO
 
 log = logging.getLogger(__name__)
 

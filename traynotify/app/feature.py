@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar, TypeVarTuple, cas
 from msgspec import Struct
 
 from traynotify.app.jobs import Jobs
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.engine import Engine
 from traynotify.core.errors import Problems
 from traynotify.core.events import Event, Record, Subject
-from traynotify.core.localtime import NEVER
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 from traynotify.desktop.protocols import Button, MenuItem, Notification

@@ -6,10 +6,10 @@ from datetime import date, datetime, timedelta, tzinfo
 from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
 
-from traynotify.app import doses, drinks
 from traynotify.app.feature import SchedulerAccess
 from traynotify.app.jobs import Jobs, TimedOutError, on_drive
-from traynotify.app.scribe import Scribe
+from traynotify.app.record import doses, drinks
+from traynotify.app.record.scribe import Scribe
 from traynotify.app.sounds import sound_problems
 from traynotify.app.watchers import Watchers
 from traynotify.core import events

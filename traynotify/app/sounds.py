@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator, Mapping
 
+from traynotify.core.language.text import plain
 from traynotify.core.settings.schema import Settings
-from traynotify.core.text import plain
 from traynotify.i18n import _
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from traynotify.app.feature import Feature, Host, Watcher, features
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Record, Retract
-from traynotify.core.localtime import NEVER
 from traynotify.store.drives import hanging_at
 
 USUAL_LOOK = 0.05

@@ -5,10 +5,10 @@ import click
 from traynotify.app.client import NotRunningError, call, end_by_signal, wait_until_gone
 from traynotify.app.commands.answering import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.app.commands.running import Quit
-from traynotify.cli import terminal
 from traynotify.cli.common import show
-from traynotify.core import wording
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
+from traynotify.core.language import wording
 from traynotify.i18n import _
 
 Words = tuple[str, ...]
@@ -63,7 +63,7 @@ def quit_app() -> None:
     try:
         call(Quit())
     except NotRunningError:
-        terminal.say(wording.sentence(_("traynotify is not running")))
+        printing.say(wording.sentence(_("traynotify is not running")))
     except UserError:
         if not end_by_signal():
             raise

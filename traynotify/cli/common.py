@@ -11,10 +11,10 @@ import msgspec
 
 from traynotify.app.client import open_files
 from traynotify.app.commands import Reply
-from traynotify.cli import terminal
-from traynotify.core.meaning import check_time, for_setting
+from traynotify.cli.terminal import printing
+from traynotify.core.language.meaning import check_time, for_setting
+from traynotify.core.language.text import plain
 from traynotify.core.settings.kinds import names_a_file
-from traynotify.core.text import plain
 from traynotify.desktop.advice import advice
 from traynotify.i18n import _
 
@@ -42,16 +42,16 @@ def at_option(unlikely: range = range(0)) -> Callable[[F], F]:
 
 def show(reply: Reply[Any], as_json: bool = False) -> None:
     for warning in reply.warnings:
-        terminal.warn(warning)
+        printing.warn(warning)
     if as_json:
         print_json(reply.data)
     else:
         gap = "\n" if "\n" in reply.text else " "
-        terminal.say(gap.join(filter(None, [reply.text, advice(reply.remedy)])))
+        printing.say(gap.join(filter(None, [reply.text, advice(reply.remedy)])))
 
 
 def print_json(data: object) -> None:
-    terminal.say(json.dumps(msgspec.to_builtins(data)))
+    printing.say(json.dumps(msgspec.to_builtins(data)))
 
 
 def meant(path: tuple[str, ...], value: object) -> object:
@@ -66,7 +66,7 @@ def _located(sound: str) -> str:
     if not names_a_file(sound := sound.strip()) or sound.startswith('"'):  # or is JSON
         return sound
     if not os.path.isfile(os.path.expanduser(sound)):
-        terminal.warn(_("There is no file {path}. Check the name.").format(path=plain(sound)))
+        printing.warn(_("There is no file {path}. Check the name.").format(path=plain(sound)))
     return sound if sound.startswith("~") else os.path.abspath(sound)
 
 

@@ -12,7 +12,7 @@ from traynotify.app.commands.config import (
     UndoConfig,
 )
 from traynotify.cli.common import json_option, meant, show
-from traynotify.cli.editor import edit_file
+from traynotify.cli.terminal.editor import edit_file
 from traynotify.core.settings.editing import split_key
 from traynotify.core.settings.schema import dotted_keys
 from traynotify.i18n import _

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from traynotify.app import archive
 from traynotify.app.client import call
 from traynotify.app.commands import Reply
 from traynotify.app.commands.data import Erase, MergeCopies
 from traynotify.app.inventory import own_files
-from traynotify.cli import terminal
+from traynotify.app.transfer import archive
 from traynotify.cli.common import confirm, has_terminal, json_option, show
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import write_file
@@ -29,7 +29,7 @@ def export(form: str | None, output: Path | None) -> None:
     if form == "json":
         content = archive.as_json(taken.archive)
     else:
-        from traynotify.app.table import as_csv
+        from traynotify.app.transfer.table import as_csv
 
         # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
         content = as_csv(taken.archive, files.zone).encode("utf-8-sig" if output else "utf-8")
@@ -49,8 +49,8 @@ def export(form: str | None, output: Path | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @json_option
 def restore(file: Path, as_json: bool) -> None:
-    from traynotify.app.bringing_back import bring_back
-    from traynotify.app.importing import read_import
+    from traynotify.app.transfer.bringing_back import bring_back
+    from traynotify.app.transfer.importing import read_import
 
     show(bring_back(read_import(file.absolute()), os.path.realpath(file)), as_json)
 
@@ -64,11 +64,11 @@ def merge() -> None:
 @click.option("--yes", is_flag=True, help=_("Do not ask first."))
 def erase(yes: bool) -> None:
     files = own_files(find_folders())
-    terminal.say("\n".join(map(str, files)))
+    printing.say("\n".join(map(str, files)))
     if files and not yes:
         if not has_terminal():
             raise UserError(_("Nothing was removed. To remove these files, add --yes."))
         if not confirm(_("Remove these files for good?")):
-            terminal.say(_("Nothing was changed."))
+            printing.say(_("Nothing was changed."))
             return
     show(call(Erase()))

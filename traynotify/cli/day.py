@@ -8,8 +8,8 @@ from traynotify.app.client import call, open_files
 from traynotify.app.commands.countdowns import CancelTimer, ListTimers, StartTimer
 from traynotify.app.commands.day import ANSWER_LABELS, Day, MarkByName
 from traynotify.cli.common import json_option, show
-from traynotify.core.localtime import DAY
-from traynotify.core.parsing import normalise, parse_date, parse_time
+from traynotify.core.clock.localtime import DAY
+from traynotify.core.language.parsing import normalise, parse_date, parse_time
 from traynotify.i18n import _
 
 _NEAR_DAYS = {"yesterday": -DAY, "tomorrow": DAY}

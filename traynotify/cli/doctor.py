@@ -11,8 +11,8 @@ from traynotify.app.commands.config import GetConfig
 from traynotify.app.commands.status import Status, StatusData
 from traynotify.app.diagnosis import Diagnosis, Finding
 from traynotify.app.feature import features
-from traynotify.cli import terminal
 from traynotify.cli.common import has_terminal, json_option, print_json
+from traynotify.cli.terminal import printing
 from traynotify.cli.walkthrough import walk_through
 from traynotify.core.errors import START, UserError
 from traynotify.desktop.advice import advice
@@ -54,7 +54,7 @@ def doctor(interactive: bool, as_json: bool) -> None:
                 settings=for_others(folders.settings_file), log=for_others(folders.log)
             )
         )
-    terminal.say("\n".join(lines))
+    printing.say("\n".join(lines))
 
 
 def _about_the_app(status: StatusData) -> list[Finding]:

@@ -15,10 +15,11 @@ from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.cli.common import json_option, show
-from traynotify.core import scenario, simulation, wording
+from traynotify.core.clock.localtime import DAY, day_of, on_day
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.localtime import DAY, day_of, on_day
-from traynotify.core.simulation import Happening
+from traynotify.core.language import wording
+from traynotify.core.simulation import playing, scenario
+from traynotify.core.simulation.playing import Happening
 from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 from traynotify.store.encoding import decode, not_utf8
@@ -36,7 +37,7 @@ Row = tuple[datetime, str]
 def preview(days: int, as_json: bool) -> None:
     service = open_files()
     foreseen = [warning for each in features() for warning in each.foresee(service, days)]
-    coming = simulation.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
+    coming = playing.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
     warnings = [*service.problems(), *service.warnings(), *foreseen]
     if len(coming) == MAX_PREVIEWED:
         warnings.append(_("Only the first {count} are listed.").format(count=MAX_PREVIEWED))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from traynotify.app.loop.lifetime import run_app
-from traynotify.cli import terminal
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.desktop.launch import FROM_LAUNCHER
 from traynotify.i18n import _
@@ -14,11 +14,11 @@ from traynotify.store.paths import find_folders
 
 
 def launch(arguments: Sequence[str]) -> int:
-    terminal.prepare_streams()
+    printing.prepare_streams()
     try:
         folders = find_folders()
         if sys.platform == "win32" and not arguments and _has_console():
-            from traynotify.cli.console import run_beside_it
+            from traynotify.cli.terminal.console import run_beside_it
 
             if run_beside_it(folders):
                 return 0
@@ -26,14 +26,14 @@ def launch(arguments: Sequence[str]) -> int:
             from traynotify.store.settings_file import speak_as_chosen
 
             speak_as_chosen(folders)
-            terminal.say(_("traynotify is already running."))
+            printing.say(_("traynotify is already running."))
             if FROM_LAUNCHER in arguments:
                 from traynotify.app.client import call
                 from traynotify.app.commands.running import OpenWindow
 
                 call(OpenWindow())
     except UserError as error:
-        terminal.complain(error.problem)
+        printing.complain(error.problem)
         return 1
     return 0
 
@@ -52,4 +52,4 @@ def _on_start() -> None:
     gc.enable()
     # A terminal that is taken over in silence looks stuck.
     if sys.stdout and sys.stdout.isatty():
-        terminal.say(_("traynotify is running. Ctrl+C ends it."))
+        printing.say(_("traynotify is running. Ctrl+C ends it."))

@@ -11,11 +11,11 @@ import click
 
 from traynotify.app.client import NotRunningError
 from traynotify.app.feature import features
-from traynotify.cli import terminal
 from traynotify.cli.common import NOT_RUNNING
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import quoted
-from traynotify.core.text import nearest
+from traynotify.core.language.parsing import quoted
+from traynotify.core.language.text import nearest
 from traynotify.desktop.advice import command_line
 from traynotify.i18n import N_, _
 
@@ -129,7 +129,7 @@ def _explained(error: click.UsageError) -> str:
 
 
 def run(arguments: Sequence[str]) -> int:
-    terminal.prepare_streams()
+    printing.prepare_streams()
     _translate_click()
     try:
         code = traynotify.main(
@@ -143,13 +143,13 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
         return error.exit_code
     except click.UsageError as error:
-        terminal.complain(_explained(error))
+        printing.complain(_explained(error))
         return error.exit_code
     except click.ClickException as error:
-        terminal.complain(error.format_message())
+        printing.complain(error.format_message())
         return error.exit_code
     except UserError as error:
-        terminal.complain(error.problem)
+        printing.complain(error.problem)
         return NOT_RUNNING if isinstance(error, NotRunningError) else 1
     except click.Abort:
         return 130

@@ -8,7 +8,7 @@ from traynotify.app.client import call
 from traynotify.app.commands.shift import MoveShift, PreviewShift, ShiftStatus, StartShift
 from traynotify.cli.common import confirm, has_terminal, json_option, show, time_option
 from traynotify.core.errors import UserError
-from traynotify.core.meaning import TO_BED
+from traynotify.core.language.meaning import TO_BED
 from traynotify.core.sleep.shift import Move
 from traynotify.i18n import _
 

@@ -24,12 +24,12 @@ from traynotify.app.commands.sleep import (
     SwitchDiary,
 )
 from traynotify.app.words.nights import NightData
-from traynotify.cli import terminal
 from traynotify.cli.common import at_option, has_terminal, json_option, show, time_option
 from traynotify.cli.shift import shift
 from traynotify.cli.sleep_setup import setup
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
-from traynotify.core.meaning import RISING, TO_BED
+from traynotify.core.language.meaning import RISING, TO_BED
 from traynotify.i18n import _
 
 
@@ -115,7 +115,7 @@ def _ask_about(night: NightData) -> None:
             try:
                 call(EditNight(night=night["night"], **{option: answer}))
             except UserError as error:
-                terminal.warn(error.problem.after(_("That answer was not kept.")))
+                printing.warn(error.problem.after(_("That answer was not kept.")))
 
 
 @sleep.command("show", help=_("Show a night. NIGHT is its evening's date; last night if left out."))

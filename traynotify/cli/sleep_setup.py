@@ -8,11 +8,11 @@ from traynotify.app.client import call
 from traynotify.app.commands.config import GetConfig, SetConfig
 from traynotify.app.commands.sleep import SleepSchedule
 from traynotify.app.words.names import limits_of_the_coach
-from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, meant, show
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
-from traynotify.core.meaning import TO_BED, check_time
-from traynotify.core.parsing import parse_time
+from traynotify.core.language.meaning import TO_BED, check_time
+from traynotify.core.language.parsing import parse_time
 from traynotify.i18n import _
 
 
@@ -47,9 +47,9 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
             chosen["weekend_bedtime"] = _ask_time(question, required=False)
     changes = {f"sleep.{key}": meant(("sleep", key), value) for key, value in chosen.items()}
     show(call(SleepSchedule(changes=changes)))
-    terminal.say(f"\n{limits_of_the_coach()}\n")
+    printing.say(f"\n{limits_of_the_coach()}\n")
     if changes and not yes and not _agrees():
-        terminal.say(_("Nothing was changed."))
+        printing.say(_("Nothing was changed."))
         return
     if diary is None and may_ask and not current["diary"]:
         question = _("Keep a diary of your goodnights and mornings, on this computer only?")
@@ -58,7 +58,7 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
         changes["sleep.diary"] = diary
     if changes:
         call(SetConfig(changes=changes))
-        terminal.say(_("Saved."))
+        printing.say(_("Saved."))
 
 
 def _agrees() -> bool:
@@ -76,4 +76,4 @@ def _ask_time(question: str, *, required: bool) -> str | None:
             check_time(answer, TO_BED)
             return answer if answer.strip() and parse_time(answer) else None
         except UserError as error:
-            terminal.complain(error.problem)
+            printing.complain(error.problem)

@@ -12,7 +12,7 @@ from traynotify.app.commands.water import (
     UndoDrink,
 )
 from traynotify.cli.common import at_option, json_option, show, time_option
-from traynotify.core.meaning import AWAKE, check_past_time
+from traynotify.core.language.meaning import AWAKE, check_past_time
 from traynotify.i18n import _
 
 

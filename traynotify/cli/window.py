@@ -2,7 +2,7 @@
 
 import click
 
-from traynotify.cli import terminal
+from traynotify.cli.terminal import printing
 from traynotify.i18n import _
 from traynotify.store.paths import find_folders
 from traynotify.window import PAGES
@@ -13,15 +13,15 @@ from traynotify.window import PAGES
 @click.option("--print-url", is_flag=True, help=_("Print the link instead. It works once."))
 @click.option("--serve", is_flag=True, hidden=True)
 def open_window(page: str, print_url: bool, serve: bool) -> None:
-    from traynotify.window import browser, launcher
+    from traynotify.window.server import browser, launcher
 
     folders = find_folders()
     if serve:
-        from traynotify.window.server import serve_until_idle
+        from traynotify.window.server.process import serve_until_idle
 
         serve_until_idle(folders)
     elif print_url:
-        terminal.say(launcher.running_server(folders).link(page))
+        printing.say(launcher.running_server(folders).link(page))
     else:
         show = browser.find_opener()  # first, so that no server is started in vain
         show(browser.write_redirect(folders, launcher.running_server(folders).link(page)))

@@ -20,17 +20,19 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from traynotify.core import events, hindsight, restoring, targets, wrong_clock
-from traynotify.core.answers import Answers
-from traynotify.core.breaks import Breaks
+from traynotify.core import events, restoring
+from traynotify.core.breaks.guided import Breaks
+from traynotify.core.clock import hindsight, wrong_clock
+from traynotify.core.clock.localtime import NEVER, ZERO
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import NEVER, ZERO
-from traynotify.core.meetings import Meetings
+from traynotify.core.holds.keeping import Holds
+from traynotify.core.holds.meetings import Meetings
+from traynotify.core.holds.sitting import Sitting
 from traynotify.core.popups import Popups
-from traynotify.core.reminders import renames, timer
+from traynotify.core.reminders import renames, targets, timer
+from traynotify.core.reminders.answers import Answers
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.notice import NoticeReminder
@@ -38,7 +40,6 @@ from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.reminders.roster import roster
 from traynotify.core.settings.schema import SHIFT_REVIEW, Settings
-from traynotify.core.sitting import Sitting
 from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.shift import Plan, moved

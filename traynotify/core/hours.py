@@ -9,8 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from traynotify.core.errors import UserError
-from traynotify.core.localtime import (
+from traynotify.core.clock.localtime import (
     DAY,
     HOUR,
     LONG_AGO,
@@ -22,7 +21,8 @@ from traynotify.core.localtime import (
     since_midnight,
     time_at,
 )
-from traynotify.core.parsing import (
+from traynotify.core.errors import UserError
+from traynotify.core.language.parsing import (
     EVERY_DAY,
     LIST_MARK,
     RANGE_MARK,

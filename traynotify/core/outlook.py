@@ -4,9 +4,9 @@ from datetime import datetime, timedelta, tzinfo
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import NEVER, day_of
 from traynotify.core.engine import Engine
 from traynotify.core.events import Hold, Occurrence
-from traynotify.core.localtime import NEVER, day_of
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.timer import TimerReminder

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome, Reword, Show, Withdraw
-from traynotify.core.holds import CLEAR_THE_SCREEN, WATCHED, Holds
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER, SECOND, ZERO
+from traynotify.core.holds.keeping import CLEAR_THE_SCREEN, WATCHED, Holds
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.missed import MissedNotice

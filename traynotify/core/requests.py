@@ -8,13 +8,13 @@ from datetime import date, time, timedelta
 from msgspec.structs import replace
 
 from traynotify.core import events
-from traynotify.core.amounts import checked, parse_amount
+from traynotify.core.clock.localtime import DAY, day_of, on_day
 from traynotify.core.context import Context
 from traynotify.core.engine import Engine
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of, on_day
-from traynotify.core.meaning import check_length
-from traynotify.core.parsing import (
+from traynotify.core.language.amounts import checked, parse_amount
+from traynotify.core.language.meaning import check_length
+from traynotify.core.language.parsing import (
     named_day,
     normalise,
     other_half,
@@ -25,11 +25,11 @@ from traynotify.core.parsing import (
     two_meanings,
     write_clearly,
 )
+from traynotify.core.language.text import matching_name
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.kinds import BREAK, Kind, duration
 from traynotify.core.settings.reading import LONGEST_NAME
-from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
 VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")

@@ -10,12 +10,12 @@ from datetime import timedelta
 import msgspec
 from msgspec.structs import replace
 
+from traynotify.core.clock.localtime import day_of
 from traynotify.core.context import Context
 from traynotify.core.events import Restore, Status
-from traynotify.core.localtime import day_of
+from traynotify.core.language.text import matching_name
 from traynotify.core.reminders import missed, timer
 from traynotify.core.state import Absence, Entry, OwnClock, State, Suspension, new_state
-from traynotify.core.text import matching_name
 
 NOT_KEPT = (
     *(

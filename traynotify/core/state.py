@@ -9,9 +9,9 @@ from datetime import date, datetime, time, timedelta
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Hold, Missed, Status, Subject
 from traynotify.core.hours import Span
-from traynotify.core.localtime import NEVER
 from traynotify.core.sleep.shift import Plan
 
 

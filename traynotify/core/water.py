@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from operator import attrgetter
 
+from traynotify.core.clock.localtime import DAY, day_of, on_day, on_night
 from traynotify.core.context import Context
 from traynotify.core.hours import Hours, Span, Stop
-from traynotify.core.localtime import DAY, day_of, on_day, on_night
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import bedtimes
 

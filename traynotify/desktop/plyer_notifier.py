@@ -4,7 +4,7 @@ plyer's facade hides failures: it drops notify-send's exit status, and on Window
 thread of its own. So each system's subclass calls its backend in a way that shows a failure.
 """
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
 from traynotify.i18n import _
 

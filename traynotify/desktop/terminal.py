@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.advice import how_to_answer
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
 from traynotify.i18n import _

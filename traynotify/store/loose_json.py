@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import quoted
+from traynotify.core.language.parsing import quoted
 from traynotify.i18n import N_, _
 
 DEEPEST = 32

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.schedule import Schedule
+from traynotify.core.reminders.schedule import Schedule
 from traynotify.core.settings import reading, upgrading
 from traynotify.core.settings.editing import edited
 from traynotify.core.settings.reading import Document, SettingError, read_settings

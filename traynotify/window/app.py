@@ -9,11 +9,11 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from traynotify.app.feature import features
-from traynotify.core import wording
 from traynotify.core.errors import UserError
+from traynotify.core.language import wording
 from traynotify.i18n import _, language, ngettext
-from traynotify.window import (
-    NAVIGATION,
+from traynotify.window import NAVIGATION
+from traynotify.window.pages import (
     data,
     day,
     dose,
@@ -27,10 +27,10 @@ from traynotify.window import (
     today,
     welcome,
 )
-from traynotify.window.access import Access
-from traynotify.window.guard import Guard
-from traynotify.window.once import Once
-from traynotify.window.turns import take_turns
+from traynotify.window.server.access import Access
+from traynotify.window.server.guard import Guard
+from traynotify.window.server.once import Once
+from traynotify.window.server.turns import take_turns
 from traynotify.window.uploads import InMemoryRequest
 
 # Windows takes these from its registry, where they are often wrong.

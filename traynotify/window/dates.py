@@ -7,7 +7,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_interval, format_skeleton
 from babel.units import get_unit_name
 
-from traynotify.core.localtime import DAY
+from traynotify.core.clock.localtime import DAY
 from traynotify.i18n import conventions, language
 from traynotify.i18n.system import system_locale
 

@@ -7,7 +7,7 @@ import zlib
 from flask import Request
 from werkzeug.datastructures import FileStorage
 
-from traynotify.app.importing import LARGEST_EXPORT
+from traynotify.app.transfer.importing import LARGEST_EXPORT
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.store.files import MIB

@@ -4,8 +4,8 @@ import itertools
 import threading
 
 from tests.real_desktop.recorder import Popup
-from traynotify.desktop.linux.bus import DAEMON
-from traynotify.desktop.linux.bus_object import BusObject, Method
+from traynotify.desktop.linux.bus.connection import DAEMON
+from traynotify.desktop.linux.bus.objects import BusObject, Method
 from traynotify.desktop.linux.notifier import SERVICE
 
 

@@ -50,7 +50,7 @@ class PrivateBus:
 
     def connect(self, name=""):
         """Return a Bus, which owns `name` if one is given."""
-        from traynotify.desktop.linux.bus import DAEMON, Bus
+        from traynotify.desktop.linux.bus.connection import DAEMON, Bus
 
         bus = Bus("session", self.address)
         self._connections.append(bus)

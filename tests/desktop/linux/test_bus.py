@@ -6,9 +6,16 @@ import threading
 import pytest
 
 from tests.real_desktop.waiting import until
-from traynotify.desktop.linux.bus import DAEMON, DISCONNECTED, TIMED_OUT, Bus, BusError, Remote
-from traynotify.desktop.linux.bus_object import BusObject, Method
-from traynotify.desktop.linux.bus_socket import find_socket
+from traynotify.desktop.linux.bus.connection import (
+    DAEMON,
+    DISCONNECTED,
+    TIMED_OUT,
+    Bus,
+    BusError,
+    Remote,
+)
+from traynotify.desktop.linux.bus.objects import BusObject, Method
+from traynotify.desktop.linux.bus.sockets import find_socket
 
 ECHO = Remote("test.Echo", "/echo", "test.Echo")
 OBJECT = BusObject(

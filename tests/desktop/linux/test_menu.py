@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from tests.desktop.test_tray_contract import VIEW, serving
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
-from traynotify.desktop.linux import dbusmenu
-from traynotify.desktop.linux.bus import DAEMON, Remote
-from traynotify.desktop.linux.bus_object import BusObject, Method
-from traynotify.desktop.linux.display import Display
-from traynotify.desktop.linux.status_item import WATCHER
-from traynotify.desktop.linux.tray import LinuxTray
+from traynotify.desktop.linux.bus.connection import DAEMON, Remote
+from traynotify.desktop.linux.bus.objects import BusObject, Method
+from traynotify.desktop.linux.display.watching import Display
+from traynotify.desktop.linux.tray import dbusmenu
+from traynotify.desktop.linux.tray.keeper import LinuxTray
+from traynotify.desktop.linux.tray.status_item import WATCHER
 from traynotify.desktop.protocols import SEPARATOR, MenuItem
 
 HELD = MenuItem("Waiting: Firefox is using the microphone")

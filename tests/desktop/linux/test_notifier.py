@@ -9,8 +9,8 @@ from tests.desktop.test_notifier_contract import DONE, EYES, SNOOZE, WATER
 from tests.real_desktop.waiting import until
 from traynotify.desktop.linux import ICON_FILE
 from traynotify.desktop.linux import notifier as module
-from traynotify.desktop.linux.bus import DAEMON
-from traynotify.desktop.linux.bus_object import BusObject
+from traynotify.desktop.linux.bus.connection import DAEMON
+from traynotify.desktop.linux.bus.objects import BusObject
 from traynotify.desktop.linux.notifier import SERVICE, DBusNotifier
 from traynotify.desktop.protocols import UndeliveredError
 

@@ -13,7 +13,7 @@ from tests.desktop.listening import Choice
 from tests.desktop.test_tray_contract import DONE, VIEW, serving
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
-from traynotify.desktop.linux.xembed_tray import XEmbedTray
+from traynotify.desktop.linux.tray.xembed_tray import XEmbedTray
 from traynotify.desktop.protocols import Icon, MenuItem, Shape
 
 

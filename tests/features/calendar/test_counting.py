@@ -3,7 +3,7 @@
 import pytest
 
 from tests.features.calendar.writing import TITLE, calendar, days_off, event, hour, meetings
-from traynotify.features.calendar.stripping import only_times
+from traynotify.features.calendar.reading.stripping import only_times
 
 NINE, AT_NINE = ":20260302T090000", ["03-02 09:00-10:00"]
 

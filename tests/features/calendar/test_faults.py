@@ -16,8 +16,8 @@ from tests.features.calendar.writing import (
     times,
 )
 from traynotify.core.errors import UserError
-from traynotify.features.calendar import effort, scanning
 from traynotify.features.calendar.model import MAX_BYTES
+from traynotify.features.calendar.reading import effort, scanning
 
 GOOD = hour(":20260302T090000")
 AT_NINE = ["03-02 09:00-10:00"]

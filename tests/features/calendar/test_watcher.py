@@ -4,7 +4,7 @@ import pytest
 
 from tests.app.bench import Bench
 from tests.features.calendar.writing import TITLE, calendar, event, hour
-from traynotify.features.calendar import reader, stripping
+from traynotify.features.calendar.reading import reader, stripping
 from traynotify.features.calendar.summaries import findings
 
 LEAVE = "I'm not in this meeting"

@@ -6,8 +6,8 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from traynotify.features.calendar.model import Query, merged
-from traynotify.features.calendar.reader import read_calendar
-from traynotify.features.calendar.stripping import only_times
+from traynotify.features.calendar.reading.reader import read_calendar
+from traynotify.features.calendar.reading.stripping import only_times
 
 SAMPLE = Path(__file__).with_name("sample.ics").read_text(encoding="utf-8")
 ZONE = ZoneInfo("Europe/Berlin")

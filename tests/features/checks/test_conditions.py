@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.features.checks.user import one_check
 from traynotify.core.errors import UserError
-from traynotify.features.checks.conditions import Sample, parse_condition
-from traynotify.features.checks.judging import Ending, Ran, judge
-from traynotify.features.checks.summaries import parse_template
+from traynotify.features.checks.file.conditions import Sample, parse_condition
+from traynotify.features.checks.file.summaries import parse_template
+from traynotify.features.checks.running.judging import Ending, Ran, judge
 
 
 def verdict(output, *, status=0, errors="", changed=False, **keys):

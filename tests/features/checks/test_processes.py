@@ -10,7 +10,7 @@ import pytest
 
 from tests.features.checks.user import posix_only
 from traynotify.features.checks.model import Env, Probe
-from traynotify.features.checks.shell import Shell
+from traynotify.features.checks.running.shell import Shell
 
 DUMP = "import json, os; json.dump(dict(os.environ), open('env.json', 'w'))"
 TOKEN = "%TOKEN%" if sys.platform == "win32" else "${TOKEN}"
@@ -72,7 +72,9 @@ def test_an_entrys_timeout_ends_its_command(user):
 
 def test_a_command_that_cannot_be_ended_still_times_out(user, line, monkeypatch):
     """As under sudo, where our signals are refused."""
-    monkeypatch.setattr("traynotify.features.checks.shell.ProcessTree.end", lambda tree: None)
+    monkeypatch.setattr(
+        "traynotify.features.checks.running.shell.ProcessTree.end", lambda tree: None
+    )
     entry = user.script("root", stay_on(line), timeout=0.3)
     assert user.result(entry) == ("error", "ERROR: timed out after 0.3 s")
     line.accept()[0].close()
@@ -104,7 +106,9 @@ def test_ending_a_command_finds_a_daemon_that_left_its_parent_and_its_session(us
 
 @posix_only
 def test_the_tree_is_found_without_the_tag_as_on_macos(user, line, monkeypatch):
-    monkeypatch.setattr("traynotify.features.checks.shell.ProcessTree._is_tagged", lambda *_: False)
+    monkeypatch.setattr(
+        "traynotify.features.checks.running.shell.ProcessTree._is_tagged", lambda *_: False
+    )
     test_a_timeout_ends_the_whole_tree(user, line)
 
 

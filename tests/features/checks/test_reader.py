@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tests.features.checks.user import one_check, read
 from traynotify.core.errors import UserError
-from traynotify.features.checks import document
+from traynotify.features.checks.file import document
 from traynotify.features.checks.model import Env
 
 CLEAN = """\

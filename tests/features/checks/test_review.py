@@ -7,7 +7,7 @@ import pytest
 from tests.app.asking import call
 from traynotify.core.errors import UserError
 from traynotify.features.checks import cli_review as checks_review
-from traynotify.features.checks.lint import has_secret
+from traynotify.features.checks.file.lint import has_secret
 
 DISK = {"name": "disk", "command": "echo ran> ran.txt", "warn": "> 80", "cooldown": "1h"}
 

@@ -8,7 +8,7 @@ import yaml
 
 from tests.running import Result
 from traynotify.cli.main import run
-from traynotify.features.checks.reader import parse_heartbeat
+from traynotify.features.checks.file.reader import parse_heartbeat
 
 CAT = "type" if sys.platform == "win32" else "cat"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")

@@ -51,7 +51,7 @@ def test_add_shows_what_and_where_and_sends_nothing(cli, inbox, home):
 @pytest.mark.parametrize(("answer", "added"), [("y", True), ("n", False), ("", False)])
 def test_on_a_terminal_it_asks(cli, home, monkeypatch, answer, added):
     monkeypatch.setattr("traynotify.features.forwarding.cli.has_terminal", lambda: True)
-    monkeypatch.setattr("traynotify.cli.secrets.has_terminal", lambda: True)
+    monkeypatch.setattr("traynotify.cli.terminal.secrets.has_terminal", lambda: True)
     monkeypatch.setattr("click.termui.hidden_prompt_func", lambda _prompt: ADDRESS)
     cli("forward add phone", f"{answer}\n")
     assert (home / "routes.json").exists() == added

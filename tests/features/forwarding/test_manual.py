@@ -12,7 +12,7 @@ def found_under(heading, pattern):
 
 def test_the_first_steps(web, monkeypatch, capsys):
     monkeypatch.setattr("traynotify.features.forwarding.cli.has_terminal", lambda: True)
-    monkeypatch.setattr("traynotify.cli.secrets.has_terminal", lambda: True)
+    monkeypatch.setattr("traynotify.cli.terminal.secrets.has_terminal", lambda: True)
     monkeypatch.setattr("click.termui.hidden_prompt_func", lambda _prompt: web.address)
     monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
     type_along(manual("forwarding.md"), capsys)

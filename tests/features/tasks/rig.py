@@ -9,7 +9,7 @@ from tests.app.asking import ask, finish_jobs, watch
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import UserError
-from traynotify.features.checks.reader import parse_heartbeat
+from traynotify.features.checks.file.reader import parse_heartbeat
 from traynotify.features.checks.trust import TrustStore
 from traynotify.features.checks.trusted import present_terms
 from traynotify.store.paths import find_folders

@@ -14,7 +14,7 @@ from tests.real_desktop import situations
 from tests.real_desktop.bench import WATCHER, stays
 from tests.real_desktop.sessions import tour
 from tests.real_desktop.waiting import until
-from traynotify.desktop.linux.bus import Bus, Remote
+from traynotify.desktop.linux.bus.connection import Bus, Remote
 from traynotify.desktop.protocols import Sensor
 
 # Does what a video player does.

@@ -20,8 +20,8 @@ from tests.real_desktop.break_card import Seat
 from tests.real_desktop.sessions import pixels
 from tests.real_desktop.waiting import until
 from tests.running import QUICK
-from traynotify.desktop.linux.bus import Bus
-from traynotify.desktop.linux.display import Display
+from traynotify.desktop.linux.bus.connection import Bus
+from traynotify.desktop.linux.display.watching import Display
 from traynotify.desktop.linux.presence import LinuxPresence
 from traynotify.desktop.protocols import Sensor
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.parsing import quoted
+from traynotify.core.language.parsing import quoted
 from traynotify.desktop.protocols import Action
 from traynotify.i18n import _
 

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from traynotify.app import doses
 from traynotify.app.commands import AppCommand, Command, Reply, StateChange
 from traynotify.app.commands.water import logged
 from traynotify.app.feature import Feature, poster_of
+from traynotify.app.record import doses
 from traynotify.app.service import NotLoggedError, Service
 from traynotify.app.words import headlines
-from traynotify.core import events, wording
+from traynotify.core import events
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE
 from traynotify.core.errors import START, UserError
 from traynotify.core.events import Hold, Subject
-from traynotify.core.localtime import LONG_AGO, MINUTE
+from traynotify.core.language import wording
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.long_interval import LongInterval
 from traynotify.core.reminders.own_clock import OwnClockReminder

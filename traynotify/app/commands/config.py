@@ -8,10 +8,10 @@ from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.commands.reminders import RenameReminder, with_new_name
 from traynotify.app.service import Service
 from traynotify.core.errors import Problem, UserError
+from traynotify.core.language.text import nearest, plain
 from traynotify.core.settings.editing import edited, effective, member_at, split_key
 from traynotify.core.settings.reading import Path
 from traynotify.core.settings.schema import WATER, Setting, Settings
-from traynotify.core.text import nearest, plain
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished
 from traynotify.store.drives import NoAnswerError, hanging

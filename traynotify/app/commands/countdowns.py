@@ -6,12 +6,13 @@ from typing import TypedDict
 from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import names
-from traynotify.core import events, requests, wording
+from traynotify.core import events, requests
+from traynotify.core.clock.localtime import SECOND, iso
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import SECOND, iso
+from traynotify.core.language import wording
+from traynotify.core.language.text import matching_name
 from traynotify.core.outlook import RunningTimer
 from traynotify.core.reminders.timer import name_for
-from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
 

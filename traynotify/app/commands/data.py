@@ -17,8 +17,8 @@ from traynotify.app.inventory import erase_files, linked_files, strangers
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
+from traynotify.core.language.text import plain
 from traynotify.core.sleep.shift import Plan
-from traynotify.core.text import plain
 from traynotify.i18n import _, ngettext
 from traynotify.store.history import layout
 from traynotify.store.history.month import partly_read

@@ -5,20 +5,21 @@ from typing import Literal, TypedDict
 
 from msgspec.structs import replace
 
-from traynotify.app import doses
 from traynotify.app.commands import Query, Reply, StateChange
+from traynotify.app.record import doses
 from traynotify.app.service import Service
 from traynotify.app.words import names
-from traynotify.core import events, wording
-from traynotify.core.answers import no_such_time
-from traynotify.core.day import occurrences_on
+from traynotify.core import events
+from traynotify.core.clock.localtime import DAY, HOUR, day_of, iso, with_fixed_offset
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY, HOUR, day_of, iso, with_fixed_offset
-from traynotify.core.parsing import parse_moment
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_moment
+from traynotify.core.language.text import matching_name, plain
+from traynotify.core.reminders.answers import no_such_time
+from traynotify.core.reminders.day_list import occurrences_on
 from traynotify.core.reminders.occurrences import LOOKS_BACK
 from traynotify.core.sleep.diary import as_recorded
-from traynotify.core.text import matching_name, plain
 from traynotify.core.water import day_starts_at
 from traynotify.i18n import N_, _
 

@@ -7,15 +7,25 @@ import msgspec
 from msgspec.structs import replace
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
-from traynotify.app.forgetting import forget
+from traynotify.app.record.forgetting import forget
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, nights
 from traynotify.app.words.nights import NightData
-from traynotify.core import events, wording
+from traynotify.core import events
+from traynotify.core.clock.localtime import (
+    DAY,
+    HOUR,
+    MINUTE,
+    NOON,
+    day_of,
+    night_of,
+    on_day,
+    on_night,
+)
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Hold
-from traynotify.core.localtime import DAY, HOUR, MINUTE, NOON, day_of, night_of, on_day, on_night
-from traynotify.core.parsing import (
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import (
     normalise,
     parse_date,
     parse_duration,

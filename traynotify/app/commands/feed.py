@@ -7,8 +7,8 @@ from msgspec import Struct
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import headlines
+from traynotify.core.clock.localtime import iso
 from traynotify.core.events import Hold
-from traynotify.core.localtime import iso
 from traynotify.desktop.advice import in_full
 
 EVENTS = "events"

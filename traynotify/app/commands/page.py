@@ -7,13 +7,13 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from traynotify.app import drinks
 from traynotify.app.commands import Query, Reply, countdowns, day, status, timeline
 from traynotify.app.feature import features
+from traynotify.app.record import drinks
 from traynotify.app.service import Service
 from traynotify.app.words import headlines
+from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Occurrence, Status
-from traynotify.core.localtime import DAY
 from traynotify.core.outlook import Outlook
 from traynotify.core.water import lived_day
 from traynotify.i18n import conventions

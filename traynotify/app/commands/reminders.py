@@ -6,15 +6,15 @@ from typing import Any, TypedDict
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
+from traynotify.core.clock.localtime import DAY, day_of
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of
-from traynotify.core.parsing import EVERY_DAY, named_day, quoted
-from traynotify.core.schedule import DAILY, Period, Schedule, parse_repeat, parse_times
+from traynotify.core.language.parsing import EVERY_DAY, named_day, quoted
+from traynotify.core.language.text import matching_name
+from traynotify.core.reminders.schedule import DAILY, Period, Schedule, parse_repeat, parse_times
 from traynotify.core.settings import kinds, upgrading
 from traynotify.core.settings.editing import edited, effective, no_such_reminder
 from traynotify.core.settings.reading import Document, Path, read_settings, with_preset
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
-from traynotify.core.text import matching_name
 from traynotify.i18n import _
 
 

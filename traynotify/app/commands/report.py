@@ -8,10 +8,10 @@ from traynotify.app.commands import Query, Reply
 from traynotify.app.feature import Host, Section, features, with_sections
 from traynotify.app.service import Service
 from traynotify.app.words import nights
-from traynotify.core import wording
-from traynotify.core.amounts import show_amount
+from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Status
-from traynotify.core.localtime import DAY
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import show_amount
 from traynotify.core.sleep import diary
 from traynotify.core.water import lived_day
 from traynotify.i18n import _, ngettext

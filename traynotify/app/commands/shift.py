@@ -6,10 +6,11 @@ from typing import TypedDict
 from traynotify.app.commands import Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import plan_line
-from traynotify.core import events, wording
+from traynotify.core import events
+from traynotify.core.clock.localtime import day_of, since_midnight, time_at
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import day_of, since_midnight, time_at
-from traynotify.core.parsing import parse_time, write_time
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_time, write_time
 from traynotify.core.sleep.coach import coming_night
 from traynotify.core.sleep.shift import NIGHTS_PER_STAGE, Move, Plan, settings_after
 from traynotify.i18n import _

@@ -7,9 +7,10 @@ from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.app.words.headlines import rate_line
-from traynotify.core import events, wording
-from traynotify.core.localtime import since_midnight, time_at
-from traynotify.core.parsing import DAY_NAMES, EVERY_DAY, write_time
+from traynotify.core import events
+from traynotify.core.clock.localtime import since_midnight, time_at
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import DAY_NAMES, EVERY_DAY, write_time
 from traynotify.core.requests import event_for
 from traynotify.core.settings import schema
 from traynotify.core.settings.editing import edited, split_key

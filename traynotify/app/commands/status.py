@@ -8,10 +8,10 @@ from traynotify.app.feature import features, with_sections
 from traynotify.app.remedies import on_offer
 from traynotify.app.service import Service
 from traynotify.app.words import headlines, names
-from traynotify.core import wording
+from traynotify.core.clock.localtime import iso
 from traynotify.core.errors import Problem
 from traynotify.core.events import Hold
-from traynotify.core.localtime import iso
+from traynotify.core.language import wording
 from traynotify.core.outlook import Outlook
 from traynotify.desktop.advice import in_full
 from traynotify.i18n import _

@@ -11,13 +11,13 @@ from traynotify.app.commands import day, why
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import dose as dose_name
 from traynotify.app.words.names import label
-from traynotify.core import simulation
+from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, with_fixed_offset
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Occurrence, Outcome, Record, Status
 from traynotify.core.hours import Span
-from traynotify.core.localtime import DAY, HOUR, LONG_AGO, with_fixed_offset
 from traynotify.core.outlook import Outlook
 from traynotify.core.settings.schema import WATER
+from traynotify.core.simulation import playing
 from traynotify.core.water import whole_day
 from traynotify.i18n import N_, _
 from traynotify.store.journal import Journal
@@ -178,7 +178,7 @@ def _coming(service: Service, whole: Span) -> Iterator[Entry]:
         return
     try:
         days = (whole.end - service.now) / DAY
-        coming = simulation.preview(service.engine, days, MAX_COMING, running=True)
+        coming = playing.preview(service.engine, days, MAX_COMING, running=True)
     except UserError:
         return  # too many to play through, as the preview under Settings says
     for each in coming:

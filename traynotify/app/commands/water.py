@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import TypedDict
 
-from traynotify.app import drinks
 from traynotify.app.commands import FileChange, Query, Reply
-from traynotify.app.forgetting import forget
+from traynotify.app.record import drinks
+from traynotify.app.record.forgetting import forget
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import water_line
-from traynotify.core import events, wording
-from traynotify.core.amounts import show_amount
+from traynotify.core import events
+from traynotify.core.clock.localtime import DAY, SECOND
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, SECOND
-from traynotify.core.parsing import normalise, parse_date, parse_moment
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import show_amount
+from traynotify.core.language.parsing import normalise, parse_date, parse_moment
 from traynotify.core.requests import event_for
 from traynotify.core.settings.schema import WATER
 from traynotify.core.sleep.diary import as_recorded

@@ -7,9 +7,9 @@ from traynotify.app.commands import Query, Reply
 from traynotify.app.commands.answering import summary
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import full_label
-from traynotify.core import wording
+from traynotify.core.clock.localtime import iso
 from traynotify.core.events import Outcome, Record
-from traynotify.core.localtime import iso
+from traynotify.core.language import wording
 from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.water import whole_day
 from traynotify.i18n import N_, _

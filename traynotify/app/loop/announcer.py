@@ -12,11 +12,11 @@ from traynotify.app.loop.inbox import Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
+from traynotify.core.clock.localtime import HOUR, LONG_AGO, NEVER, SECOND
 from traynotify.core.errors import Problem, Problems
 from traynotify.core.events import Hold
-from traynotify.core.holds import LIMITED, Holds
-from traynotify.core.localtime import HOUR, LONG_AGO, NEVER, SECOND
-from traynotify.core.text import plain
+from traynotify.core.holds.keeping import LIMITED, Holds
+from traynotify.core.language.text import plain
 from traynotify.desktop.advice import in_full
 from traynotify.desktop.protocols import Action, Button, Notification
 from traynotify.i18n import _

@@ -8,8 +8,8 @@ from typing import Any
 
 from traynotify.app.commands.feed import Batch, Cursor, status_line
 from traynotify.app.service import Service
+from traynotify.core.clock.localtime import iso
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import iso
 from traynotify.i18n import _
 
 KEPT = 500

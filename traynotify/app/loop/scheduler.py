@@ -30,9 +30,9 @@ from traynotify.app.view.popups import (
 )
 from traynotify.app.view.welcome import WELCOME, welcome
 from traynotify.core import events
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE, SECOND, ZERO
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Show
-from traynotify.core.localtime import LONG_AGO, MINUTE, SECOND, ZERO
 from traynotify.core.settings import upgrading
 from traynotify.desktop import system_autostart
 from traynotify.desktop.autostart import AutostartState

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from traynotify.app.service import Service
 from traynotify.app.view.welcome import WELCOME
 from traynotify.core import events
+from traynotify.core.clock.localtime import LONG_AGO, SECOND
 from traynotify.core.events import TYPING_GAP, Hold, Signals
-from traynotify.core.holds import LIMITED
-from traynotify.core.localtime import LONG_AGO, SECOND
+from traynotify.core.holds.keeping import LIMITED
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 
 # Seconds between readings.

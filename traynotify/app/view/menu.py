@@ -12,16 +12,16 @@ from traynotify.app.service import Service
 from traynotify.app.view.rows import LINE_WIDTH, notes, wrapped
 from traynotify.app.view.settings_menu import SettingsRows
 from traynotify.app.words import headlines, names
-from traynotify.core import wording
+from traynotify.core.clock.localtime import MINUTE, NEVER, SECOND
 from traynotify.core.errors import Problem
 from traynotify.core.events import Hold, Occurrence
-from traynotify.core.localtime import MINUTE, NEVER, SECOND
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_duration
+from traynotify.core.language.text import plain
 from traynotify.core.outlook import Outlook
-from traynotify.core.parsing import write_duration
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER, Settings
 from traynotify.core.sleep.coach import Rate
-from traynotify.core.text import plain
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import ICON_LEVELS, SEPARATOR, Icon, MenuItem, Shape, TrayView
 from traynotify.i18n import _

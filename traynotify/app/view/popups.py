@@ -17,14 +17,14 @@ from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import names, nights
 from traynotify.app.words.headlines import ignore_label, plan_line, rate_line, standing_line
-from traynotify.core import wording
+from traynotify.core.clock.localtime import MINUTE, since_midnight, time_at
 from traynotify.core.events import BecameStanding, Lost, Show, Withdraw
-from traynotify.core.localtime import MINUTE, since_midnight, time_at
-from traynotify.core.parsing import write_time
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_time
+from traynotify.core.language.text import plain
 from traynotify.core.settings import schema
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.coach import bedtime_on, coming_night
-from traynotify.core.text import plain
 from traynotify.desktop.protocols import Button, Notification
 from traynotify.i18n import _, ngettext
 

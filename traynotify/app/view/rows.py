@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.protocols import MenuItem
 
 LINE_WIDTH = 70

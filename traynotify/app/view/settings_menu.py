@@ -9,13 +9,13 @@ from traynotify.app.commands.sleep import SleepOff
 from traynotify.app.commands.water import Drink, UndoDrink
 from traynotify.app.view.rows import LINE_WIDTH
 from traynotify.app.words import names
-from traynotify.core import wording
-from traynotify.core.amounts import show_amount
-from traynotify.core.localtime import MINUTE, since_midnight, time_at
-from traynotify.core.parsing import write_duration, write_time
+from traynotify.core.clock.localtime import MINUTE, since_midnight, time_at
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import show_amount
+from traynotify.core.language.parsing import write_duration, write_time
+from traynotify.core.language.text import plain
 from traynotify.core.settings.schema import PRESETS, WATER, Settings
 from traynotify.core.sleep.shift import Move, Plan
-from traynotify.core.text import plain
 from traynotify.desktop.protocols import SEPARATOR, Action, MenuItem
 from traynotify.i18n import _
 

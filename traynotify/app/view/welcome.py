@@ -4,10 +4,10 @@ from datetime import time, tzinfo
 
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp, OpenWindow
-from traynotify.core import wording
+from traynotify.core.clock.localtime import since_midnight, time_at
 from traynotify.core.errors import Problem
-from traynotify.core.localtime import since_midnight, time_at
-from traynotify.core.parsing import write_time
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_time
 from traynotify.core.settings.schema import WATER, Settings
 from traynotify.desktop.advice import advice, how_to_answer, in_full
 from traynotify.desktop.protocols import Button, Desktop, Notification

@@ -6,14 +6,14 @@ from datetime import datetime, tzinfo
 from traynotify.app.feature import poster_of
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
-from traynotify.core import wording
-from traynotify.core.amounts import show_amount
 from traynotify.core.events import MISSED, Hold, Subject
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import show_amount
+from traynotify.core.language.text import plain
 from traynotify.core.outlook import Coming, Outlook
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import Rate
 from traynotify.core.sleep.shift import Plan
-from traynotify.core.text import plain
 from traynotify.desktop.protocols import Reading, Sensor, Shape
 from traynotify.i18n import N_, _
 

@@ -3,10 +3,10 @@
 import re
 
 from traynotify.app.feature import poster_of
-from traynotify.core import wording
-from traynotify.core.amounts import show_amount
 from traynotify.core.events import Subject
-from traynotify.core.parsing import EVERY_DAY
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import show_amount
+from traynotify.core.language.parsing import EVERY_DAY
 from traynotify.core.reminders.timer import UNNAMED
 from traynotify.core.settings.schema import (
     BACK_OFF,

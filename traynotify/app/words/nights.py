@@ -6,9 +6,9 @@ from typing import Any, TypedDict
 import msgspec
 
 from traynotify.app.service import Service
-from traynotify.core import wording
-from traynotify.core.localtime import DAY, MINUTE, day_of
-from traynotify.core.parsing import write_time
+from traynotify.core.clock.localtime import DAY, MINUTE, day_of
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_time
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night, Week
 from traynotify.i18n import N_, _, ngettext

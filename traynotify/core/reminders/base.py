@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
-from traynotify.core.holds import IMPORTANT_PASSES, Holds
-from traynotify.core.localtime import NEVER
+from traynotify.core.holds.keeping import IMPORTANT_PASSES, Holds
 from traynotify.i18n import _
 
 

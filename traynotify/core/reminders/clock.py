@@ -6,10 +6,10 @@ from itertools import islice
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import DAY, LONG_AGO, NEVER, day_of
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import DAY, LONG_AGO, NEVER, day_of
+from traynotify.core.holds.keeping import Holds
 from traynotify.core.reminders.base import Appearance, Reminder, not_due
 from traynotify.core.state import SleepClock
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
+from traynotify.core.clock.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO
 from traynotify.core.context import Context
 from traynotify.core.events import Hold, Outcome
-from traynotify.core.holds import Holds, TimeAway
+from traynotify.core.holds.keeping import Holds, TimeAway
 from traynotify.core.hours import Hours, Span, Stop, without
-from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Timer

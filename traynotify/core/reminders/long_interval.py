@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
-from traynotify.core.holds import Holds, TimeAway
-from traynotify.core.localtime import NEVER
+from traynotify.core.holds.keeping import Holds, TimeAway
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.context import Context
 from traynotify.core.events import MISSED, Missed, Outcome
-from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.base import Appearance, Reminder
 
 MAX_TOLD = 200

@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from traynotify.core.clock.localtime import NEVER
 from traynotify.core.context import Context
 from traynotify.core.events import Subject
-from traynotify.core.localtime import NEVER
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.state import Notice
 

@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from traynotify.core.clock.localtime import DAY, MINUTE, NEVER, day_of, on_day
 from traynotify.core.context import Context
 from traynotify.core.events import (
     Missed,
@@ -21,9 +22,8 @@ from traynotify.core.events import (
     Recorded,
     Status,
 )
-from traynotify.core.localtime import DAY, MINUTE, NEVER, day_of, on_day
 from traynotify.core.reminders import missed
-from traynotify.core.schedule import Schedule
+from traynotify.core.reminders.schedule import Schedule
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, OwnClock
 

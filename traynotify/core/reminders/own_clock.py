@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import chain, takewhile
 
-from traynotify.core import wording
+from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, NEVER, day_of
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Occurrence, Recorded, Status
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import DAY, HOUR, LONG_AGO, NEVER, day_of
+from traynotify.core.holds.keeping import Holds
+from traynotify.core.language import wording
 from traynotify.core.reminders.base import Appearance, Reminder, not_due
 from traynotify.core.reminders.occurrences import MARKS_AHEAD, Occurrences, described
 from traynotify.core.settings.schema import ReminderSettings

@@ -3,9 +3,9 @@
 from functools import partial
 
 from traynotify.core import water
+from traynotify.core.clock.localtime import day_of
 from traynotify.core.context import Context
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import day_of
+from traynotify.core.holds.keeping import Holds
 from traynotify.core.reminders import timer
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval

@@ -3,17 +3,17 @@
 from datetime import datetime, timedelta
 from itertools import count
 
+from traynotify.core.clock.localtime import DAY, HOUR, NEVER, SECOND
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, Missed, Outcome, Record
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import DAY, HOUR, NEVER, SECOND
+from traynotify.core.holds.keeping import Holds
+from traynotify.core.language.text import matching_name, plain
 from traynotify.core.reminders import missed
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.settings.reading import LONGEST_NAME
 from traynotify.core.settings.schema import SLEEP_REMINDERS
 from traynotify.core.state import Countdown
-from traynotify.core.text import matching_name, plain
 from traynotify.i18n import _
 
 LATE = 4 * HOUR

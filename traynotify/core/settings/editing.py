@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.parsing import quoted
+from traynotify.core.language.parsing import quoted
 from traynotify.core.settings.reading import (
     IN_QUESTION,
     Document,

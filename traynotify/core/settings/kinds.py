@@ -9,11 +9,12 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Struct
 
-from traynotify.core import amounts, parsing, schedule
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
-from traynotify.core.parsing import quoted
-from traynotify.core.text import nearest, plain
+from traynotify.core.language import amounts, parsing
+from traynotify.core.language.parsing import quoted
+from traynotify.core.language.text import nearest, plain
+from traynotify.core.reminders import schedule
 from traynotify.i18n import _
 
 

@@ -2,8 +2,8 @@
 
 from datetime import datetime, tzinfo
 
-from traynotify.core import wording
-from traynotify.core.localtime import day_of
+from traynotify.core.clock.localtime import day_of
+from traynotify.core.language import wording
 from traynotify.core.settings.reading import SettingError
 from traynotify.core.settings.schema import ReminderSettings, Settings
 from traynotify.core.settings.warnings import why_never

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.schedule import DAILY, Period
+from traynotify.core.language.text import nearest, plain
+from traynotify.core.reminders.schedule import DAILY, Period
 from traynotify.core.settings import kinds
 from traynotify.core.settings.schema import (
     NOTICE_PREFIXES,
@@ -20,7 +21,6 @@ from traynotify.core.settings.schema import (
     members,
 )
 from traynotify.core.settings.warnings import warnings_about
-from traynotify.core.text import nearest, plain
 from traynotify.i18n import _
 
 MAX_REMINDERS = 200

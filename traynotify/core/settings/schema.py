@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from traynotify.core.amounts import Amount, Unit
 from traynotify.core.hours import Hours
-from traynotify.core.schedule import Repeat, Schedule
+from traynotify.core.language.amounts import Amount, Unit
+from traynotify.core.reminders.schedule import Repeat, Schedule
 from traynotify.core.settings import kinds
 from traynotify.core.settings.kinds import Kind, duration
 from traynotify.i18n import LANGUAGES

@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from traynotify.core import wording
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import DAY_NAMES
-from traynotify.core.schedule import Schedule
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import DAY_NAMES
+from traynotify.core.language.text import plain
+from traynotify.core.reminders.schedule import Schedule
 from traynotify.core.settings import kinds
 from traynotify.core.settings.reading import IN_QUESTION, Document, Path
 from traynotify.core.settings.schema import Settings
-from traynotify.core.text import plain
 from traynotify.i18n import _
 
 VERSION = 2

@@ -6,10 +6,10 @@ Each warning names its key in `field` and not in its words, which hold in a form
 from collections.abc import Iterator
 from datetime import date, time
 
-from traynotify.core import wording
+from traynotify.core.clock.localtime import HOUR, since_midnight, time_at
 from traynotify.core.errors import Problem
-from traynotify.core.localtime import HOUR, since_midnight, time_at
-from traynotify.core.parsing import write_time
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_time
 from traynotify.core.settings.schema import ReminderSettings, Settings
 from traynotify.i18n import _
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import date, datetime
 
 from traynotify.core import events
+from traynotify.core.clock.localtime import DAY, day_of, night_of
 from traynotify.core.context import Context
 from traynotify.core.events import Hold
-from traynotify.core.localtime import DAY, day_of, night_of
 from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.clock import ClockReminder

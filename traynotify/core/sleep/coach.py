@@ -3,10 +3,10 @@
 from datetime import date, datetime, time
 from enum import StrEnum
 
+from traynotify.core.clock.localtime import DAY, MINUTE, NEVER, day_of, night_of, on_night
 from traynotify.core.context import Context
 from traynotify.core.events import Outcome, Record
-from traynotify.core.holds import Holds
-from traynotify.core.localtime import DAY, MINUTE, NEVER, day_of, night_of, on_night
+from traynotify.core.holds.keeping import Holds
 from traynotify.core.settings.schema import BEDTIME, SLEEP_REMINDERS, WIND_DOWN
 from traynotify.core.state import Coaching
 

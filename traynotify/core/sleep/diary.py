@@ -7,9 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from traynotify.core import wording
-from traynotify.core.errors import UserError
-from traynotify.core.localtime import (
+from traynotify.core.clock.localtime import (
     DAY,
     HOUR,
     MINUTE,
@@ -19,6 +17,8 @@ from traynotify.core.localtime import (
     time_at,
     with_fixed_offset,
 )
+from traynotify.core.errors import UserError
+from traynotify.core.language import wording
 from traynotify.i18n import _
 
 LONGEST_WINDOW = 20 * HOUR

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, on_day
 from traynotify.core.context import Context
 from traynotify.core.events import Hold
-from traynotify.core.localtime import DAY, HOUR, MINUTE, NEVER, on_day
 from traynotify.core.reminders.base import Appearance
 from traynotify.core.reminders.clock import Calendar, ClockReminder, Slot
 from traynotify.core.settings import schema

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, since_midnight, time_at
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, HOUR, MINUTE, since_midnight, time_at
-from traynotify.core.parsing import write_time
+from traynotify.core.language.parsing import write_time
 from traynotify.i18n import _
 
 NIGHTS_PER_STAGE = 2

@@ -1,6 +1,6 @@
 """Makes plain text safe to send. A NUL in any string would cost us the bus."""
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 
 _MAX_LINES = 8
 

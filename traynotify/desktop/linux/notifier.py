@@ -9,10 +9,18 @@ import threading
 
 from msgspec import Struct
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.linux import ICON_FILE, icon_path, markup, sound
-from traynotify.desktop.linux.bus import DAEMON, TIMED_OUT, Body, Bus, BusError, Remote, Reply
-from traynotify.desktop.linux.bus_object import Variant
+from traynotify.desktop.linux.bus.connection import (
+    DAEMON,
+    TIMED_OUT,
+    Body,
+    Bus,
+    BusError,
+    Remote,
+    Reply,
+)
+from traynotify.desktop.linux.bus.objects import Variant
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.i18n import _
 

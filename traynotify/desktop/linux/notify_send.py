@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from traynotify.desktop.linux import icon_path, markup, programs
-from traynotify.desktop.linux.bus import Bus
+from traynotify.desktop.linux.bus.connection import Bus
 from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
 from traynotify.desktop.protocols import Health, Notification, UndeliveredError
 from traynotify.i18n import _

@@ -8,8 +8,8 @@ import contextlib
 import time
 from collections.abc import Collection, Mapping
 
-from traynotify.desktop.linux.bus import DAEMON, Bus, BusError
-from traynotify.desktop.linux.display import Display
+from traynotify.desktop.linux.bus.connection import DAEMON, Bus, BusError
+from traynotify.desktop.linux.display.watching import Display
 from traynotify.desktop.linux.sensors import (
     camera,
     gnome,

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from traynotify.core.errors import UserError
 from traynotify.desktop.fallback import FallbackNotifier
 from traynotify.desktop.linux import programs
-from traynotify.desktop.linux.bus import Bus
-from traynotify.desktop.linux.display import Display
+from traynotify.desktop.linux.bus.connection import Bus
+from traynotify.desktop.linux.display.watching import Display
 from traynotify.desktop.linux.notifier import DBusNotifier
 from traynotify.desktop.linux.notify_send import NotifySend
-from traynotify.desktop.linux.tray import LinuxTray
+from traynotify.desktop.linux.tray.keeper import LinuxTray
 from traynotify.desktop.protocols import Listener
 from traynotify.desktop.terminal import TerminalNotifier
 from traynotify.i18n import _

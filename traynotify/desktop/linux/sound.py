@@ -9,7 +9,7 @@ import threading
 from collections.abc import Sequence
 
 from traynotify.desktop.linux import desktop_entry, programs
-from traynotify.desktop.linux.bus_object import Variant
+from traynotify.desktop.linux.bus.objects import Variant
 from traynotify.desktop.protocols import Listener
 from traynotify.i18n import _
 

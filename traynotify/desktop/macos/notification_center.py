@@ -15,7 +15,7 @@ import Foundation
 import objc
 import UserNotifications as UN  # noqa: N817 - the prefix of all its names
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.launch import is_frozen
 from traynotify.desktop.macos.cocoa import guarded, on_main_thread
 from traynotify.desktop.macos.sound import Player

@@ -8,7 +8,7 @@ from typing import Any
 import AppKit
 import Foundation
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.macos.application import shared_application
 from traynotify.desktop.macos.cocoa import FIRE, on_main_thread, target_for
 from traynotify.desktop.macos.sound import Player

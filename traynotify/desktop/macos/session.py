@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from traynotify.core.errors import UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.macos.notifier import best_notifier
 from traynotify.desktop.macos.presence import MacPresence
 from traynotify.desktop.macos.tray import MacTray

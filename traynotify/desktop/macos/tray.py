@@ -9,7 +9,7 @@ import AppKit
 import Foundation
 import pystray
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.icon import draw
 from traynotify.desktop.macos import application
 from traynotify.desktop.macos.cocoa import FIRE, guarded, on_main_thread, target_for

@@ -2,7 +2,7 @@
 
 import threading
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.fallback import FallbackNotifier
 from traynotify.desktop.plyer_notifier import SECONDS_ON_SCREEN, PlyerNotifier
 from traynotify.desktop.protocols import Health, Listener, Notification, Notifier, UndeliveredError

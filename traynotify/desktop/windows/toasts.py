@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.launch import FROM_LAUNCHER, ICON, windows_line
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.desktop.reminder_icons import icon_file

@@ -10,7 +10,7 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.protocols import Health, Icon, Listener, MenuItem
 from traynotify.desktop.pystray_tray import PystrayTray
 from traynotify.desktop.windows import win32

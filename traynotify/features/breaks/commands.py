@@ -7,8 +7,9 @@ from typing import TypedDict
 from traynotify.app.commands import AppCommand, Reply
 from traynotify.app.feature import Host, Section
 from traynotify.app.service import Service
-from traynotify.core import events, requests, wording
-from traynotify.core.localtime import MINUTE
+from traynotify.core import events, requests
+from traynotify.core.clock.localtime import MINUTE
+from traynotify.core.language import wording
 from traynotify.features.breaks.screen_log import KeepsScreenLog
 from traynotify.features.breaks.words import break_line, choices
 from traynotify.i18n import _

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import Host
 from traynotify.app.words import names
-from traynotify.core import wording
-from traynotify.core.breaks import WARNING, GuidedBreak
+from traynotify.core.breaks.guided import WARNING, GuidedBreak
+from traynotify.core.clock.localtime import NEVER, SECOND
 from traynotify.core.events import Hold, LeaveBreak, Outcome, Record
-from traynotify.core.holds import WATCHED
-from traynotify.core.localtime import NEVER, SECOND
-from traynotify.core.text import plain
+from traynotify.core.holds.keeping import WATCHED
+from traynotify.core.language import wording
+from traynotify.core.language.text import plain
 from traynotify.desktop.launch import own_command
 from traynotify.desktop.protocols import Button, Notification
 from traynotify.features.breaks import screen_reader, suggestions

@@ -5,13 +5,14 @@ from datetime import date
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.core import wording
-from traynotify.core.localtime import MINUTE
+from traynotify.core.clock.localtime import MINUTE
+from traynotify.core.language import wording
 from traynotify.features.breaks.commands import Break, SoFar, Totals
 from traynotify.i18n import _
-from traynotify.window import charts, dates
-from traynotify.window.history import Period, chart_by_day
-from traynotify.window.pages import attempt, go_to, settings, status
+from traynotify.window import dates
+from traynotify.window.charts import geometry
+from traynotify.window.pages.common import attempt, go_to, settings, status
+from traynotify.window.pages.history import Period, chart_by_day
 
 routes = Blueprint("breaks", __name__, url_prefix="/break", template_folder="templates")
 
@@ -44,10 +45,10 @@ def history(days: dict[str, Totals], period: Period) -> str:
     )
 
 
-def _time_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
+def _time_chart(period: Period, days: dict[date, Totals]) -> geometry.Chart:
     most = max(each["minutes"] for each in days.values())
     size, unit = (60, _("{amount} h")) if most > 120 else (1, _("{amount} min"))
-    steps = charts.round_steps(most / size)
+    steps = geometry.round_steps(most / size)
     chart = chart_by_day(_("Time at the computer"), _columns(), period, steps, unit)
     for index, day in enumerate(period.days):
         if totals := days.get(day):
@@ -55,22 +56,22 @@ def _time_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
                 ("shown", totals["minutes"]),
                 ("done", totals["longest_minutes"]),
             ):
-                y = charts.level(minutes / size, steps[-1])
+                y = geometry.level(minutes / size, steps[-1])
                 chart.bars.append(
-                    charts.column(index, len(period.days), y, style, _hint(day, totals))
+                    geometry.column(index, len(period.days), y, style, _hint(day, totals))
                 )
             chart.rows.append([dates.named_day(day), *_cells(totals)])
     return chart
 
 
-def _break_chart(period: Period, days: dict[date, Totals]) -> charts.Chart:
-    steps = charts.round_steps(max(each["breaks"] for each in days.values()))
+def _break_chart(period: Period, days: dict[date, Totals]) -> geometry.Chart:
+    steps = geometry.round_steps(max(each["breaks"] for each in days.values()))
     chart = chart_by_day(_("Breaks"), [], period, steps, "{amount}")
     for index, day in enumerate(period.days):
         if totals := days.get(day):
-            y = charts.level(totals["breaks"], steps[-1])
+            y = geometry.level(totals["breaks"], steps[-1])
             chart.bars.append(
-                charts.column(index, len(period.days), y, "break", _hint(day, totals))
+                geometry.column(index, len(period.days), y, "break", _hint(day, totals))
             )
     return chart
 

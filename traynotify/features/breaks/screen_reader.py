@@ -16,7 +16,7 @@ def is_on() -> bool:
 
         return bool(AppKit.NSWorkspace.sharedWorkspace().isVoiceOverEnabled())
     else:
-        from traynotify.desktop.linux.bus import Bus, BusError, Remote
+        from traynotify.desktop.linux.bus.connection import Bus, BusError, Remote
 
         status = Remote("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Status")
         # With no such service, no screen reader can be running.

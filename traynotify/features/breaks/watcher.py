@@ -5,13 +5,13 @@ from datetime import date, datetime
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.feature import Host
 from traynotify.app.words import names
-from traynotify.core import wording
+from traynotify.core.clock.localtime import MINUTE, SECOND
 from traynotify.core.errors import Problems
 from traynotify.core.events import Post, Record, Retract
-from traynotify.core.localtime import MINUTE, SECOND
-from traynotify.core.parsing import parse_duration
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_duration
+from traynotify.core.language.text import plain
 from traynotify.core.settings.schema import PRESET_BREAKS
-from traynotify.core.text import plain
 from traynotify.desktop.protocols import SEPARATOR, MenuItem
 from traynotify.features.breaks import LIMIT, words
 from traynotify.features.breaks.commands import Break

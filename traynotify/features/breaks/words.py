@@ -4,11 +4,11 @@ from datetime import timedelta
 
 from traynotify.app.feature import Host
 from traynotify.app.words import names
-from traynotify.core import wording
-from traynotify.core.breaks import GuidedBreak
-from traynotify.core.localtime import MINUTE
-from traynotify.core.parsing import write_duration
-from traynotify.core.text import plain
+from traynotify.core.breaks.guided import GuidedBreak
+from traynotify.core.clock.localtime import MINUTE
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_duration
+from traynotify.core.language.text import plain
 from traynotify.i18n import _
 
 LENGTHS = tuple(minutes * MINUTE for minutes in (1, 5, 10))

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from traynotify.app.backup_part import Part, Taken
 from traynotify.app.client import call
 from traynotify.app.feature import Host
+from traynotify.app.transfer.backup_part import Part, Taken
+from traynotify.core.clock.localtime import LONG_AGO
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.localtime import LONG_AGO
-from traynotify.core.text import matching_name, plain
+from traynotify.core.language.text import matching_name, plain
 from traynotify.features.calendar import copy_path
 from traynotify.features.calendar.calendars import (
     MAX_CALENDARS,

@@ -11,9 +11,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from traynotify.app.feature import Host
+from traynotify.core.clock.localtime import DAY, LONG_AGO, MINUTE
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.localtime import DAY, LONG_AGO, MINUTE
-from traynotify.core.text import matching_name, plain
+from traynotify.core.language.text import matching_name, plain
 from traynotify.features.calendar import copy_path, known_path, sources_path
 from traynotify.features.calendar.model import (
     Copy,

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from traynotify.app.client import call
-from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
-from traynotify.cli.secrets import Discreet, read_address
+from traynotify.cli.terminal import printing
+from traynotify.cli.terminal.secrets import Discreet, read_address
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_date
+from traynotify.core.language.parsing import parse_date
 from traynotify.features.calendar.calendars import checked_name
 from traynotify.features.calendar.commands import (
     Leave,
@@ -56,12 +56,12 @@ def add(name: str, file: Path | None, days_off: bool, system: bool) -> None:
     replacing = add_and_refresh.replacing(name, source) if has_terminal() else ""
     for warning, question in (unencrypted, _("Use it anyway?")), (replacing, _("Replace it?")):
         if warning:
-            terminal.warn(warning)
+            printing.warn(warning)
             if has_terminal() and not confirm(question):
-                terminal.say(_("Nothing was changed."))
+                printing.say(_("Nothing was changed."))
                 return
     if source.is_polled and has_terminal():
-        terminal.say(_("Asking for the calendar. A slow server can take a minute."))
+        printing.say(_("Asking for the calendar. A slow server can take a minute."))
     show(add_and_refresh.add(name, source))
     if days_off:
         show(call(ListDays(name)))

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from traynotify.app.commands import LocalCommand, Query, Reply, StateChange
 from traynotify.app.feature import Host
-from traynotify.core import wording
+from traynotify.core.clock.localtime import DAY, day_of
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import LeaveMeeting, RejoinMeeting
-from traynotify.core.localtime import DAY, day_of
-from traynotify.core.text import plain
+from traynotify.core.language import wording
+from traynotify.core.language.text import plain
 from traynotify.desktop.advice import in_full
 from traynotify.features.calendar import model, summaries
 from traynotify.features.calendar.calendars import (

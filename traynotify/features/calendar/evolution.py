@@ -14,7 +14,7 @@ from typing import Any
 import platformdirs
 
 from traynotify.core.errors import UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.i18n import _
 
 TIMEOUT = 60.0

@@ -19,7 +19,7 @@ from urllib3 import BaseHTTPResponse, PoolManager, ProxyManager, Retry, exceptio
 from traynotify.app import web
 from traynotify.core.errors import UserError
 from traynotify.features.calendar.model import MAX_BYTES, Download, Validators
-from traynotify.features.calendar.scanning import too_large
+from traynotify.features.calendar.reading.scanning import too_large
 from traynotify.i18n import _
 
 TIMEOUT = 60.0

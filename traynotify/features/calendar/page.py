@@ -10,10 +10,10 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.commands import Reply
-from traynotify.core import wording
+from traynotify.core.clock.localtime import DAY, day_of
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, day_of
-from traynotify.core.text import matching_name
+from traynotify.core.language import wording
+from traynotify.core.language.text import matching_name
 from traynotify.features.calendar import add_and_refresh, evolution, summaries
 from traynotify.features.calendar.calendars import (
     MEETING_DAYS,
@@ -29,7 +29,7 @@ from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.forms.controls import Control, Parts
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import (
+from traynotify.window.pages.common import (
     Errors,
     attempt,
     files,
@@ -42,7 +42,7 @@ from traynotify.window.pages import (
     tell_of,
     too_late,
 )
-from traynotify.window.turns import stepping_aside
+from traynotify.window.server.turns import stepping_aside
 from traynotify.window.uploads import unpacked
 
 routes = Blueprint("calendar", __name__, url_prefix="/calendar", template_folder="templates")

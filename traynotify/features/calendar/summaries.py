@@ -5,10 +5,10 @@ from datetime import date, datetime, tzinfo
 from typing import TYPE_CHECKING, TypedDict
 
 from traynotify.app.feature import Host, Section
-from traynotify.core import wording
+from traynotify.core.clock.localtime import LONG_AGO, day_of, iso
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import LONG_AGO, day_of, iso
-from traynotify.core.text import plain
+from traynotify.core.language import wording
+from traynotify.core.language.text import plain
 from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source
 from traynotify.features.calendar.model import LONGEST_MEETING, Meeting, Reading, merged
 from traynotify.i18n import _

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from traynotify.core.clock.localtime import DAY, LONG_AGO, day_of
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, LONG_AGO, day_of
 from traynotify.features.calendar.calendars import (
     DAYS_AHEAD,
     MEETING_DAYS,
@@ -58,7 +58,7 @@ def take_in(
     folders: Folders, source: Source, known: Known, attempt: Attempt, content: bytes
 ) -> Known:
     """Raises UserError, and then leaves the stored copy as it was."""
-    from traynotify.features.calendar.stripping import only_times
+    from traynotify.features.calendar.reading.stripping import only_times
 
     copy = only_times(content, *attempt.marking)
     if copy.digest != known.digest:
@@ -72,8 +72,8 @@ def times_for(
     folders: Folders, source: Source, known: Known, attempt: Attempt, query: Query
 ) -> tuple[Reading, str]:
     """For any dates, with no network and no write. Also why the times may be out of date."""
-    from traynotify.features.calendar.reader import read_calendar
-    from traynotify.features.calendar.stripping import only_times
+    from traynotify.features.calendar.reading.reader import read_calendar
+    from traynotify.features.calendar.reading.stripping import only_times
 
     failure, marking = known.failure, attempt.marking
     if source.file and (file_stamp(source), marking) != (known.stamp, known.succeeded.marking):
@@ -146,7 +146,7 @@ def _content_of(path: Path) -> bytes:
 
 
 def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
-    from traynotify.features.calendar.reader import read_calendar
+    from traynotify.features.calendar.reading.reader import read_calendar
 
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
     days = YEAR_AHEAD if source.days_off else DAYS_AHEAD

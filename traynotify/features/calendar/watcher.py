@@ -6,9 +6,9 @@ from pathlib import Path
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, TimedOutError, on_drive
+from traynotify.core.clock.localtime import DAY, LONG_AGO, MINUTE, NEVER
 from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import CalendarChanged
-from traynotify.core.localtime import DAY, LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
 from traynotify.features.calendar import known_path
 from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source, stamps

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from traynotify.app.backup_part import Part, Taken
 from traynotify.app.feature import Host
+from traynotify.app.transfer.backup_part import Part, Taken
 from traynotify.core.errors import Problem, Problems, UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.checks import trust_path
 from traynotify.i18n import _
 

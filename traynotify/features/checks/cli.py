@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from traynotify.app.client import call
-from traynotify.cli import terminal
 from traynotify.cli.common import json_option, show
+from traynotify.cli.terminal import printing
 from traynotify.desktop.advice import command_line
 from traynotify.i18n import _
 
@@ -79,13 +79,13 @@ def _chosen(config: Path | None) -> Path | None:
 @check.command(help=_("Write a commented heartbeat.yaml to start from, in this folder."))
 @config_option
 def init(config: Path | None) -> None:
+    from traynotify.features.checks.file.starter import write_starter
     from traynotify.features.checks.model import FILE_NAME
-    from traynotify.features.checks.starter import write_starter
 
     path = (_chosen(config) or Path(FILE_NAME)).expanduser().absolute()
     write_starter(path)
     done = _("Wrote {path}. Edit it, and try it with `{command}`.")
-    terminal.say(done.format(path=path, command=command_line("check")))
+    printing.say(done.format(path=path, command=command_line("check")))
 
 
 @check.command(help=_("Show every command, and ask if the app may run them."))

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from traynotify.app.client import call
 from traynotify.app.commands import Reply
-from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, show
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.features.checks.cli_run import NoFileError, find_file, read_aloud
 from traynotify.features.checks.commands import Trust
-from traynotify.features.checks.environment import named_in
-from traynotify.features.checks.lint import Finding, lint
+from traynotify.features.checks.file.lint import Finding, lint
+from traynotify.features.checks.file.reader import at_line, parse_heartbeat, read_content
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.features.checks.output import summary_path, visible
-from traynotify.features.checks.reader import at_line, parse_heartbeat, read_content
+from traynotify.features.checks.running.environment import named_in
 from traynotify.features.checks.trust import Terms, TrustStore, full_path
 from traynotify.features.checks.trusted import present_terms
 from traynotify.i18n import _
@@ -43,12 +43,12 @@ def _terms_before() -> Terms | None:
 def ask_for_trust(config: Path | None, yes: bool) -> None:
     heartbeat = read_aloud(full_path(file_to_review(config)))
     terms = present_terms(find_folders(), heartbeat)
-    terminal.say("\n".join(_terms_in_words(heartbeat, terms, _terms_before())))
+    printing.say("\n".join(_terms_in_words(heartbeat, terms, _terms_before())))
     if not yes:
         if not has_terminal():
             raise UserError(_("Nothing was trusted. To trust these commands, add --yes."))
         if not confirm(_("May the app run these commands unattended?")):
-            terminal.say(_("Nothing was changed."))
+            printing.say(_("Nothing was changed."))
             return
     show(call(Trust(terms.path, terms.digest)))
 

@@ -9,15 +9,15 @@ from datetime import datetime
 from pathlib import Path
 
 from traynotify.app.client import open_files
-from traynotify.cli import terminal
 from traynotify.cli.common import print_json
+from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.advice import in_full
 from traynotify.features.checks import output
+from traynotify.features.checks.file.reader import parse_heartbeat, read_content
 from traynotify.features.checks.model import FILE_NAME, Check, Heartbeat, Level, Probe, Result
-from traynotify.features.checks.reader import parse_heartbeat, read_content
-from traynotify.features.checks.runner import run_all
+from traynotify.features.checks.running.runner import run_all
 from traynotify.i18n import _
 from traynotify.store.paths import find_folders
 
@@ -41,7 +41,7 @@ def find_file(config: Path | None) -> tuple[Path, Path]:
 def read_aloud(path: Path) -> Heartbeat:
     heartbeat = parse_heartbeat(read_content(path), path)
     for warning in heartbeat.warnings:
-        terminal.warn(warning)
+        printing.warn(warning)
     return heartbeat
 
 
@@ -68,7 +68,7 @@ def run(config: Path | None, only: str | None, mode: str) -> bool:
     tasks = _tasks_check(heartbeat, settings.tasks.folder)
     checks = select(sorted([*heartbeat.enabled, *tasks], key=lambda check: check.type), only)
     if mode == "dry_run":
-        terminal.say(output.dry_run(checks))
+        printing.say(output.dry_run(checks))
         return False
     started = time.monotonic()
     with _signals_as_interrupts():
@@ -79,7 +79,7 @@ def run(config: Path | None, only: str | None, mode: str) -> bool:
         try:
             output.write_summary(summary, results, datetime.now().astimezone(settings.zone))
         except UserError as error:
-            terminal.warn(str(error))  # the checks did run, and the exit status is about them
+            printing.warn(str(error))  # the checks did run, and the exit status is about them
     _print(results, total_ms, mode)
     return any(result.triggered for result in results)
 
@@ -90,10 +90,10 @@ def _print(results: list[Result], total_ms: int, mode: str) -> None:
     if mode == "as_json":
         print_json(output.as_json(results, total_ms))
     else:
-        terminal.say(output.brief(results) if mode == "brief" else output.full(results, total_ms))
+        printing.say(output.brief(results) if mode == "brief" else output.full(results, total_ms))
     for result in results:
         if result.hint:  # apart, since scripts know a failure's summary to the letter
-            terminal.warn(_("{name} failed. {hint}").format(name=result.name, hint=result.hint))
+            printing.warn(_("{name} failed. {hint}").format(name=result.name, hint=result.hint))
 
 
 def _tasks_check(heartbeat: Heartbeat, folder: str | None) -> list[Check]:

@@ -8,13 +8,13 @@ from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe
 from traynotify.cli.common import show
-from traynotify.core import wording
+from traynotify.core.clock.localtime import day_of
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import day_of
-from traynotify.core.parsing import parse_date
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_date
 from traynotify.features.checks.cli_review import file_to_review
 from traynotify.features.checks.cli_run import read_aloud, select
-from traynotify.features.checks.reader import at_line
+from traynotify.features.checks.file.reader import at_line
 from traynotify.features.checks.simulation import Moment, Step, parse_step, play, usual_steps
 from traynotify.i18n import _
 from traynotify.store.encoding import decode

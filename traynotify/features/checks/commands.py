@@ -10,14 +10,14 @@ from msgspec import Struct
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
 from traynotify.app.jobs import on_drive
-from traynotify.core import wording
+from traynotify.core.clock.localtime import NEVER, iso
 from traynotify.core.errors import START, Problem, UserError
-from traynotify.core.localtime import NEVER, iso
+from traynotify.core.language import wording
 from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.checks import monitor_path, tree_path, trust_path
+from traynotify.features.checks.file.reader import heartbeat_of, parse_tree, read_content
 from traynotify.features.checks.model import Check, Level, Result
 from traynotify.features.checks.monitor import Monitor
-from traynotify.features.checks.reader import heartbeat_of, parse_tree, read_content
 from traynotify.features.checks.trust import Terms, TrustStore, full_path
 from traynotify.features.checks.trusted import Trusted, TrustedFile, present_terms
 from traynotify.features.checks.watcher import CheckNow as CheckNow

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from traynotify.app.feature import Feature, Host, Section, Watcher
 from traynotify.core.events import Subject
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.checks import CHECK, monitor_path, tree_path, trust_path
 from traynotify.i18n import N_, _
 from traynotify.store.paths import Folders

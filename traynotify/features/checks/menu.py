@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from traynotify.app.commands.answering import Done, Snooze
 from traynotify.app.view.rows import LINE_WIDTH
 from traynotify.core.events import Subject
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.protocols import Action, MenuItem
 from traynotify.features.checks import CHECK
 from traynotify.features.checks.model import Level, Result

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import MINUTE
 from traynotify.core.hours import Hours
-from traynotify.core.localtime import MINUTE
-from traynotify.core.parsing import EVERY_DAY
-from traynotify.features.checks.conditions import Condition
-from traynotify.features.checks.summaries import Template
+from traynotify.core.language.parsing import EVERY_DAY
+from traynotify.features.checks.file.conditions import Condition
+from traynotify.features.checks.file.summaries import Template
 
 FILE_NAME = "heartbeat.yaml"
 MAX_AT_ONCE = 32

@@ -27,7 +27,7 @@ from traynotify.features.tasks.words import TaskData, and_more, heading
 from traynotify.i18n import N_, _
 from traynotify.store.files import CannotWriteError, make_folder
 from traynotify.window import dates
-from traynotify.window.pages import (
+from traynotify.window.pages.common import (
     Errors,
     attempt,
     files,

@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traynotify.core import events
+from traynotify.core.clock.localtime import DAY, NEVER, on_day
 from traynotify.core.errors import UserError
 from traynotify.core.events import Outcome, Record, Subject
-from traynotify.core.localtime import DAY, NEVER, on_day
-from traynotify.core.parsing import parse_switch, parse_time, quoted
+from traynotify.core.language.parsing import parse_switch, parse_time, quoted
+from traynotify.core.language.text import nearest
 from traynotify.core.settings.reading import read_settings
 from traynotify.core.settings.schema import Settings
-from traynotify.core.simulation import Simulation
+from traynotify.core.simulation.playing import Simulation
 from traynotify.core.state import new_state
-from traynotify.core.text import nearest
 from traynotify.features.checks import CHECK
-from traynotify.features.checks.judging import Ending, Ran, judge
 from traynotify.features.checks.model import Check, Level, Result
 from traynotify.features.checks.monitor import Monitor
+from traynotify.features.checks.running.judging import Ending, Ran, judge
 from traynotify.i18n import _
 
 MAX_WORK = 500_000

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta, tzinfo
 
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import DAY, HOUR, NEVER, day_of, on_day
 from traynotify.core.hours import Hours
-from traynotify.core.localtime import DAY, HOUR, NEVER, day_of, on_day
 from traynotify.features.checks.model import Timing
 
 LONGEST_BURST = HOUR

@@ -8,12 +8,12 @@ from msgspec import Struct
 from traynotify.app.feature import Host
 from traynotify.app.jobs import on_drive
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.checks import tree_path, trust_path
+from traynotify.features.checks.file.nodes import Tree
+from traynotify.features.checks.file.reader import heartbeat_of, parse_tree
 from traynotify.features.checks.model import Check, Heartbeat
-from traynotify.features.checks.nodes import Tree
 from traynotify.features.checks.output import summary_path
-from traynotify.features.checks.reader import heartbeat_of, parse_tree
 from traynotify.features.checks.trust import Terms, TrustStore, terms_of
 from traynotify.features.forwarding import routes_path
 from traynotify.i18n import _

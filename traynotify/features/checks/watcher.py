@@ -10,18 +10,18 @@ from msgspec import Struct
 from traynotify.app.commands import AppCommand, Reply
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.jobs import Job, on_drive, when_abandoned
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE, NEVER
 from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Record, Retract, Subject
-from traynotify.core.localtime import LONG_AGO, MINUTE, NEVER
 from traynotify.desktop.protocols import MenuItem
 from traynotify.features.checks import CHECK, monitor_path
-from traynotify.features.checks.judging import error
 from traynotify.features.checks.menu import checks_menu
 from traynotify.features.checks.model import Check, Level, Result
 from traynotify.features.checks.monitor import Monitor
 from traynotify.features.checks.output import write_summary
-from traynotify.features.checks.runner import Digests, run_check
-from traynotify.features.checks.shell import Shell
+from traynotify.features.checks.running.judging import error
+from traynotify.features.checks.running.runner import Digests, run_check
+from traynotify.features.checks.running.shell import Shell
 from traynotify.features.checks.trusted import Trusted, TrustedFile
 from traynotify.i18n import _, ngettext
 from traynotify.store.saved_state import SavedState

@@ -7,9 +7,9 @@ import msgspec
 
 from traynotify.app.client import call, open_files
 from traynotify.app.jobs import Jobs
-from traynotify.cli import terminal
 from traynotify.cli.common import confirm, has_terminal, json_option, show
-from traynotify.cli.secrets import Discreet, read_address
+from traynotify.cli.terminal import printing
+from traynotify.cli.terminal.secrets import Discreet, read_address
 from traynotify.core.errors import UserError
 from traynotify.features.forwarding import outbox, services
 from traynotify.features.forwarding.commands import AddRoute, ListRoutes, RemoveRoute, draft
@@ -63,12 +63,12 @@ def add(
     if destination.recipients:
         lines.insert(1, _("Recipients: {names}").format(names=", ".join(destination.recipients)))
     heading = _("This replaces the route {name}:") if is_known else _("The new route {name}:")
-    terminal.say("\n  ".join([heading.format(name=name), *lines]))
+    printing.say("\n  ".join([heading.format(name=name), *lines]))
     if not yes:
         if not has_terminal():
             raise UserError(_("Nothing was added. To add this route, add --yes."))
         if not confirm(_("Let this leave your computer?")):
-            terminal.say(_("Nothing was changed."))
+            printing.say(_("Nothing was changed."))
             return
     show(call(AddRoute(name, address, destination.where, send, when, escalate_after, variable)))
 
@@ -107,4 +107,4 @@ def try_out(name: str) -> None:
     if failure := receipt.failure:
         advice = _("The test was not sent. {reason} Check the address and the network.")
         raise UserError(advice.format(reason=failure))
-    terminal.say(_("The test was sent."))
+    printing.say(_("The test was sent."))

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
+from traynotify.core.clock.localtime import DAY, SECOND
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, SECOND
-from traynotify.core.meaning import check_length
-from traynotify.core.parsing import parse_duration, write_duration
+from traynotify.core.language.meaning import check_length
+from traynotify.core.language.parsing import parse_duration, write_duration
 from traynotify.desktop.advice import in_full
 from traynotify.features.forwarding import ledger_path, topics
 from traynotify.features.forwarding.ledger import Ledger

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 
 MAX_LINES = 40
 ZERO_WIDTH_SPACE = "\u200b"

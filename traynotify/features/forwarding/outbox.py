@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import Host
 from traynotify.app.jobs import Job, TimedOutError
+from traynotify.core.clock.localtime import DAY, MINUTE, NEVER, SECOND
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.localtime import DAY, MINUTE, NEVER, SECOND
 from traynotify.desktop.advice import in_full
 from traynotify.features.forwarding.ledger import Failure, Ledger, Outgoing
 from traynotify.features.forwarding.message import Message, Receipt

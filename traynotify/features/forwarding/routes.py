@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from traynotify.core import wording
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.parsing import parse_duration
-from traynotify.core.text import plain
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_duration
+from traynotify.core.language.text import plain
 from traynotify.features.forwarding import routes_path, topics
 from traynotify.i18n import _
 from traynotify.store.files import is_exposed, remove_file

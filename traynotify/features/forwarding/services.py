@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from traynotify.core.errors import UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.forwarding.message import Message, Receipt, safe_body, safe_title
 from traynotify.features.forwarding.routes import LONGEST_ADDRESS
 from traynotify.i18n import _

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from traynotify.core.errors import UserError
 from traynotify.core.events import Subject
-from traynotify.core.parsing import quoted
+from traynotify.core.language.parsing import quoted
+from traynotify.core.language.text import nearest, plain
 from traynotify.core.settings.schema import SLEEP_REMINDERS
-from traynotify.core.text import nearest, plain
 from traynotify.i18n import N_, _
 
 ALERTS = "alerts"

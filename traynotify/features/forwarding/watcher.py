@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from traynotify.app.feature import Host, Watcher
 from traynotify.app.words import names
-from traynotify.core import hindsight
+from traynotify.core.clock import hindsight
+from traynotify.core.clock.localtime import DAY, NEVER, ZERO
 from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
-from traynotify.core.localtime import DAY, NEVER, ZERO
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.state import shift_times
 from traynotify.features.forwarding import ledger_path, routes_path, topics

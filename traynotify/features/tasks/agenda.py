@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from traynotify.core.localtime import DAY, NEVER, day_of, on_day
+from traynotify.core.clock.localtime import DAY, NEVER, day_of, on_day
 from traynotify.features.tasks.model import DAILY, TODO, UPCOMING, Project, Task
 from traynotify.features.tasks.ongoing import UNDER_WAY
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from traynotify.app.backup_part import Part, Taken
 from traynotify.app.client import call
 from traynotify.app.feature import Host
+from traynotify.app.transfer.backup_part import Part, Taken
 from traynotify.core.errors import Problems, UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.tasks import MEMORY_FILE
 from traynotify.features.tasks.memory import Memory
 from traynotify.i18n import _

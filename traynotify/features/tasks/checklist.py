@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, time
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_date, write_time
+from traynotify.core.language.parsing import parse_date, write_time
 from traynotify.features.tasks import lines as markdown
 from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import TODO, Parsed, Task, parse_due, tidy

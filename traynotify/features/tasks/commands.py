@@ -8,13 +8,13 @@ from typing import Literal, TypedDict
 
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
-from traynotify.core import wording
+from traynotify.core.clock.localtime import DAY
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
-from traynotify.core.localtime import DAY
-from traynotify.core.meaning import AWAKE, check_time
-from traynotify.core.parsing import named_day, normalise, quoted
-from traynotify.core.text import plain
+from traynotify.core.language import wording
+from traynotify.core.language.meaning import AWAKE, check_time
+from traynotify.core.language.parsing import named_day, normalise, quoted
+from traynotify.core.language.text import plain
 from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.tasks import MEMORY_FILE, edits, words
 from traynotify.features.tasks.agenda import Item, State

@@ -6,8 +6,8 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import quoted
-from traynotify.core.text import plain
+from traynotify.core.language.parsing import quoted
+from traynotify.core.language.text import plain
 from traynotify.features.tasks import checklist, lines, ongoing, upcoming
 from traynotify.features.tasks.folder import Change, TaskFolder
 from traynotify.features.tasks.model import (

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from traynotify.app.jobs import still_wanted
 from traynotify.core.errors import UserError
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.tasks import checklist, ongoing, upcoming
 from traynotify.features.tasks.model import (
     DAILY,

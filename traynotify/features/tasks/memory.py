@@ -5,7 +5,7 @@ from datetime import date, datetime, tzinfo
 
 from msgspec import Struct
 
-from traynotify.core.localtime import DAY, day_of
+from traynotify.core.clock.localtime import DAY, day_of
 from traynotify.features.tasks.agenda import last_touched, sighting_key
 from traynotify.features.tasks.folder import Contents
 from traynotify.features.tasks.model import DAILY, UPCOMING, Before, Task

@@ -8,8 +8,8 @@ from datetime import date, datetime, time
 from msgspec import Struct
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import normalise, parse_date, parse_time, quoted
-from traynotify.core.text import plain
+from traynotify.core.language.parsing import normalise, parse_date, parse_time, quoted
+from traynotify.core.language.text import plain
 from traynotify.i18n import _
 
 TODO = "todo.md"

@@ -10,7 +10,7 @@ from typing import Any
 from zlib import crc32
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import parse_date, parse_time, quoted
+from traynotify.core.language.parsing import parse_date, parse_time, quoted
 from traynotify.features.tasks import json_layout as layout
 from traynotify.features.tasks.lines import ending
 from traynotify.features.tasks.model import ONGOING, Parsed, Project, Task, tidy

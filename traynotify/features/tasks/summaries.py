@@ -5,7 +5,7 @@ from datetime import date
 
 from traynotify.app.feature import Host, Section
 from traynotify.core.events import Subject
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.tasks import words
 from traynotify.features.tasks.agenda import NOTEWORTHY, PRESSING
 from traynotify.features.tasks.board import BoardWatcher, open_board

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from datetime import date, time
 
 from traynotify.core.errors import UserError
-from traynotify.core.parsing import RANGE_MARK, normalise, parse_date, parse_time, write_time
+from traynotify.core.language.parsing import (
+    RANGE_MARK,
+    normalise,
+    parse_date,
+    parse_time,
+    write_time,
+)
 from traynotify.features.tasks import lines as markdown
 from traynotify.features.tasks import marks
 from traynotify.features.tasks.model import UPCOMING, Parsed, Task, tidy

@@ -6,11 +6,11 @@ from pathlib import Path
 from traynotify.app.commands.running import OpenWindow
 from traynotify.app.feature import Host
 from traynotify.core import events
+from traynotify.core.clock.localtime import DAY, NEVER, on_day
 from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.events import Subject
-from traynotify.core.localtime import DAY, NEVER, on_day
+from traynotify.core.language.text import plain
 from traynotify.core.state import Notice
-from traynotify.core.text import plain
 from traynotify.desktop.protocols import MenuItem
 from traynotify.features.tasks import TASK, words
 from traynotify.features.tasks.agenda import NOTEWORTHY, PRESSING, Item, State

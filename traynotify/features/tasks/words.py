@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TypedDict
 
-from traynotify.core import wording
-from traynotify.core.text import plain
+from traynotify.core.language import wording
+from traynotify.core.language.text import plain
 from traynotify.features.tasks.agenda import Item, State
 from traynotify.i18n import N_, _, ngettext
 

@@ -8,9 +8,9 @@ from fnmatch import filter as matching
 from pathlib import Path
 from typing import Any
 
+from traynotify.core.clock.localtime import DAY
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Outcome
-from traynotify.core.localtime import DAY
 from traynotify.core.sleep.diary import Night
 from traynotify.store.copies import names_in
 from traynotify.store.history import derived, layout

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, get_args
 
 from msgspec import Struct
 
-from traynotify.core import amounts, schedule, wording
-from traynotify.core.amounts import ML_PER_OUNCE, parse_amount, show_amount
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, SECOND
 from traynotify.core.errors import UserError
-from traynotify.core.localtime import DAY, HOUR, MINUTE, SECOND
-from traynotify.core.parsing import (
+from traynotify.core.language import amounts, wording
+from traynotify.core.language.amounts import ML_PER_OUNCE, parse_amount, show_amount
+from traynotify.core.language.parsing import (
     DAY_NAMES,
     normalise,
     parse_date,
@@ -21,7 +21,14 @@ from traynotify.core.parsing import (
     write_duration,
     write_time,
 )
-from traynotify.core.schedule import LAST, Period, WeekdayOfMonth, parse_repeat, write_repeat
+from traynotify.core.reminders import schedule
+from traynotify.core.reminders.schedule import (
+    LAST,
+    Period,
+    WeekdayOfMonth,
+    parse_repeat,
+    write_repeat,
+)
 from traynotify.i18n import _, ngettext
 from traynotify.window import dates
 

@@ -10,7 +10,7 @@ from traynotify.core.settings.schema import Settings
 from traynotify.i18n import _, ngettext
 from traynotify.window.forms.fields import fields_of
 from traynotify.window.labels import label_of
-from traynotify.window.pages import files, line, tell
+from traynotify.window.pages.common import files, line, tell
 
 MAX_LINES = 6
 

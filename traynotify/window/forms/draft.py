@@ -8,16 +8,18 @@ from msgspec.structs import replace
 from traynotify.app.client import is_running
 from traynotify.app.commands.config import SaveSettings
 from traynotify.app.words import names
-from traynotify.core import events, simulation, wording
+from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
+from traynotify.core.language import wording
 from traynotify.core.settings.editing import edited
 from traynotify.core.settings.never import refuse_what_never_comes
 from traynotify.core.settings.reading import Path, read_settings
+from traynotify.core.simulation import playing
 from traynotify.window import dates
 from traynotify.window.forms.fields import by_day
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.forms.rows import Ranges, Week
-from traynotify.window.pages import files, run, worded
+from traynotify.window.pages.common import files, run, worded
 
 MAX_PREVIEWED = 10
 
@@ -98,7 +100,7 @@ class Draft(Form):
         }
         service.send(events.SettingsChanged(replace(settings, reminders=played)))
         try:
-            coming = simulation.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
+            coming = playing.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
         except UserError as error:
             return {"problems": [worded(error.problem)]}
         days = [

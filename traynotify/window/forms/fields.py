@@ -8,8 +8,8 @@ from zoneinfo import available_timezones
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from traynotify.core import wording
-from traynotify.core.amounts import GLASS_LIMITS, GOAL_LIMITS, Unit
+from traynotify.core.language import wording
+from traynotify.core.language.amounts import GLASS_LIMITS, GOAL_LIMITS, Unit
 from traynotify.core.settings import kinds
 from traynotify.core.settings.reading import Path, read_value
 from traynotify.core.settings.schema import ReminderSettings, Setting, Settings, members

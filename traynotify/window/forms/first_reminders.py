@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from traynotify.app.words import names
-from traynotify.core import wording
-from traynotify.core.parsing import parse_duration
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_duration
+from traynotify.core.language.text import matching_name
 from traynotify.core.settings.schema import PRESET_BREAKS, PRESETS, WATER
-from traynotify.core.text import matching_name
 from traynotify.i18n import _
 from traynotify.window.forms.controls import Switch
 from traynotify.window.forms.draft import Draft
 from traynotify.window.forms.fields import PILL, pill_values, reminder_fields
 from traynotify.window.forms.form import Field
-from traynotify.window.pages import files, name_of
+from traynotify.window.pages.common import files, name_of
 
 PILLS = "pills"
 OFFERS = (WATER, *PRESET_BREAKS, PILLS)

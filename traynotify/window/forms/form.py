@@ -11,7 +11,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.settings.reading import Path
 from traynotify.i18n import _
 from traynotify.window.forms.controls import Control, Parts
-from traynotify.window.pages import Errors
+from traynotify.window.pages.common import Errors
 
 
 class Field(Struct, frozen=True):

@@ -5,12 +5,12 @@ from datetime import date, time
 from itertools import groupby
 from typing import ClassVar
 
-from traynotify.core import wording
+from traynotify.core.clock.localtime import time_at
 from traynotify.core.errors import UserError
 from traynotify.core.hours import Hours, Range
-from traynotify.core.localtime import time_at
-from traynotify.core.parsing import write_time
-from traynotify.core.schedule import MAX_TIMES, write_days_off
+from traynotify.core.language import wording
+from traynotify.core.language.parsing import write_time
+from traynotify.core.reminders.schedule import MAX_TIMES, write_days_off
 from traynotify.i18n import N_, _
 from traynotify.window import dates
 from traynotify.window.forms.controls import WEEKDAYS, Control, Date, Parts, Time

@@ -9,7 +9,7 @@ from traynotify.desktop.autostart import AutostartState
 from traynotify.i18n import _
 from traynotify.window.forms.controls import Switch
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import line, look
+from traynotify.window.pages.common import line, look
 
 _SWITCH: dict[str, Callable[[bool], object]] = {
     "autostart": lambda on: call(StartAtLogin(on)),

@@ -41,8 +41,8 @@ def desktop(shared_desktop, monkeypatch):
 @pytest.fixture
 def sense():
     """`sense()` gives a World whose Presence looks at the desktop that this process has adopted."""
-    from traynotify.desktop.linux.bus import Bus
-    from traynotify.desktop.linux.display import Display
+    from traynotify.desktop.linux.bus.connection import Bus
+    from traynotify.desktop.linux.display.watching import Display
     from traynotify.desktop.linux.presence import LinuxPresence
 
     def start(world=None):

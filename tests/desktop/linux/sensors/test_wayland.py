@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.desktop.test_presence_contract import eventually
-from traynotify.desktop.linux.display import Display
+from traynotify.desktop.linux.display.watching import Display
 from traynotify.desktop.linux.sensors import wayland
 from traynotify.desktop.linux.sensors.source import IdleAlarm, UnreadableError
 

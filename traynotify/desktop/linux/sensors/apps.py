@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.desktop.linux import desktop_entry
 from traynotify.desktop.linux.sensors.source import Finding
 

@@ -4,8 +4,8 @@ from jeepney import HeaderFields
 from jeepney.io.blocking import DBusConnection, prep_socket
 
 from traynotify.desktop.linux import desktop_entry, kernel
-from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
-from traynotify.desktop.linux.bus_socket import find_socket
+from traynotify.desktop.linux.bus.connection import Body, Bus, BusError, Remote
+from traynotify.desktop.linux.bus.sockets import find_socket
 from traynotify.desktop.linux.sensors.apps import as_film
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import (

@@ -1,6 +1,6 @@
 """Films and slides under KDE Plasma, whose compositor shows its windows to no ordinary app."""
 
-from traynotify.desktop.linux.bus import Bus, BusError, Remote
+from traynotify.desktop.linux.bus.connection import Bus, BusError, Remote
 from traynotify.desktop.linux.sensors.apps import as_film
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from traynotify.desktop.linux import kernel
-from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
+from traynotify.desktop.linux.bus.connection import Body, Bus, BusError, Remote
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,

@@ -3,7 +3,7 @@
 import os
 
 from traynotify.desktop.linux import desktop_entry
-from traynotify.desktop.linux.bus import Body, Bus, Remote
+from traynotify.desktop.linux.bus.connection import Body, Bus, Remote
 from traynotify.desktop.linux.notifier import SERVICE
 from traynotify.desktop.linux.sensors.source import Answer, BusSource, Nudge, Source, only, yes_if
 

@@ -9,8 +9,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from traynotify.core.text import plain
-from traynotify.desktop.linux.bus import TIMED_OUT, BusError
+from traynotify.core.language.text import plain
+from traynotify.desktop.linux.bus.connection import TIMED_OUT, BusError
 from traynotify.desktop.linux.sensors.source import (
     Answer,
     Finding,

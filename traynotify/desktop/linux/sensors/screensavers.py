@@ -2,7 +2,7 @@
 
 import re
 
-from traynotify.desktop.linux.bus import Bus, Remote
+from traynotify.desktop.linux.bus.connection import Bus, Remote
 from traynotify.desktop.linux.sensors.apps import as_film
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,

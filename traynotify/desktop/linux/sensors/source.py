@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
+from traynotify.desktop.linux.bus.connection import Body, Bus, BusError, Remote
 
 UNTIL_TOLD = math.inf
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from traynotify.desktop.linux.compositor import Compositor, array, string, words
-from traynotify.desktop.linux.display import Display, Line
+from traynotify.desktop.linux.display.compositor import Compositor, array, string, words
+from traynotify.desktop.linux.display.watching import Display, Line
 from traynotify.desktop.linux.sensors.apps import app_finding
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,

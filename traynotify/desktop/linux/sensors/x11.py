@@ -5,7 +5,13 @@ import os
 import struct
 from collections.abc import Iterator
 
-from traynotify.desktop.linux.display import Display, Line
+from traynotify.desktop.linux.display.watching import Display, Line
+from traynotify.desktop.linux.display.x_server import (
+    NotAdmittedError,
+    RequestError,
+    XServer,
+    display_parts,
+)
 from traynotify.desktop.linux.sensors.apps import app_finding, as_film, binary_of
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
@@ -17,7 +23,6 @@ from traynotify.desktop.linux.sensors.source import (
     UnreadableError,
     on_wayland,
 )
-from traynotify.desktop.linux.x_server import NotAdmittedError, RequestError, XServer, display_parts
 from traynotify.i18n import _
 
 _SCREEN_SAVER_QUERY_INFO = 1

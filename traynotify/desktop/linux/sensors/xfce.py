@@ -2,7 +2,7 @@
 
 import os
 
-from traynotify.desktop.linux.bus import Body, Bus, BusError, Remote
+from traynotify.desktop.linux.bus.connection import Body, Bus, BusError, Remote
 from traynotify.desktop.linux.notifier import SERVICE
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from traynotify.core.text import plain
+from traynotify.core.language.text import plain
 from traynotify.features.breaks.card.displays import Box, CannotDrawError
 from traynotify.features.breaks.card.messages import Scene
 from traynotify.features.breaks.card.text import Type

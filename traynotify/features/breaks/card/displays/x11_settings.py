@@ -8,7 +8,7 @@ from typing import Any
 
 from Xlib import X
 
-from traynotify.desktop.linux.bus import Bus, BusError, Remote
+from traynotify.desktop.linux.bus.connection import Bus, BusError, Remote
 from traynotify.features.breaks.card.displays import Box
 
 _PORTAL = Remote(

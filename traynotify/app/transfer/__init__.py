@@ -1,0 +1,1 @@
+"""Taking the user's data out, and bringing it back."""

@@ -1,0 +1,1 @@
+"""Local times, and clocks that are wrong."""

@@ -1,0 +1,1 @@
+"""What keeps reminders back, and what counts as time at the computer."""

@@ -1,0 +1,1 @@
+"""The engine in time that does not have to pass."""

@@ -1,0 +1,1 @@
+"""Running a check's command, and judging what it printed."""

@@ -1,0 +1,1 @@
+"""The window's process, and who may reach it."""
