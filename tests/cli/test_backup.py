@@ -153,12 +153,12 @@ def test_without_the_app_all_is_there_at_the_next_launch(cli, at, home, monkeypa
     export_and_erase(cli, file)
     assert "Quiet mode is on" in cli("import", file).out
     assert cli("status --json").json == before
-    plants = open_files().state.timers["plants"]
+    plants = open_files().state.intervals["plants"]
     app.popups.clear()
     app.launch()
     app.until("09:15")
     assert [each.names for each in app.reminders] == [("pills",)]
-    assert app.app.service.state.timers["plants"] == plants
+    assert app.app.service.state.intervals["plants"] == plants
 
 
 def test_an_old_backup_rings_pauses_and_misses_nothing(cli, run_app, file):
@@ -222,7 +222,7 @@ def test_what_no_backup_holds_is_named_and_is_no_failure(
 
 def test_each_field_of_the_state_is_restored_or_left_out_on_purpose():
     restored = {
-        *("running", "absence", "timers", "clocks", "own_clocks", "countdowns", "missed"),
+        *("running", "absence", "intervals", "clocks", "own_clocks", "countdowns", "missed"),
         *("coaching", "pause", "quiet", "left_meetings", "last_popup", "last_popup_was_a_notice"),
         *("welcomed", "set_up", "asked_about_days", "offered_to_ignore"),
     }

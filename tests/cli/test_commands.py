@@ -66,7 +66,8 @@ def test_pause_and_quiet_work_on_the_files(cli, at):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"\0" * 300, b'{"version": 1, "running": fa', b"[]", b'{"timers": 3}', b"{}"]
+    "content",
+    [b"", b"\0" * 300, b'{"version": 1, "running": fa', b"[]", b'{"intervals": 3}', b"{}"],
 )
 def test_a_damaged_state_is_set_aside_and_named_once(cli, home, content):
     home.mkdir()
@@ -82,11 +83,11 @@ def test_a_damaged_state_is_set_aside_and_named_once(cli, home, content):
 def test_one_bad_time_counts_as_now_and_the_rest_stays(cli, home, at, bad):
     cli("pause 5h")
     document = state(home)
-    document["timers"]["water"]["started_at"] = bad
+    document["intervals"]["water"]["started_at"] = bad
     (home / "state.json").write_text(json.dumps(document))
     at("2026-03-02 12:30")
     assert cli("quiet on").err == ""
-    assert state(home)["timers"]["water"]["started_at"] == "2026-03-02T11:30:00Z"
+    assert state(home)["intervals"]["water"]["started_at"] == "2026-03-02T11:30:00Z"
     assert state(home)["pause"] == document["pause"]
 
 

@@ -69,9 +69,9 @@ def test_with_the_log_off_no_drink_is_stored(cli):
 
 def test_a_drink_is_added_for_an_earlier_time_and_listed_oldest_first(cli, home):
     cli("drink 100")
-    timers = json.loads((home / "state.json").read_text())["timers"]
+    timers = json.loads((home / "state.json").read_text())["intervals"]
     assert cli("drink 200 --at 9:30").out == "Logged 200 ml for 09:30. Today: 300 ml.\n"
-    assert json.loads((home / "state.json").read_text())["timers"] == timers
+    assert json.loads((home / "state.json").read_text())["intervals"] == timers
     assert [(each["at"], each["ml"]) for each in listed(cli)] == [
         ("2026-03-02T09:30:00+01:00", 200),
         ("2026-03-02T12:00:00+01:00", 100),

@@ -56,7 +56,7 @@ CASES = {
     "settings: a value": (*SETTINGS, json.dumps({"hours": "9-17," * 200_000}), "too long"),
     "settings: a zone": (*SETTINGS, json.dumps({"zone": "a/" * 400_000}), "not a time zone"),
     "state: size": ("state.json", "status", HUGE, "damaged"),
-    "state: nesting": ("state.json", "status", '{"timers":' * MIB, "damaged"),
+    "state: nesting": ("state.json", "status", '{"intervals":' * MIB, "damaged"),
     "history: size": ("history/2026-03.json", "sleep week", HUGE, "damaged"),
     "import: size": (*IMPORT, HUGE, "larger than 64 MiB"),
     "import: nesting": (*IMPORT, '{"settings":' * MIB, "cannot be imported"),

@@ -114,7 +114,7 @@ class Service:
             doses.rename(self.history, old, new)
         self.engine = Engine(self.settings_file.settings, state, zone, saved_at)
         self._was_night_when_saved = self.state.is_night
-        self._opened_since = saved_at if state.timers or state.fingerprints else self.now
+        self._opened_since = saved_at if state.intervals or state.fingerprints else self.now
         self._carry_out(self.engine.take_effects(), is_night=self.state.is_night)
         self.follow_history()
         self.history.refresh()  # opening a damaged month has put a copy beside it

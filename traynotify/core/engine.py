@@ -342,7 +342,7 @@ class Engine:
         self._rebuild_roster()
         for interval in self.intervals:
             if interval.name in keeping:
-                interval.timer.ranges_seen_at = self.context.now
+                interval.state.ranges_seen_at = self.context.now
         self._catch_up(self.context.now)
 
     def _drop_finished_timers(self) -> None:
@@ -366,7 +366,7 @@ class Engine:
             state.counted_input_at = now
         self._sense(signals)
         for interval in self.intervals:
-            if is_first_launch or max(interval.timer.started_at, interval.timer.anchored_at) > now:
+            if is_first_launch or max(interval.state.started_at, interval.state.anchored_at) > now:
                 interval.begin()
             elif crashed and interval.runs_out_at() + away_after <= now:
                 interval.restart(now, "not_running")
@@ -424,7 +424,7 @@ class Engine:
         self.context.state.pause = None
         self._update_holds(at)
         for interval in self.intervals:
-            if interval.timer.anchored_at <= at:  # else a range has started since
+            if interval.state.anchored_at <= at:  # else a range has started since
                 interval.restart(at, "paused")
 
     def shift_plan(self) -> Plan:

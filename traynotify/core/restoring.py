@@ -57,15 +57,15 @@ class _Backup:
 
     def take_intervals(self) -> Iterator[str]:
         context = self._context
-        for name in sorted(self._theirs.timers.keys() & self._ours.timers.keys()):
-            theirs = self._theirs.timers[name]
+        for name in sorted(self._theirs.intervals.keys() & self._ours.intervals.keys()):
+            theirs = self._theirs.intervals[name]
             if context.settings.reminders[name].is_long:
                 done_at = context.last_done.get(name, theirs.started_at)
                 is_wanted = name in self._event.added and done_at <= theirs.started_at
             else:
                 is_wanted = self._goes_on(name)
             if is_wanted and max(theirs.started_at, theirs.anchored_at) <= context.now:
-                self._ours.timers[name] = theirs
+                self._ours.intervals[name] = theirs
                 yield name
 
     def take_doses(self) -> None:

@@ -15,7 +15,7 @@ from traynotify.core.hours import Span
 from traynotify.core.sleep.shift import Plan
 
 
-class Timer(Struct, omit_defaults=True):
+class IntervalState(Struct, omit_defaults=True):
     """An interval reminder."""
 
     started_at: datetime
@@ -242,7 +242,7 @@ class Coaching(Struct, omit_defaults=True):
 class State(Struct):
     running: bool
     """Still true at a launch after a crash."""
-    timers: dict[str, Timer]
+    intervals: dict[str, IntervalState]
     clocks: dict[str, SleepClock] = {}
     own_clocks: dict[str, OwnClock] = {}
     countdowns: dict[str, Countdown] = {}
@@ -299,7 +299,7 @@ _FIXED = {
 
 
 def new_state() -> State:
-    return State(running=False, timers={})
+    return State(running=False, intervals={})
 
 
 def shift_times(value: object, by: timedelta) -> None:

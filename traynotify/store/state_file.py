@@ -1,4 +1,4 @@
-"""state.json: timers, snoozes, pause and quiet mode."""
+"""state.json: intervals, timers, snoozes, pause and quiet mode."""
 
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
@@ -19,6 +19,7 @@ from traynotify.store.versioned import DamagedError, VersionedFile, upgraded
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _FARTHEST = timedelta(days=400)  # a pause lasts a year at most
 _WRONG_BY = timedelta(days=100 * 365)
+_RENAMED_IN_3 = {"timers": "intervals"}
 
 
 class _Saved(State, kw_only=True):
@@ -43,6 +44,9 @@ def _to_version_2(document: dict[str, Any]) -> None:
 
 def _to_version_3(document: dict[str, Any]) -> None:
     """Version 2 took answers out of the history when the clock went back, and put them by."""
+    for old, new in _RENAMED_IN_3.items():
+        if old in document:
+            document[new] = document.pop(old)
     set_backs = _converted(document.pop("set_backs", None), list[dict[str, Any]]) or []
     clocks, doubted = document.get("own_clocks"), []
     for back in set_backs if isinstance(clocks, dict) else ():

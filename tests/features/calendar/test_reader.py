@@ -19,7 +19,7 @@ from tests.features.calendar.writing import (
     read,
     times,
 )
-from traynotify.features.calendar.model import Reading
+from traynotify.features.calendar.model import Bookings
 
 NINE = ":20260302T090000"
 AT_NINE = ["03-02 09:00-10:00"]
@@ -391,4 +391,4 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
     reading = read(content, "2026-03-28")
     assert times(reading) == ["03-28 09:00-09:30", "03-29 09:00-09:30", "03-31 14:00-15:00"]
     assert (reading.days_off, reading.warnings) == ((date(2026, 4, 2),), ())
-    assert msgspec.json.decode(msgspec.json.encode(reading), type=Reading) == reading
+    assert msgspec.json.decode(msgspec.json.encode(reading), type=Bookings) == reading

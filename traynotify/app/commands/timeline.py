@@ -45,7 +45,7 @@ _DOSE_DOTS: dict[Status, Style] = {
 }
 
 
-class Entry(Struct, frozen=True):
+class Happening(Struct, frozen=True):
     style: Style
     """Empty for what stands only in the table."""
     text: str
@@ -60,7 +60,7 @@ class Timeline(Struct, frozen=True):
     whole: Span
     hours: list[Span]
     is_day_off: bool
-    entries: list[Entry]
+    entries: list[Happening]
 
 
 def of_today(service: Service, outlook: Outlook, doses: list[Occurrence]) -> Timeline:
@@ -102,13 +102,13 @@ def stretches(
     yield from ((hold, start, now) for hold, start in began.items() if hold in in_force)
 
 
-def _meetings(service: Service, whole: Span) -> Iterator[Entry]:
+def _meetings(service: Service, whole: Span) -> Iterator[Happening]:
     for each in service.engine.holds.meetings.spans:
         if whole.start < each.end and each.start < whole.end:
-            yield Entry("meeting", _("Meeting"), each.start, each.end)
+            yield Happening("meeting", _("Meeting"), each.start, each.end)
 
 
-def _holds(service: Service, outlook: Outlook, whole: Span) -> Iterator[Entry]:
+def _holds(service: Service, outlook: Outlook, whole: Span) -> Iterator[Happening]:
     # Without the app, the service has added what it assumes to its own copy.
     journal = service.journal if service.app else Journal(service.folders.state)
     changes = [each for each in journal.entries.holds if not each.private]
@@ -117,9 +117,9 @@ def _holds(service: Service, outlook: Outlook, whole: Span) -> Iterator[Entry]:
         if end <= whole.start or (hold is Hold.MEETING and service.engine.holds.meetings.at(start)):
             continue
         if hold is not Hold.AWAY:
-            yield Entry("hold", _(_HOLD_NAMES[hold]), start, end)
+            yield Happening("hold", _(_HOLD_NAMES[hold]), start, end)
         elif end - start <= LONGEST_BREAK:  # a night or an evening out is none
-            yield Entry("break", _(_HOLD_NAMES[hold]), start, end)
+            yield Happening("break", _(_HOLD_NAMES[hold]), start, end)
 
 
 def _records(service: Service, whole: Span) -> list[Record]:
@@ -134,22 +134,22 @@ def _records(service: Service, whole: Span) -> list[Record]:
     ]
 
 
-def _guided_breaks(service: Service, records: list[Record]) -> Iterator[Entry]:
+def _guided_breaks(service: Service, records: list[Record]) -> Iterator[Happening]:
     start = None
     for each in records:
         if each.event is Outcome.BREAK_STARTED:
             start = each.at
         elif each.event is Outcome.BREAK_ENDED and start:
-            yield Entry("break", _words(service, each), start, each.at)
+            yield Happening("break", _words(service, each), start, each.at)
             start = None
     if start and service.engine.breaks.current:
-        yield Entry("break", _("Break"), start, service.now)
+        yield Happening("break", _("Break"), start, service.now)
 
 
-def _past(service: Service, records: list[Record]) -> Iterator[Entry]:
+def _past(service: Service, records: list[Record]) -> Iterator[Happening]:
     for each in records:
         if each.event not in (Outcome.BREAK_STARTED, Outcome.BREAK_ENDED):
-            yield Entry(_RECORD_DOTS.get(each.event, ""), _words(service, each), each.at)
+            yield Happening(_RECORD_DOTS.get(each.event, ""), _words(service, each), each.at)
 
 
 def _words(service: Service, record: Record) -> str:
@@ -157,7 +157,7 @@ def _words(service: Service, record: Record) -> str:
     return f"{label(record.reminder, service.settings)} · {outcome}"
 
 
-def _doses(service: Service, doses: list[Occurrence], whole: Span) -> Iterator[Entry]:
+def _doses(service: Service, doses: list[Occurrence], whole: Span) -> Iterator[Happening]:
     """Each stands where it was taken. So does one of yesterday that was taken today."""
 
     def is_today(at: datetime | None) -> bool:
@@ -170,10 +170,10 @@ def _doses(service: Service, doses: list[Occurrence], whole: Span) -> Iterator[E
         if is_today(at):
             name = dose_name(each.reminder, each.due, service)
             text = f"{name} · {day.state_words(each, service)}"
-            yield Entry(_DOSE_DOTS.get(each.state, ""), text, at)
+            yield Happening(_DOSE_DOTS.get(each.state, ""), text, at)
 
 
-def _coming(service: Service, whole: Span) -> Iterator[Entry]:
+def _coming(service: Service, whole: Span) -> Iterator[Happening]:
     if not service.app:
         return
     try:
@@ -184,4 +184,4 @@ def _coming(service: Service, whole: Span) -> Iterator[Entry]:
     for each in coming:
         if each.at < whole.end and each.reminder not in service.state.own_clocks:
             text = f"{label(each.reminder, service.settings)} · " + _("Coming up")
-            yield Entry("coming", text, each.at)
+            yield Happening("coming", text, each.at)

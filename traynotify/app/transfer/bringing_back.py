@@ -12,7 +12,7 @@ from traynotify.app.client import call, open_files
 from traynotify.app.commands import Reply
 from traynotify.app.commands.data import Added, Restore, TakeFacts, filled_in, told
 from traynotify.app.transfer.backup_part import parts
-from traynotify.app.transfer.importing import Reading
+from traynotify.app.transfer.importing import Unpacked
 from traynotify.core import events
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.errors import Problem, UserError
@@ -35,7 +35,7 @@ class Imported(Added):
     """Dotted keys that are set otherwise here."""
 
 
-def bring_back(reading: Reading, path: str = "") -> Reply[Imported]:
+def bring_back(reading: Unpacked, path: str = "") -> Reply[Imported]:
     """Raises UserError. The reply's `confirmation` is its text without the settings."""
     archive, host = reading.archive, open_files()
     filled = filled_in(host, archive.settings)

@@ -34,13 +34,13 @@ LARGEST_EXPORT = 64 * MIB
 LARGEST_EDITED = 4 * MIB
 
 
-class Reading(Struct):
+class Unpacked(Struct):
     archive: Archive
     left_out: list[str] = []
     """A sentence for each part of the file that is not in `archive`."""
 
 
-def read_import(path: Path) -> Reading:
+def read_import(path: Path) -> Unpacked:
     """Checks all of it, so that a bad file changes nothing."""
 
     async def read() -> bytes | None:
@@ -51,7 +51,7 @@ def read_import(path: Path) -> Reading:
     return parse_import(content, path)
 
 
-def parse_import(content: bytes, path: Path) -> Reading:
+def parse_import(content: bytes, path: Path) -> Unpacked:
     text = decode(content).text.encode(errors="replace").decode()
     # A month's file that was set aside may have been renamed since.
     has_facts = '"facts"' in text[:100] or re.match(r"\d{4}-\d\d\.[0-9a-f]{8}\b", path.name)
@@ -60,10 +60,10 @@ def parse_import(content: bytes, path: Path) -> Reading:
         month, is_whole = _read_facts(text, path) if has_facts else read_month(path, text)
         if not is_whole and not any(astuple(month)):
             raise _refusal(path, _("It is damaged, and no record in it is whole."))
-        return Reading(Archive.of(month), [] if is_whole else [partly_read(path)])
+        return Unpacked(Archive.of(month), [] if is_whole else [partly_read(path)])
     document = _decoded(text.rstrip("\0"), path)
     if foreign := brought_along.read(document, path):
-        return Reading(Archive.of(foreign[0]), foreign[1])
+        return Unpacked(Archive.of(foreign[0]), foreign[1])
     if not isinstance(document, dict) or not document.keys() & {"version", "drinks"}:
         raise _refusal(path, _("It holds no history that traynotify knows."))
     check_version(document, path, VERSION)
@@ -74,7 +74,7 @@ def parse_import(content: bytes, path: Path) -> Reading:
     except (msgspec.ValidationError, RecursionError, UserError, ValueError, OverflowError) as error:
         raise _refusal(path, why_unfit(error)) from None
     known = {*Archive.__struct_fields__, *archive.parts} - {"parts"}
-    return Reading(archive, brought_along.without_a_place(e for e in document if e not in known))
+    return Unpacked(archive, brought_along.without_a_place(e for e in document if e not in known))
 
 
 def _checked(document: dict[str, Any], path: Path) -> Archive:

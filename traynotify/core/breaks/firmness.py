@@ -68,11 +68,11 @@ class Firmness:
     def _has_just_started(self, name: str) -> bool:
         """So this is its next turn, and no repeat under `again`."""
         reminder = self._reminders.get(name)
-        return isinstance(reminder, Interval) and reminder.timer.started_at == self._context.now
+        return isinstance(reminder, Interval) and reminder.state.started_at == self._context.now
 
     def _stands(self, name: str, owed: Owed) -> bool:
         if not (reminder := self._reminders.get(name)):
             return False
         if isinstance(reminder, Interval):
-            return reminder.is_open() or reminder.timer.snoozed_until is not None
+            return reminder.is_open() or reminder.state.snoozed_until is not None
         return reminder.is_open() or owed.is_coming_back

@@ -10,7 +10,7 @@ from traynotify.core.holds.keeping import Holds, TimeAway
 from traynotify.core.hours import Hours, Span, Stop, without
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.settings.schema import ReminderSettings
-from traynotify.core.state import Timer
+from traynotify.core.state import IntervalState
 
 SETTLING_IN = 10 * MINUTE
 JOIN_WINDOW = 5 * MINUTE
@@ -44,12 +44,12 @@ class Interval(Reminder):
         self._stops = stops
         self._latest_lookup = (NEVER, NEVER, _NO_SPAN)
         """From when and until when a span is known to be the next. A new zone has a new roster."""
-        if name not in context.state.timers:
+        if name not in context.state.intervals:
             self._start_afresh(context.now)
 
     @property
-    def timer(self) -> Timer:
-        return self._context.state.timers[self.name]
+    def state(self) -> IntervalState:
+        return self._context.state.intervals[self.name]
 
     def spans(self, after: datetime) -> Iterator[Span]:
         """Its hours from `after` on. Each start is a start of a range under rule 2."""
@@ -77,25 +77,25 @@ class Interval(Reminder):
 
     def runs_out_at(self) -> datetime:
         """When the timer runs out, be that inside its hours or not."""
-        timer = self.timer
-        if timer.snoozed_until:
-            return timer.snoozed_until
-        due = timer.started_at + self.every
-        if timer.started_at != timer.anchored_at:
+        state = self.state
+        if state.snoozed_until:
+            return state.snoozed_until
+        due = state.started_at + self.every
+        if state.started_at != state.anchored_at:
             due = min(due, self._despite_breaks())
-        if timer.not_before:
-            due = max(due, timer.not_before)
-        return due + timer.added
+        if state.not_before:
+            due = max(due, state.not_before)
+        return due + state.added
 
     def _despite_breaks(self) -> datetime:
         """Rule 5."""
-        timer = self.timer
+        state = self.state
         return max(
-            timer.anchored_at + 2 * self.every + timer.in_breaks, timer.started_at + SETTLING_IN
+            state.anchored_at + 2 * self.every + state.in_breaks, state.started_at + SETTLING_IN
         )
 
     def _repeats_at(self) -> datetime:
-        shown_at = None if self.timer.snoozed_until else self.timer.shown_at
+        shown_at = None if self.state.snoozed_until else self.state.shown_at
         return shown_at + self._again if shown_at and self._again else NEVER
 
     def _turn_at(self, span: Span) -> datetime:
@@ -106,12 +106,12 @@ class Interval(Reminder):
         """Rule 24: `due`, or the earlier time at which it comes so as not to wait out a meeting."""
         if not self._holds.meetings.spans:
             return due
-        timer = self.timer
-        if timer.snoozed_until or timer.added or due == timer.not_before or due >= span.end:
+        state = self.state
+        if state.snoozed_until or state.added or due == state.not_before or due >= span.end:
             return due
         early = self._holds.before_meeting(due, self.passes())
         return (
-            early if max(span.start, timer.started_at + self.every * 2 / 3) <= early < due else due
+            early if max(span.start, state.started_at + self.every * 2 / 3) <= early < due else due
         )
 
     def _giving_way(self, due: datetime, span: Span) -> datetime:
@@ -149,7 +149,7 @@ class Interval(Reminder):
         earlier = self.span(since)
         if earlier and earlier.end <= context.now and self.runs_out_at() < earlier.end:
             self.record(Outcome.DROPPED, "outside_hours", earlier.end)
-        if span and span.start > self.timer.ranges_seen_at:
+        if span and span.start > self.state.ranges_seen_at:
             self._start_afresh(span.start)
         elif not span and (earlier or self.stopped_by()):
             self.close()
@@ -192,12 +192,12 @@ class Interval(Reminder):
 
     def progress(self) -> float:
         """How much of the wait is over, from 0 to 1."""
-        started = self.timer.started_at
+        started = self.state.started_at
         whole = self.runs_out_at() - started
         return min(1.0, max(0.0, (self._context.now - started) / whole)) if whole > ZERO else 1.0
 
     def reaches(self, progress: float) -> datetime:
-        started = self.timer.started_at
+        started = self.state.started_at
         return started + (self.runs_out_at() - started) * progress
 
     def joins_popup(self) -> bool:
@@ -209,28 +209,28 @@ class Interval(Reminder):
         )
 
     def is_open(self) -> bool:
-        return self.timer.shown_at is not None
+        return self.state.shown_at is not None
 
     def wants_answer(self) -> bool:
         # Most pop-ups get no answer, and an icon that stayed "due" would show no progress.
         return self.is_due() or self.looks_due_until() > self._context.now
 
     def looks_due_until(self) -> datetime:
-        if not (shown := self.timer.shown_at):
+        if not (shown := self.state.shown_at):
             return LONG_AGO
-        return NEVER if self.timer.unseen else shown + min(LOOKS_DUE_FOR, self.every / 4)
+        return NEVER if self.state.unseen else shown + min(LOOKS_DUE_FOR, self.every / 4)
 
     def mark_shown(self, how: Appearance) -> None:
         if not how.repeat:
             self._start_afresh(self._context.now)
-        timer = self.timer
-        timer.shown_at, timer.unseen, timer.on_screen = self._context.now, how.unseen, True
+        state = self.state
+        state.shown_at, state.unseen, state.on_screen = self._context.now, how.unseen, True
 
     def take_away(self, at: datetime) -> None:
-        self.timer.on_screen = False
+        self.state.on_screen = False
 
     def lose(self) -> None:
-        self.timer.unseen |= self.timer.on_screen
+        self.state.unseen |= self.state.on_screen
 
     def begin(self) -> None:
         """With no time of its own to go by."""
@@ -240,18 +240,18 @@ class Interval(Reminder):
         self._start_afresh(self._context.now)
 
     def snooze(self, duration: timedelta) -> None:
-        timer, now = self.timer, self._context.now
+        state, now = self.state, self._context.now
         if self.is_open() or self.runs_out_at() <= now:
-            timer.snoozed_until = now + duration
-        elif timer.snoozed_until:
-            timer.snoozed_until += duration
+            state.snoozed_until = now + duration
+        elif state.snoozed_until:
+            state.snoozed_until += duration
         else:
-            timer.added += duration
+            state.added += duration
         self.close()
 
     def close(self) -> None:
-        timer = self.timer
-        timer.shown_at, timer.unseen, timer.on_screen = None, False, False
+        state = self.state
+        state.shown_at, state.unseen, state.on_screen = None, False, False
 
     def interrupt(self) -> None:
         """A break, a pause or the night has begun."""
@@ -269,13 +269,13 @@ class Interval(Reminder):
         """Rules 4 and 5."""
         if not absence.covers(self.break_length):
             return
-        timer = self.timer
+        state = self.state
         self._note_drop(absence.end, "break")
-        if timer.snoozed_until or timer.added:
-            timer.not_before = self.runs_out_at()
-        timer.in_breaks += max(ZERO, absence.end - max(absence.start, timer.anchored_at))
-        timer.started_at = max(timer.started_at, absence.end)
-        timer.snoozed_until, timer.added = None, ZERO
+        if state.snoozed_until or state.added:
+            state.not_before = self.runs_out_at()
+        state.in_breaks += max(ZERO, absence.end - max(absence.start, state.anchored_at))
+        state.started_at = max(state.started_at, absence.end)
+        state.snoozed_until, state.added = None, ZERO
         self.close()
 
     def _note_drop(self, at: datetime, reason: str) -> None:
@@ -284,4 +284,4 @@ class Interval(Reminder):
             self.record(Outcome.DROPPED, reason, at)
 
     def _start_afresh(self, at: datetime) -> None:
-        self._context.state.timers[self.name] = Timer(at, at, at)
+        self._context.state.intervals[self.name] = IntervalState(at, at, at)

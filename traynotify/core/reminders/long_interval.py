@@ -25,7 +25,7 @@ class LongInterval(Interval):
 
     def follow_last_done(self, before: datetime | None) -> None:
         """It was done on another computer, or the Done that it counts from was corrected."""
-        last, started = self._context.last_done.get(self.name), self.timer.started_at
+        last, started = self._context.last_done.get(self.name), self.state.started_at
         is_new = self._context.state.is_before_first_launch and not before
         if last and last != before and (last > started or started == before or is_new):
             self._start_afresh(last)
@@ -52,17 +52,17 @@ class LongInterval(Interval):
         return NEVER
 
     def take_away(self, at: datetime) -> None:
-        timer = self.timer
-        if timer.on_screen and self.runs_out_at() > at:
-            timer.snoozed_until = at
-        timer.on_screen = False
+        state = self.state
+        if state.on_screen and self.runs_out_at() > at:
+            state.snoozed_until = at
+        state.on_screen = False
 
     def is_unseen(self) -> bool:
-        return self.timer.unseen
+        return self.state.unseen
 
     def come_again(self, at: datetime) -> None:
         if self.runs_out_at() > at:
-            self.timer.snoozed_until = at
+            self.state.snoozed_until = at
 
     def interrupt(self) -> None:
         """It stays open."""

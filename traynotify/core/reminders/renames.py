@@ -12,8 +12,8 @@ from traynotify.core.settings.schema import ReminderSettings
 
 def rename(old: str, new: str, context: Context, *, is_guessed: bool = False) -> None:
     state = context.state
-    if old in state.timers:
-        state.timers[new] = state.timers.pop(old)
+    if old in state.intervals:
+        state.intervals[new] = state.intervals.pop(old)
     if old in state.own_clocks:
         state.own_clocks[new] = state.own_clocks.pop(old)
     state.fingerprints.pop(old, None)

@@ -40,9 +40,9 @@ def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
         short.longer_breaks = [e for e in with_breaks if e.break_length > short.break_length]
     # An interval's timer goes with it, so that switching on again starts afresh. A clock
     # reminder's answers stay, so that switching on again does not repeat it.
-    for name in list(state.timers):
+    for name in list(state.intervals):
         if not isinstance(reminders.get(name), Interval):
-            del state.timers[name]
+            del state.intervals[name]
     for name, memory in list(state.own_clocks.items()):
         if not isinstance(reminders.get(name), OwnClockReminder):
             set_aside(memory, day_of(context.now, context.zone))

@@ -16,10 +16,10 @@ from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.language.text import matching_name, plain
 from traynotify.features.calendar import copy_path, known_path, sources_path
 from traynotify.features.calendar.model import (
+    Bookings,
     Copy,
     Instant,
     Query,
-    Reading,
     Validators,
     combined,
     name_of_zone,
@@ -64,7 +64,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
         """It was chosen in a browser, and its copy is all there is."""
         return not (self.is_polled or self.file)
 
-    def ticked(self, reading: Reading) -> Reading:
+    def ticked(self, reading: Bookings) -> Bookings:
         return replace(reading, days_off=tuple(sorted({*reading.days_off} - {*self.unticked})))
 
     def __repr__(self) -> str:
@@ -109,7 +109,7 @@ class Attempt(Struct, frozen=True):
 
 
 class Known(Struct, frozen=True, omit_defaults=True):
-    reading: Reading = Reading()
+    reading: Bookings = Bookings()
     """From yesterday on, as of `worked_out`."""
     worked_out: Attempt = Attempt()
     tried: Attempt = Attempt()
@@ -196,7 +196,7 @@ class Calendars:
     def known(self, source: Source) -> Known:
         return self._saved.value.calendars.get(source.id, Known())
 
-    def reading(self) -> Reading:
+    def reading(self) -> Bookings:
         return combined(each.ticked(self.known(each).reading) for each in self.by_name.values())
 
     def tickable(self, source: Source, today: date) -> dict[date, bool]:

@@ -86,7 +86,7 @@ def foresee(host: Host, days: int) -> list[str]:
     return list(reading.warnings)
 
 
-def _read(host: Host, calendars: Calendars, first: date, days: int) -> model.Reading:
+def _read(host: Host, calendars: Calendars, first: date, days: int) -> model.Bookings:
     """One calendar that cannot be read does not hide the others."""
     attempt, readings, warnings = Attempt.now(host), [], []
     for name, source in calendars.by_name.items():

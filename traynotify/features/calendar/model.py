@@ -38,7 +38,7 @@ class Meeting(Struct, frozen=True, order=True):
     end: Instant
 
 
-class Reading(Struct, frozen=True):
+class Bookings(Struct, frozen=True):
     meetings: tuple[Meeting, ...] = ()
     """In order. Those that touch stay apart, so that the user can leave one of them."""
     days_off: tuple[date, ...] = ()
@@ -97,10 +97,10 @@ def merged(meetings: Iterable[Meeting]) -> tuple[Meeting, ...]:
     return tuple(result)
 
 
-def combined(readings: Iterable[Reading]) -> Reading:
+def combined(readings: Iterable[Bookings]) -> Bookings:
     """Of several calendars."""
     parts = list(readings)
-    return Reading(
+    return Bookings(
         tuple(sorted({meeting for each in parts for meeting in each.meetings})),
         tuple(sorted({day for each in parts for day in each.days_off})),
         tuple(warning for each in parts for warning in each.warnings),

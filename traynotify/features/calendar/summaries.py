@@ -10,7 +10,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.language import wording
 from traynotify.core.language.text import plain
 from traynotify.features.calendar.calendars import Attempt, Calendars, Known, Source
-from traynotify.features.calendar.model import LONGEST_MEETING, Meeting, Reading, merged
+from traynotify.features.calendar.model import LONGEST_MEETING, Bookings, Meeting, merged
 from traynotify.i18n import _
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def too_long_line(event: Meeting, host: Host) -> str:
     return message.format(time=start, length=wording.duration(LONGEST_MEETING))
 
 
-def times_data(reading: Reading, zone: tzinfo) -> TimesData:
+def times_data(reading: Bookings, zone: tzinfo) -> TimesData:
     def local(at: datetime) -> str:
         return at.astimezone(zone).isoformat(timespec="seconds")
 
@@ -99,7 +99,7 @@ def times_data(reading: Reading, zone: tzinfo) -> TimesData:
     }
 
 
-def by_day(reading: Reading, zone: tzinfo) -> dict[date, list[str]]:
+def by_day(reading: Bookings, zone: tzinfo) -> dict[date, list[str]]:
     days = {day: [_("Day off")] for day in reading.days_off}
     for each in merged(reading.meetings):
         days.setdefault(day_of(each.start, zone), []).append(

@@ -21,11 +21,11 @@ from traynotify.features.calendar.calendars import (
 )
 from traynotify.features.calendar.model import (
     MAX_BYTES,
+    Bookings,
     Copy,
     Download,
     Meeting,
     Query,
-    Reading,
     Validators,
     zone_named,
 )
@@ -70,7 +70,7 @@ def take_in(
 
 def times_for(
     folders: Folders, source: Source, known: Known, attempt: Attempt, query: Query
-) -> tuple[Reading, str]:
+) -> tuple[Bookings, str]:
     """For any dates, with no network and no write. Also why the times may be out of date."""
     from traynotify.features.calendar.reading.reader import read_calendar
     from traynotify.features.calendar.reading.stripping import only_times
@@ -145,7 +145,7 @@ def _content_of(path: Path) -> bytes:
     return content
 
 
-def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Reading:
+def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Bookings:
     from traynotify.features.calendar.reading.reader import read_calendar
 
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY

@@ -10,7 +10,7 @@ from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.features.checks.cli_run import NoFileError, find_file, read_aloud
 from traynotify.features.checks.commands import Trust
-from traynotify.features.checks.file.lint import Finding, lint
+from traynotify.features.checks.file.lint import Remark, lint
 from traynotify.features.checks.file.reader import at_line, parse_heartbeat, read_content
 from traynotify.features.checks.model import Check, Heartbeat
 from traynotify.features.checks.output import summary_path, visible
@@ -99,7 +99,7 @@ def show_lint(config: Path | None, as_json: bool) -> bool:
     """True if it found anything."""
     path = file_to_review(config)
     heartbeat = parse_heartbeat(read_content(path), path)
-    findings: list[Finding] = lint(heartbeat, lambda name: _describe_route(name) is not None)
+    findings: list[Remark] = lint(heartbeat, lambda name: _describe_route(name) is not None)
     lines = [*heartbeat.warnings, *(at_line(path, each.line, each.text) for each in findings)]
     text = "\n".join(lines) or _("Nothing to point out in {path}.").format(path=path)
     show(Reply(text, {"findings": findings, "warnings": heartbeat.warnings}), as_json)

@@ -8,10 +8,10 @@ import pytest
 
 from tests.desktop.test_presence_contract import CountingListener, eventually
 from traynotify.desktop.linux.sensors.probe import Probe
-from traynotify.desktop.linux.sensors.source import Finding, Source, UnreadableError
+from traynotify.desktop.linux.sensors.source import Evidence, Source, UnreadableError
 from traynotify.desktop.sensor_reader import LateAnswers
 
-YES = [Finding()]
+YES = [Evidence()]
 
 
 class Scripted(Source):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from traynotify.core.language.text import plain
 from traynotify.desktop.linux import desktop_entry
-from traynotify.desktop.linux.sensors.source import Finding
+from traynotify.desktop.linux.sensors.source import Evidence
 
 # These keep the screen awake for its own sake, with the user working or gone.
 _KEEP_AWAKE_TOOLS = frozenset(
@@ -15,18 +15,18 @@ _KEEP_AWAKE_TOOLS = frozenset(
 )
 
 
-def app_finding(*names: str, device: str = "") -> Finding:
+def app_finding(*names: str, device: str = "") -> Evidence:
     """`names` are an app's ids, binaries or window classes, the most telling first."""
     known = [plain(os.path.basename(n) if n.startswith("/") else n, 100) for n in names]
     known = [name.removesuffix(".desktop") for name in known if name]
     if not known:
-        return Finding(device=device)
+        return Evidence(device=device)
     shown = plain(_launcher_name(known[0]) or _without_domain(known[0]), 40)
     aliases = {shown, *known, *map(_without_domain, known)}
-    return Finding(shown, frozenset(alias.casefold() for alias in aliases), device)
+    return Evidence(shown, frozenset(alias.casefold() for alias in aliases), device)
 
 
-def as_film(*names: str, reason: str = "") -> list[Finding]:
+def as_film(*names: str, reason: str = "") -> list[Evidence]:
     """The finding for an app that keeps the screen awake, or none if it shows nothing to watch."""
     finding, reason = app_finding(*names), reason.casefold()
     is_music = ("audio" in reason or "music" in reason) and "video" not in reason

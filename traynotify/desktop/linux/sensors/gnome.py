@@ -12,7 +12,7 @@ from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,
     BusSource,
-    Finding,
+    Evidence,
     IdleAlarm,
     Nudge,
     not_offered,
@@ -121,7 +121,7 @@ class DoNotDisturb(BusSource):
     def __init__(self, bus: Bus, helpers: HelperPrograms) -> None:
         super().__init__(bus, Remote(self._SHELL, "", ""))
         self._helpers = helpers
-        self._known: tuple[object, list[Finding]] | None = None
+        self._known: tuple[object, list[Evidence]] | None = None
 
     def watch(self, nudge: Nudge) -> None:
         super().watch(nudge)
@@ -176,15 +176,15 @@ class Inhibitors(BusSource):
             return [finding for path in paths for finding in self._findings(path, timeout)]
         except BusError as error:
             if not_offered(error):  # one of them has just gone
-                return [Finding()]
+                return [Evidence()]
             raise
 
-    def _findings(self, path: str, timeout: float) -> list[Finding]:
+    def _findings(self, path: str, timeout: float) -> list[Evidence]:
         inhibitor = Remote(self.remote.name, path, f"{self.remote.name}.Inhibitor")
         if not only(self.bus.call(inhibitor, "GetFlags", timeout=timeout)) & _IDLE:
             return []
         app_id = only(self.bus.call(inhibitor, "GetAppId", timeout=timeout))
         # Mutter asks in its own name for the apps that use Wayland's way of asking.
         if app_id == "mutter":
-            return [Finding(aliases=frozenset({app_id}))]
+            return [Evidence(aliases=frozenset({app_id}))]
         return as_film(app_id, reason=only(self.bus.call(inhibitor, "GetReason", timeout=timeout)))

@@ -6,7 +6,7 @@ from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,
     BusSource,
-    Finding,
+    Evidence,
     Nudge,
     not_offered,
     only,
@@ -53,4 +53,4 @@ class Inhibitors(BusSource):
         listed = only(self.bus.call(self.remote, "ListInhibitions", timeout=timeout))
         pairs = listed.items() if isinstance(listed, dict) else listed
         films = [finding for app, reason in pairs for finding in as_film(app, reason=reason)]
-        return films if listed else [Finding()]
+        return films if listed else [Evidence()]

@@ -9,7 +9,7 @@ import msgspec
 
 from traynotify.desktop.linux.programs import installed
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
-from traynotify.desktop.linux.sensors.source import Answer, Finding, Source, on_wayland
+from traynotify.desktop.linux.sensors.source import Answer, Evidence, Source, on_wayland
 from traynotify.desktop.linux.sensors.streams import as_call, as_sharing
 
 
@@ -38,7 +38,7 @@ class _Graph:
         self._objects = {number: info for number, info in latest.items() if info}
         self._links = [info for info in self._objects.values() if info.input_node_id >= 0]
 
-    def calls(self) -> list[Finding] | None:
+    def calls(self) -> list[Evidence] | None:
         findings = [
             finding
             for device, stream in self._recordings()
@@ -49,7 +49,7 @@ class _Graph:
         serves_sound = any(self._class(each).startswith("Audio/") for each in self._objects)
         return findings if findings or serves_sound else None
 
-    def casts(self) -> list[Finding]:
+    def casts(self) -> list[Evidence]:
         streams = (stream for device, stream in self._recordings() if device == "screen")
         return [finding for stream in streams for finding in as_sharing(stream)]
 

@@ -13,7 +13,7 @@ from traynotify.core.language.text import plain
 from traynotify.desktop.linux.bus.connection import TIMED_OUT, BusError
 from traynotify.desktop.linux.sensors.source import (
     Answer,
-    Finding,
+    Evidence,
     Source,
     UnreadableError,
     not_offered,
@@ -45,7 +45,7 @@ class Probe:
         self._awaited = False
         self._hanging = False
         self._closed = False
-        self._told: frozenset[Finding] | None = None
+        self._told: frozenset[Evidence] | None = None
         """The reasons for a yes that the app knows of; None until it has asked."""
         self._problem = ""
         source.watch(self._nudge)
@@ -158,5 +158,5 @@ class Probe:
         return UnreadableError(text.format(source=self.source.name, reason=plain(reason)))
 
 
-def _findings(outcome: Outcome) -> frozenset[Finding]:
+def _findings(outcome: Outcome) -> frozenset[Evidence]:
     return frozenset(outcome if isinstance(outcome, list) else ())

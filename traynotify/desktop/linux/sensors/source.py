@@ -29,7 +29,7 @@ class UnreadableError(Exception):
     """A source is there but gives no reading. The message is for the user, and names no app."""
 
 
-class Finding(Struct, frozen=True):
+class Evidence(Struct, frozen=True):
     """One reason to say yes."""
 
     app: str = ""
@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True):
     device: str = ""
 
 
-Answer = list[Finding] | float | None
+Answer = list[Evidence] | float | None
 """The reasons for a yes (none is a no), or idle seconds, or None for nothing to say here."""
 
 
@@ -109,10 +109,10 @@ def not_offered(error: BusError) -> bool:
     return error.name.endswith(_NOT_OFFERED)
 
 
-def yes_if(value: object) -> list[Finding]:
+def yes_if(value: object) -> list[Evidence]:
     if not isinstance(value, bool):
         raise TypeError("expected a boolean")
-    return [Finding()] if value else []
+    return [Evidence()] if value else []
 
 
 def only(body: Body) -> Any:

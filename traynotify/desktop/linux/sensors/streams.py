@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from traynotify.desktop.linux.sensors.apps import app_finding
-from traynotify.desktop.linux.sensors.source import Finding
+from traynotify.desktop.linux.sensors.source import Evidence
 
 Properties = Mapping[str, object]
 
@@ -39,7 +39,7 @@ _SHELLS = frozenset({"plasmashell", "kwin_wayland", "latte-dock", "xdg-desktop-p
 _LIBRARIES = ("VoiceEngine", "ALSA plug-in", "PipeWire ALSA")
 
 
-def as_call(stream: Properties, device: str) -> list[Finding]:
+def as_call(stream: Properties, device: str) -> list[Evidence]:
     """The finding for a running stream, or none if it is no call."""
     if stream.get("media.role") == "filter" or any(
         stream.get(mark, False) not in (False, "false") for mark in _NOT_A_CALL
@@ -49,13 +49,13 @@ def as_call(stream: Properties, device: str) -> list[Finding]:
     return [finding] if finding.aliases.isdisjoint(_METERS_AND_FILTERS) else []
 
 
-def as_sharing(stream: Properties) -> list[Finding]:
+def as_sharing(stream: Properties) -> list[Evidence]:
     """The finding for a running stream of the screen, or none if only the user sees it."""
     finding = _app_behind(stream, "")
     return [finding] if finding.aliases.isdisjoint(_SHELLS) else []
 
 
-def _app_behind(stream: Properties, device: str) -> Finding:
+def _app_behind(stream: Properties, device: str) -> Evidence:
     name, binary, app_id, flatpak = (
         str(stream.get(key) or "")
         for key in (

@@ -12,7 +12,7 @@ from traynotify.desktop.linux.sensors.apps import app_finding
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,
-    Finding,
+    Evidence,
     IdleAlarm,
     Nudge,
     Source,
@@ -152,7 +152,7 @@ class Idle(_WaylandSource):
 class Inhibitors(_WaylandSource):
     """Wayland's own way to keep the screen awake: one timer runs out, and its twin does not."""
 
-    _NAMELESS = Finding(aliases=frozenset({"wayland"}))
+    _NAMELESS = Evidence(aliases=frozenset({"wayland"}))
 
     def __init__(self, idle: Idle, as_fullscreen: bool = False) -> None:
         self._idle = idle

@@ -16,7 +16,7 @@ from traynotify.desktop.linux.sensors.apps import app_finding, as_film, binary_o
 from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,
-    Finding,
+    Evidence,
     IdleAlarm,
     Nudge,
     Source,
@@ -201,7 +201,7 @@ class Films(_X11Source):
         with contextlib.closing(_connect(timeout)) as server:
             if not (opcode := server.extension(b"X-Resource")):
                 return None
-            findings: list[Finding] = []
+            findings: list[Evidence] = []
             clients = server.ask(opcode, _LIST_CLIENTS, b"")[32:]
             for client, _mask in struct.iter_unpack("<II", clients):
                 with contextlib.suppress(RequestError):  # it has just gone

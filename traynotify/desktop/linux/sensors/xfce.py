@@ -8,7 +8,7 @@ from traynotify.desktop.linux.sensors.source import (
     UNTIL_TOLD,
     Answer,
     BusSource,
-    Finding,
+    Evidence,
     Nudge,
     only,
     yes_if,
@@ -17,7 +17,7 @@ from traynotify.desktop.linux.sensors.source import (
 _XFCONF = Remote("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf")
 
 
-def _switch(bus: Bus, setting: tuple[str, str], timeout: float) -> list[Finding]:
+def _switch(bus: Bus, setting: tuple[str, str], timeout: float) -> list[Evidence]:
     try:
         _signature, value = only(bus.call(_XFCONF, "GetProperty", "ss", setting, timeout=timeout))
     except BusError as error:
@@ -75,4 +75,4 @@ class PresentationMode(BusSource):
 
     def read(self, timeout: float) -> Answer:
         on = _switch(self.bus, self._SETTING, timeout)
-        return [Finding(aliases=frozenset({self.name}))] if on else []
+        return [Evidence(aliases=frozenset({self.name}))] if on else []

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from traynotify.features.calendar.model import (
     LONGEST_MEETING,
+    Bookings,
     Meeting,
     Query,
-    Reading,
     zone_named,
 )
 from traynotify.features.calendar.reading.scanning import (
@@ -17,7 +17,7 @@ from traynotify.features.calendar.reading.scanning import (
     NEXTCLOUD_ABSENCE,
     OBSERVANCE,
     TENTATIVE,
-    Entry,
+    Component,
 )
 from traynotify.features.calendar.reading.times import Timing
 from traynotify.i18n import _, ngettext
@@ -40,7 +40,7 @@ class Findings:
         self._days_off: set[date] = set()
         self._warnings: set[tuple[int, str]] = set()
 
-    def add_event(self, event: Entry, timing: Timing) -> None:
+    def add_event(self, event: Component, timing: Timing) -> None:
         if (
             event.value("STATUS").upper() in ("CANCELLED", "CANCELED")
             or event.first(IGNORED)
@@ -63,19 +63,19 @@ class Findings:
         if not ((kind == "BUSY-UNAVAILABLE" or self.query.days_off) and self._add_days_off(timing)):
             self._add_meeting(timing)
 
-    def warn(self, entry: Entry, message: str) -> None:
+    def warn(self, entry: Component, message: str) -> None:
         where = _("line {line}").format(line=entry.line_number)
         with suppress(ValueError):
             where += f", {date.fromisoformat(entry.value('DTSTART')[:8])}"
         self._warnings.add((entry.line_number, message.format(where=where)))
 
-    def result(self) -> Reading:
+    def result(self) -> Bookings:
         told = [text for _line, text in sorted(self._warnings)[:MAX_WARNINGS]]
         if more := len(self._warnings) - len(told):
             text = ngettext("There is {count} more fault.", "There are {count} more faults.", more)
             told.append(text.format(count=more))
         meetings, too_long = tuple(sorted(self._meetings)), tuple(sorted(self._too_long))
-        return Reading(meetings, tuple(sorted(self._days_off)), tuple(told), too_long)
+        return Bookings(meetings, tuple(sorted(self._days_off)), tuple(told), too_long)
 
     def _add_meeting(self, timing: Timing) -> None:
         start = timing.start.astimezone(UTC)

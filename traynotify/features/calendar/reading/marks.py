@@ -11,7 +11,7 @@ from traynotify.features.calendar.reading.scanning import (
     IGNORED,
     OBSERVANCE,
     TENTATIVE,
-    Entry,
+    Component,
 )
 
 # Of the scripts that put spaces between words: not Thai, Lao, Chinese, Japanese or Korean.
@@ -25,13 +25,13 @@ _OBSERVANCE = re.compile(
 
 
 class Marker:
-    def __init__(self, calendar: Entry, owner: str, ignored: Sequence[str]) -> None:
+    def __init__(self, calendar: Component, owner: str, ignored: Sequence[str]) -> None:
         """With no `owner`, it is the mail address in the calendar's name."""
         named = re.search(r"[\w.+'%-]+@[\w.-]*\w", calendar.value("X-WR-CALNAME")[:500])
         self._owner = _mailbox(owner or (named[0] if named else ""))
         self._ignored = [_as_whole_words(each) for each in map(_folded, ignored) if each]
 
-    def marks(self, event: Entry, series: Sequence[Entry]) -> Iterator[str]:
+    def marks(self, event: Component, series: Sequence[Component]) -> Iterator[str]:
         answers = self._owners_answers(event)
         if "DECLINED" in answers:
             yield DECLINED
@@ -45,7 +45,7 @@ class Marker:
             if any(words.search(title) for words in self._ignored):
                 yield IGNORED
 
-    def _owners_answers(self, event: Entry) -> list[str]:
+    def _owners_answers(self, event: Component) -> list[str]:
         # iCloud puts an id in the address's place, and the address in a parameter.
         return [
             each.parameter("PARTSTAT").upper()
@@ -54,7 +54,7 @@ class Marker:
         ]
 
 
-def _text(event: Entry, name: str) -> str:
+def _text(event: Component, name: str) -> str:
     return _folded(re.sub(r"\\(.)", lambda e: "\n" if e[1] in "nN" else e[1], event.value(name)))
 
 

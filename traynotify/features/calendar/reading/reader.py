@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from traynotify.core.errors import UserError
-from traynotify.features.calendar.model import MAX_DAYS, Copy, Query, Reading
+from traynotify.features.calendar.model import MAX_DAYS, Bookings, Copy, Query
 from traynotify.features.calendar.reading.effort import Deadline, EndlessError
 from traynotify.features.calendar.reading.findings import Findings
 from traynotify.features.calendar.reading.repeats import Change, instances
-from traynotify.features.calendar.reading.scanning import Entry, Line, scan
+from traynotify.features.calendar.reading.scanning import Component, Line, scan
 from traynotify.features.calendar.reading.times import UNREADABLE, Clock, Timing, values
 from traynotify.features.calendar.reading.zones import Zones
 from traynotify.i18n import _
 
 _MARGIN = timedelta(days=2)  # more than any two zones are apart
-_CANCELLED = Entry("VEVENT", 0, [Line("STATUS", "", "CANCELLED")])
+_CANCELLED = Component("VEVENT", 0, [Line("STATUS", "", "CANCELLED")])
 
 
-def read_calendar(copy: Copy, query: Query) -> Reading:
+def read_calendar(copy: Copy, query: Query) -> Bookings:
     """A meeting that reaches into the days is given whole. Raises UserError if none can be read."""
     if not (1 <= query.days <= MAX_DAYS and 100 <= query.first.year <= 9900):
         message = _("Ask for 1 to {days} days, between the years 100 and 9900.")
@@ -34,7 +34,7 @@ def read_calendar(copy: Copy, query: Query) -> Reading:
 
 
 class _CalendarReader:
-    def __init__(self, calendar: Entry, findings: Findings, deadline: Deadline) -> None:
+    def __init__(self, calendar: Component, findings: Findings, deadline: Deadline) -> None:
         self._calendar, self._findings, self._deadline = calendar, findings, deadline
         self._low = findings.start.replace(tzinfo=None) - _MARGIN
         self._high = findings.end.replace(tzinfo=None) + _MARGIN
@@ -49,7 +49,7 @@ class _CalendarReader:
             if entry.kind == "VFREEBUSY":
                 self._read_busy_times(entry)
 
-    def _may_matter(self, event: Entry) -> bool:
+    def _may_matter(self, event: Component) -> bool:
         """Most events are long past, which shows without parsing them. In doubt, yes."""
         original = event.first("RECURRENCE-ID")
         if event.first("RDATE") or (original and original.parameter("RANGE")):
@@ -68,7 +68,7 @@ class _CalendarReader:
             return True
         return min(dates) <= self._high.date() and max(dates) >= self._low.date()
 
-    def _read_series(self, series: list[Entry]) -> None:
+    def _read_series(self, series: list[Component]) -> None:
         changed = [event for event in series if event.first("RECURRENCE-ID")]
         masters = [event for event in series if not event.first("RECURRENCE-ID")]
         newest = max(map(_sequence, masters), default=0)
@@ -87,7 +87,7 @@ class _CalendarReader:
                 with self._guarded(event):
                     self._findings.add_event(event, self._clock(event).timing(event))
 
-    def _expand(self, master: Entry, changed: list[Entry]) -> None:
+    def _expand(self, master: Component, changed: list[Component]) -> None:
         plain = self._clock(master)
         usual = plain.timing(master)
         if not (changed or any(map(master.first, ("RRULE", "RDATE", "EXDATE")))):
@@ -113,8 +113,8 @@ class _CalendarReader:
             self._findings.add_event(event, timing)
 
     def _changes(
-        self, master: Entry, changed: list[Entry], clock: Clock
-    ) -> tuple[list[Change], dict[datetime, tuple[Entry, Timing]]]:
+        self, master: Component, changed: list[Component], clock: Clock
+    ) -> tuple[list[Change], dict[datetime, tuple[Component, Timing]]]:
         """The newest change to each instance, and what that instance has become."""
         changes, versions = {}, {}
         has_one_time = not re.search("HOUR|MINUTE|SECOND", master.value("RRULE").upper())
@@ -135,7 +135,7 @@ class _CalendarReader:
                 versions[original] = event, timing
         return list(changes.values()), versions
 
-    def _read_busy_times(self, entry: Entry) -> None:
+    def _read_busy_times(self, entry: Component) -> None:
         clock = self._clock(entry)
         for line in entry.all("FREEBUSY"):
             kind = line.parameter("FBTYPE").upper()
@@ -143,7 +143,7 @@ class _CalendarReader:
                 with self._guarded(entry):
                     self._findings.add_period(kind, clock.period(period[0], line))
 
-    def _clock(self, entry: Entry) -> Clock:
+    def _clock(self, entry: Component) -> Clock:
         def find_zone(name: str) -> tzinfo | None:
             zone, is_certain = self._zones.find(name)
             if not is_certain:
@@ -154,7 +154,7 @@ class _CalendarReader:
         return Clock(self._own_zone or self._findings.zone, find_zone)
 
     @contextmanager
-    def _guarded(self, entry: Entry) -> Iterator[None]:
+    def _guarded(self, entry: Component) -> Iterator[None]:
         """One broken event is named, and costs only itself."""
         self._deadline.check()
         try:
@@ -167,15 +167,15 @@ class _CalendarReader:
             self._findings.warn(entry, message)
 
 
-def _repeats(event: Entry) -> bool:
+def _repeats(event: Component) -> bool:
     return bool(event.first("RRULE") or event.first("RDATE"))
 
 
-def _latest(changed: Iterable[Entry]) -> list[Entry]:
+def _latest(changed: Iterable[Component]) -> list[Component]:
     """Of each instance."""
     return [*{e.value("RECURRENCE-ID"): e for e in sorted(changed, key=_sequence)}.values()]
 
 
-def _sequence(event: Entry) -> int:
+def _sequence(event: Component) -> int:
     text = event.value("SEQUENCE")[:18]
     return int(text) if text.isdecimal() else 0

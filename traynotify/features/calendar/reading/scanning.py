@@ -55,13 +55,13 @@ class Line(Struct, frozen=True, gc=False):
         return self.parameter("TZID") if ";TZID=" in self.parameters.upper() else None
 
 
-class Entry(Struct):
+class Component(Struct):
     """A calendar, or something in one: an event, a zone, a zone's summer time."""
 
     kind: str
     line_number: int
     lines: list[Line] = []
-    parts: "list[Entry]" = []
+    parts: "list[Component]" = []
 
     def all(self, name: str) -> list[Line]:
         return [line for line in self.lines if line.name == name]
@@ -73,25 +73,25 @@ class Entry(Struct):
         line = self.first(name)
         return line.value if line else ""
 
-    def series(self) -> "Iterable[list[Entry]]":
+    def series(self) -> "Iterable[list[Component]]":
         """Its events, each together with its changed instances."""
-        by_uid: dict[str | int, list[Entry]] = {}
+        by_uid: dict[str | int, list[Component]] = {}
         for part in self.parts:
             if part.kind == "VEVENT":
                 by_uid.setdefault(part.value("UID") or part.line_number, []).append(part)
         return by_uid.values()
 
 
-def scan(text: str) -> list[Entry]:
+def scan(text: str) -> list[Component]:
     """The calendars in a file, of which there is nearly always one."""
-    calendars: list[Entry] = []
-    inside: list[Entry] = []
+    calendars: list[Component] = []
+    inside: list[Component] = []
     for number, line in _lines(text):
         kind = line.value.upper() if line.name in ("BEGIN", "END") else ""
         if (line.name, kind) == ("BEGIN", "VCALENDAR"):
             if inside:
                 break
-            calendars.append(Entry(kind, number))
+            calendars.append(Component(kind, number))
             inside = calendars[-1:]
         elif not inside:
             continue
@@ -99,14 +99,14 @@ def scan(text: str) -> list[Entry]:
             # Nothing nests deeper than this, so a missing END cannot swallow what follows.
             del inside[1 if kind in _TOP_LEVEL else 2 :]
             first_at = line.parameter(ORIGINAL_LINE)[:9]
-            inside.append(Entry(kind, int(first_at) if first_at.isdecimal() else number))
+            inside.append(Component(kind, int(first_at) if first_at.isdecimal() else number))
             inside[-2].parts.append(inside[-1])
         elif line.name != "END":
             inside[-1].lines.append(line)
         elif kind in (kinds := [entry.kind for entry in inside]):
             del inside[kinds.index(kind) :]
         elif kind == "VEVENT":  # its BEGIN is missing, and the reader will name it
-            inside[0].parts.append(Entry(kind, number))
+            inside[0].parts.append(Component(kind, number))
     if inside:
         raise UserError(_("The calendar is cut off before its end. Export or fetch it again."))
     if not calendars:

@@ -14,7 +14,7 @@ from traynotify.features.calendar.reading.scanning import (
     NEXTCLOUD_ABSENCE,
     ORIGINAL_LINE,
     TEXTS,
-    Entry,
+    Component,
     Line,
     scan,
     text_of,
@@ -56,7 +56,7 @@ def only_times(content: bytes, owner: str, ignored: Sequence[str] = ()) -> Copy:
     return Copy(_digest(digests), lines)
 
 
-def _body(entry: Entry, marks: Iterable[str] = ()) -> Iterator[str]:
+def _body(entry: Component, marks: Iterable[str] = ()) -> Iterator[str]:
     """All that follows its BEGIN."""
     yield from _own_lines(entry)
     yield from (f"{mark}:TRUE" for mark in marks)
@@ -66,7 +66,7 @@ def _body(entry: Entry, marks: Iterable[str] = ()) -> Iterator[str]:
     yield f"END:{_keywords(entry.kind)}"
 
 
-def _own_lines(entry: Entry) -> Iterator[str]:
+def _own_lines(entry: Component) -> Iterator[str]:
     for line in entry.lines:
         if line.name in _ZONE_NAMES:
             yield f"{line.name}:{_storable(line.value)}"

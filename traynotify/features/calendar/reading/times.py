@@ -7,7 +7,7 @@ import icalendar
 from msgspec import Struct
 
 from traynotify.features.calendar.reading.repeats import Pattern, Rule
-from traynotify.features.calendar.reading.scanning import Entry, Line
+from traynotify.features.calendar.reading.scanning import Component, Line
 
 # What the libraries raise on nonsense. Their words may quote the file, so none is passed on.
 UNREADABLE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError)
@@ -46,7 +46,7 @@ class Clock(Struct, frozen=True):
         name = line.zone_name() if line else None
         return value.replace(tzinfo=(name is not None and self.find_zone(name)) or self.zone)
 
-    def timing(self, event: Entry) -> Timing:
+    def timing(self, event: Component) -> Timing:
         first = event.first("DTSTART") or event.all("RECURRENCE-ID")[0]
         written = self.moment(first.value, first)
         start = self._with_time(written)
@@ -75,7 +75,7 @@ class Clock(Struct, frozen=True):
             return datetime.combine(self._day(moment), time())
         return moment.astimezone(self.zone).replace(tzinfo=None)
 
-    def pattern(self, entry: Entry, start: datetime | None = None) -> Pattern:
+    def pattern(self, entry: Component, start: datetime | None = None) -> Pattern:
         if len(entry.all("RRULE")) > _MAX_RULES:
             raise ValueError("too many rules")
         left_out = [self.moment(*each) for each in values(entry, "EXDATE")]
@@ -91,7 +91,9 @@ class Clock(Struct, frozen=True):
         """From a start and, after a slash, an end or a length."""
         start, end = text.strip().split("/")
         ending = Line("DURATION" if "P" in end.upper() else "DTEND", line.parameters, end)
-        return self.timing(Entry("VEVENT", 0, [Line("DTSTART", line.parameters, start), ending]))
+        return self.timing(
+            Component("VEVENT", 0, [Line("DTSTART", line.parameters, start), ending])
+        )
 
     def _until(self, rule: str) -> datetime | None:
         text = rule.upper().partition("UNTIL=")[2].partition(";")[0]
@@ -117,7 +119,7 @@ class Clock(Struct, frozen=True):
         return moment.date()
 
 
-def values(entry: Entry, name: str) -> list[tuple[str, Line]]:
+def values(entry: Component, name: str) -> list[tuple[str, Line]]:
     """Those of a property that may come several times, each time with a list."""
     lines = entry.all(name)
     if sum(line.value.count(",") + 1 for line in lines) > _MAX_VALUES:

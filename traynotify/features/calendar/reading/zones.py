@@ -14,7 +14,7 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 from traynotify.features.calendar.reading.display_names import displayed_zone
 from traynotify.features.calendar.reading.effort import Deadline, EndlessError
 from traynotify.features.calendar.reading.repeats import instances
-from traynotify.features.calendar.reading.scanning import Entry
+from traynotify.features.calendar.reading.scanning import Component
 from traynotify.features.calendar.reading.times import UNREADABLE, Clock
 
 _YEARS_BACK = 30
@@ -25,7 +25,9 @@ _OFFSET = re.compile(r"(?:gmt|utc) ?([+-])([01]?[0-9]):?([0-5][0-9])?")
 class Zones:
     """A name in the world's list wins over the file's own definition, which may be years old."""
 
-    def __init__(self, calendar: Entry, low: datetime, high: datetime, deadline: Deadline) -> None:
+    def __init__(
+        self, calendar: Component, low: datetime, high: datetime, deadline: Deadline
+    ) -> None:
         self._definitions = {
             _bare(part.value("TZID")): part for part in calendar.parts if part.kind == "VTIMEZONE"
         }

@@ -23,17 +23,17 @@ _SECRETS = (
 )
 
 
-class Finding(Struct, frozen=True):
+class Remark(Struct, frozen=True):
     line: int
     name: str
     kind: str
     text: str
 
 
-def lint(heartbeat: Heartbeat, has_route: Callable[[str], bool]) -> list[Finding]:
+def lint(heartbeat: Heartbeat, has_route: Callable[[str], bool]) -> list[Remark]:
     """No finding repeats the secret that it is about."""
     return [
-        Finding(check.line, check.name, kind, text.format(name=quoted(check.name)))
+        Remark(check.line, check.name, kind, text.format(name=quoted(check.name)))
         for check in heartbeat.checks
         for kind, text in _warnings(check, has_route)
     ]
