@@ -1,6 +1,7 @@
 """The timer, reminder and forecast commands, with no app running."""
 
 import json
+import re
 from pathlib import Path
 
 import click
@@ -177,4 +178,13 @@ def test_a_reminder_is_found_by_the_name_that_the_menu_shows(cli, at):
 
 @pytest.mark.parametrize("line", ["--help", "sleep --help"])
 def test_help_cuts_no_summary_off(cli, line):
-    assert "..." not in cli(line).out.partition("Commands:")[2]
+    assert "..." not in cli(line).out.partition("Options:")[2]
+
+
+def test_help_lists_each_command_once_and_the_everyday_ones_first(cli):
+    _options, *groups = cli("--help").out.split("\n\n")[2:]
+    listed = [re.findall(r"^  (\w+)", each, re.MULTILINE) for each in groups]
+    assert groups[0].startswith("Every day:")
+    assert listed[0][:3] == ["status", "done", "snooze"]
+    commands = {path[0] for path, _command in every_command() if path}
+    assert sorted(name for names in listed for name in names) == sorted(commands)

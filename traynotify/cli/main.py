@@ -19,7 +19,7 @@ from traynotify.core.language.text import nearest
 from traynotify.desktop.advice import command_line
 from traynotify.i18n import N_, _
 
-# A command's file is imported only when the command is used. `--help` keeps this order.
+# A command's file is imported only when the command is used.
 _FILES = {
     "status": ("status", "why", "report"),
     "answering": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
@@ -40,9 +40,30 @@ _FILE_OF: dict[str, Callable[[], ModuleType]] = {
     for file, commands in _FILES.items()
     for command in commands
 } | {each.command: partial(each.module, "cli") for each in features()}
+_HEADINGS = {
+    N_("Every day"): "status done snooze reset quiet pause resume drink timer break open quit",
+    N_("Looking back"): "day drinks report why",
+    N_("Setting up"): "reminder sleep calendar config preview autostart launcher doctor",
+    N_("Your data"): "export import merge erase",
+}
+"""`--help` lists the commands in this order, and then the rest."""
 
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rest = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        groups = {_(key): {n: rest.pop(n) for n in each.split()} for key, each in _HEADINGS.items()}
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, commands in (groups | {_("More"): rest}).items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (n.ljust(width), each.short_help or "")
+                        for n, each in commands.items()
+                        if each
+                    ]
+                )
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_FILE_OF)
 

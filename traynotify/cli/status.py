@@ -25,7 +25,7 @@ def why(as_json: bool) -> None:
     show(call(Why()), as_json)
 
 
-@click.command(help=_("Sum up today: tasks, alerts, water and nights."))
+@click.command(help=_("Sum up today, or the week."))
 @click.option("--week", is_flag=True, help=_("Sum up the last seven days."))
 @json_option
 def report(week: bool, as_json: bool) -> None:

@@ -33,7 +33,7 @@ def test_a_day_and_a_week_in_counts(rig):
 def test_what_is_off_is_left_out(rig):
     rig.configure(tasks={}, water={"log": False})
     reply = rig.call("report")
-    assert reply.text == "Mon 2026-03-02\nAlerts: none"
+    assert reply.text == "Mon 2026-03-02"
     assert [reply.data[key] for key in ("tasks", "water", "nights")] == [None] * 3
 
 

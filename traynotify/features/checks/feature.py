@@ -57,7 +57,7 @@ class Checks(Feature):
                     done, snoozed = done + tally.done, snoozed + tally.snoozed
         data = {"shown": shown.total(), "done": done, "snoozed": snoozed, "checks": dict(+shown)}
         if not (shown.total() or done or snoozed):
-            return {"alerts": Section(data, [_("Alerts: none")])}
+            return {"alerts": Section(data, [_("Alerts: none")] if self.is_wanted(host) else [])}
         lines = [_("Alerts: {shown} shown, {done} done, {snoozed} snoozed").format_map(data)]
         lines += (f"  {plain(name, 60)}: {n}" for name, n in (+shown).most_common(MAX_REPORTED))
         return {"alerts": Section(data, lines)}
