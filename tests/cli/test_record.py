@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -149,10 +150,54 @@ def test_a_rename_in_the_file_keeps_the_answer_and_is_told(cli, taken, on):
     assert states(cli)[0] == "tablets done"
 
 
-def test_a_rename_here_does_not_make_the_other_computer_ask(cli, taken, on):
-    cli("reminder rename pills tablets")
+@pytest.mark.parametrize("names", ["tablets", "tablets meds", "tablets pills"])
+def test_a_rename_here_does_not_make_the_other_computer_ask(cli, taken, on, names):
+    for old, new in pairwise(["pills", *names.split()]):
+        cli("reminder rename", old, new)
     sync(taken, on("laptop"))
     assert states(cli) == ["pills done", "pills coming"]
+
+
+def test_two_computers_that_rename_it_differently_do_not_ask(cli, taken, on):
+    cli("reminder rename pills tablets")
+    sync(taken, laptop := on("laptop"))
+    cli("reminder rename pills meds")
+    assert states(cli) == ["meds done", "meds coming"]
+    sync(on("desk"), laptop)
+    assert states(cli) == ["tablets done", "tablets coming"]
+
+
+@pytest.mark.parametrize(("answering", "asking"), [("desk", "laptop"), ("laptop", "desk")])
+def test_answers_after_a_rename_hold_under_both_names(cli, taken, on, at, answering, asking):
+    cli("reminder rename pills tablets")
+    sync(taken, laptop := on("laptop"))
+    cli("drink")  # so the folder is known to be shared
+    sync(taken, laptop)
+    names = {"desk": "tablets", "laptop": "pills"}
+    for day in (7, 12, 17):
+        at(f"2026-03-{day:02} 08:05")
+        on(answering)
+        assert cli("done", names[answering]).code == 0
+        sync(taken, laptop)
+        on(asking)
+        assert states(cli) == [f"{names[asking]} done", f"{names[asking]} coming"]
+
+
+def test_a_rename_that_a_damaged_file_keeps_open_takes_no_new_reminders_answer(cli, taken):
+    (taken / "history/2026-03.0123abcd.json").write_text("{")
+    cli("reminder rename pills tablets")
+    cli("reminder add pills --at 08:10")
+    cli("done pills")
+    assert states(cli) == ["tablets done", "pills done", "tablets coming"]
+
+
+def test_a_second_click_on_a_long_interval_is_no_second_dose(cli, at, on):
+    on("desk", {"plants": {"every": "3d"}})
+    for second in (10, 12):
+        at(f"2026-03-02 10:00:{second}")
+        cli("done plants")
+    assert states(cli) == ["plants done"]
+    assert (cli("day --undo plants").code, states(cli)) == (0, [])
 
 
 @pytest.mark.parametrize("is_entered", [True, False])

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 from traynotify.app.feature import SchedulerAccess
 from traynotify.app.jobs import Jobs, TimedOutError, on_drive
-from traynotify.app.record import doses, drinks
+from traynotify.app.record import drinks
 from traynotify.app.record.scribe import Scribe
 from traynotify.app.sounds import sound_problems
 from traynotify.app.watchers import Watchers
@@ -110,8 +110,6 @@ class Service:
         self.save_problem = ""
         self.state_is_saved = True
         state, saved_at = self._state_file.load(self.now, may_write=may_write)
-        for old, new in state.renaming:
-            doses.rename(self.history, old, new)
         self.engine = Engine(self.settings_file.settings, state, zone, saved_at)
         self._was_night_when_saved = self.state.is_night
         self._opened_since = saved_at if state.intervals or state.fingerprints else self.now

@@ -1,10 +1,13 @@
 """The answers to reminders with a time, between the engine and the history."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, tzinfo
+
+from msgspec.structs import replace
 
 from traynotify.core.clock.localtime import with_fixed_offset
 from traynotify.core.events import Occurrence, OccurrenceChanged
+from traynotify.core.reminders.occurrences import LOOKS_BACK
 from traynotify.store.history import derived
 from traynotify.store.history.facts import Dose, Tally, Totals, new_id
 from traynotify.store.history.record import History
@@ -12,9 +15,11 @@ from traynotify.store.history.record import History
 
 def between(history: History, first: date, last: date, names: Collection[str]) -> list[Occurrence]:
     """Those that have ended, in order of time, under the `names` that this computer has for them."""
+    found, here = _with_names(history, first, last, names)
+    renamed = (replace(e, reminder=here[e.reminder]) if e.reminder in here else e for e in found)
     return [
-        Occurrence(_name_of(e, names), e.day, e.slot, e.due, e.state, e.answered_at)
-        for e in history.doses(first, last)
+        Occurrence(e.reminder, e.day, e.slot, e.due, e.state, e.answered_at)
+        for e in derived.doses(renamed)
     ]
 
 
@@ -29,11 +34,9 @@ def last_done(history: History, name: str) -> datetime | None:
 def note(history: History, change: OccurrenceChanged, zone: tzinfo, names: Collection[str]) -> None:
     """Only the user takes an answer away: that a dose was missed here never does."""
     now, slots = change.occurrence, {change.occurrence.slot, change.recorded_as}
-    known = [
-        each
-        for each in history.facts(now.day, now.day)
-        if isinstance(each, Dose) and each.slot in slots and _name_of(each, names) == now.reminder
-    ]
+    of_day, here = _with_names(history, now.day, now.day, names)
+    elsewhere = tuple(sorted(name for name, ours in here.items() if ours == now.reminder))
+    known = [e for e in of_day if e.slot in slots and e.reminder in (now.reminder, *elsewhere)]
     answers = [each for each in known if each.answered_at]
     if answers and not (now.answered_at or change.is_taken_back):
         return
@@ -48,19 +51,38 @@ def note(history: History, change: OccurrenceChanged, zone: tzinfo, names: Colle
         answered_at = now.answered_at and with_fixed_offset(now.answered_at.astimezone(zone))
         is_tallied = now.state in derived.TAKEN and any(each.is_tallied for each in answers)
         dose = now.reminder, now.day, now.slot, due, now.state, answered_at
-        history.add(Dose(*dose, is_tallied=is_tallied, id=new_id()))
+        other_names = elsewhere if history.others_files() else ()
+        history.add(Dose(*dose, other_names, is_tallied, id=new_id()))
 
 
-def rename(history: History, old: str, new: str) -> None:
-    """Its counts go with it."""
-    for fact in list(history.facts()):
-        if isinstance(fact, Dose) and fact.reminder == old:
-            history.correct(fact, reminder=new, formerly=old)
+def rename(history: History, old: str, new: str, names: Collection[str]) -> None:
+    """Its counts go with it. A second time, it changes nothing."""
+    facts = list(history.facts())
+    here = _names_here((e for e in facts if isinstance(e, Dose)), {*names, old})
+    for fact in facts:
+        if isinstance(fact, Dose) and here.get(fact.reminder, fact.reminder) == old:
+            other_names = sorted({old, fact.reminder, *fact.other_names} - {new})
+            if fact.reminder != new:
+                history.correct(fact, reminder=new, other_names=tuple(other_names))
         elif isinstance(fact, Totals) and old in fact.tallies:
             tallies = dict(fact.tallies)
             tallies[new] = derived.added(tallies.pop(old), tallies.get(new, Tally()))
             history.correct(fact, tallies=tallies)
 
 
-def _name_of(dose: Dose, names: Collection[str]) -> str:
-    return dose.formerly if dose.reminder not in names and dose.formerly in names else dose.reminder
+def _with_names(
+    history: History, first: date, last: date, names: Collection[str]
+) -> tuple[list[Dose], dict[str, str]]:
+    """Those days' doses, and what the days around them tell of renames."""
+    facts = history.facts(min(first, last - LOOKS_BACK), max(last, first + LOOKS_BACK))
+    near = [each for each in facts if isinstance(each, Dose)]
+    return [each for each in near if first <= each.day <= last], _names_here(near, names)
+
+
+def _names_here(doses: Iterable[Dose], names: Collection[str]) -> dict[str, str]:
+    """For each name that a rename ties to one of this computer's, that one."""
+    here: dict[str, str] = {}
+    for alike in sorted({(e.reminder, *e.other_names) for e in doses if e.other_names}):
+        if ours := next((name for name in alike if name in names), None):
+            here |= {name: ours for name in alike if name not in names}
+    return here

@@ -29,6 +29,9 @@ class Scribe:
         """What the rules need of the history. None if they have that already."""
         host, history, today = self._host, self._host.history, self._host.today
         own, set_back = host.settings.reminders, host.state.set_back
+        for old, new in host.state.renaming:  # a month could not be read or written at the time
+            if old not in own:  # or it would take the answers of a new reminder of that name
+                doses.rename(history, old, new, own)
         news = history.changes, history.is_saved, today, set_back, list(host.state.own_clocks), own
         if news == self._recalled:
             return None
@@ -61,7 +64,7 @@ class Scribe:
                     self._note_dose(effect)
                 case events.Renamed(old, new):
                     self._journal.rename(old, new)
-                    doses.rename(host.history, old, new)
+                    doses.rename(host.history, old, new, host.settings.reminders)
                 case events.ClockInDoubt():
                     self._journal.begin_stretch()
                     host.history.begin_stretch()

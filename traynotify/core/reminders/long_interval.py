@@ -1,6 +1,6 @@
 """Intervals of over two hours, which are about the calendar and not about sitting."""
 
-from datetime import datetime
+from datetime import datetime, time
 
 from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
@@ -15,7 +15,7 @@ class LongInterval(Interval):
         super().record(outcome, reason, at)
         now, local = self._context.now, self._context.now.astimezone(self._context.zone)
         if outcome is Outcome.DONE and self.name != WATER:
-            slot = local.time().replace(microsecond=0, fold=0)
+            slot = time(local.hour, local.minute)  # a second click is no second dose
             done = Occurrence(self.name, local.date(), slot, now, Status.DONE, now)
             self._context.effects.append(OccurrenceChanged(done))
 

@@ -63,8 +63,8 @@ class Dose(_Fact, frozen=True, tag="dose"):
     due: Instant
     state: Status
     answered_at: Instant | None = None
-    formerly: str = ""
-    """The reminder's name before a rename, which another computer may still use."""
+    other_names: tuple[str, ...] = ()
+    """From before or after a rename. Another computer may use one of them."""
     is_tallied: bool = False
     """Format 1 counted its Done among some day's totals."""
 
