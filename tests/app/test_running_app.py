@@ -213,7 +213,8 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
         f"traynotify.features.{name}{end}" for name in FEATURES for end in ("", ".feature")
     }
     of_features = {each for each in loaded if each.startswith("traynotify.features.")}
-    assert {each for each in of_features - declarations if ".breaks." not in each} == set()
+    in_the_menu = {"breaks", "sleep"}
+    assert {each.split(".")[2] for each in of_features - declarations} == in_the_menu
     assert "traynotify.features.breaks.card.painter" not in loaded  # that is for the card's process
 
 

@@ -1,4 +1,4 @@
-"""Nights and shift plans, across zones."""
+"""Nights and bedtime plans, across zones."""
 
 from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
@@ -19,7 +19,7 @@ from traynotify.core.clock.localtime import (
     time_at,
 )
 from traynotify.core.settings.reading import read_settings
-from traynotify.core.sleep import diary, shift
+from traynotify.core.sleep import diary, plan
 from traynotify.core.water import lived_day
 
 zones = st.sampled_from(ZONES).map(ZoneInfo)
@@ -82,7 +82,7 @@ def test_a_typical_time_does_not_depend_on_where_midnight_falls(centre, offsets)
 @given(minutes_of_day, minutes_of_day, st.sampled_from([15, 30]))
 def test_stages_go_the_shorter_way_in_even_steps_to_the_target(origin, target, step):
     assume(origin != target)
-    stages = shift.stages(origin, target, step)
+    stages = plan.stages(origin, target, step)
     moves = [
         (since_midnight(after) - since_midnight(before) + DAY / 2) % DAY - DAY / 2
         for before, after in pairwise([origin, *stages])

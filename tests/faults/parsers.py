@@ -234,7 +234,7 @@ def state(data):
         service.send(events.Tick())
         service.engine.wake_at()
     Menu(service).view(AutostartState.ON)
-    for name in ("status", "shift.status", "sleep.schedule", "done"):
+    for name in ("status", "sleep.plan.status", "sleep.schedule", "done"):
         asking.ask(service, name)
     service.save()
 

@@ -14,10 +14,10 @@ from traynotify.app.jobs import Jobs
 from traynotify.core.clock.localtime import NEVER
 from traynotify.core.engine import Engine
 from traynotify.core.errors import Problems
-from traynotify.core.events import Event, Record, Subject
+from traynotify.core.events import Event, Record, Show, Subject
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
-from traynotify.desktop.protocols import Button, MenuItem, Notification
+from traynotify.desktop.protocols import MenuItem, Notification
 from traynotify.store.encoding import Encodings
 from traynotify.store.history.record import History
 from traynotify.store.paths import Folders
@@ -25,7 +25,7 @@ from traynotify.store.paths import Folders
 if TYPE_CHECKING:
     from traynotify.app.diagnosis import Finding
 
-FEATURES = ("calendar", "checks", "tasks", "forwarding", "breaks")
+FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks")
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")
@@ -100,6 +100,10 @@ class Watcher:
     def menu(self) -> list[MenuItem]:
         return []
 
+    def choices(self) -> list[MenuItem]:
+        """Its settings in the menu, under More."""
+        return []
+
     def needs_attention(self) -> bool:
         """Whether the icon should carry a badge."""
         return False
@@ -140,6 +144,10 @@ class Feature:
     """The name and the untranslated title of its page, whose `routes` are in page.py."""
     panels: ClassVar[tuple[str, ...]] = ()
     """The pages that it adds to. panels.py has a function of each name, and `routes`."""
+    reminders: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """For each built-in one, untranslated: its name, its title, and messages that take turns."""
+    has_labels: ClassVar[bool] = False
+    """Its labels.py has the `LABELS` of its settings, for the window."""
     backs_up: ClassVar[bool] = False
     """Its backup.py declares a Part of the export."""
     report_is_private: ClassVar[bool] = False
@@ -192,9 +200,9 @@ class Feature:
         """Which one it is, if the label does not say."""
         return ""
 
-    def button(self, host: Host, names: tuple[str, ...]) -> Button | None:
-        """The first button of the pop-up for these reminders."""
-        return None
+    def popup(self, host: Host, show: Show, usual: Notification) -> Notification:
+        """The pop-up, with what this feature adds to its text and its buttons."""
+        return usual
 
     async def before_done(self, host: Host, subject: Subject) -> None:
         """Raises UserError to keep the notice open."""

@@ -26,7 +26,6 @@ _FILES = {
     "reminders": ("reminder",),
     "day": ("day", "timer"),
     "water": ("drink", "drinks"),
-    "sleep": ("sleep",),
     "config": ("config",),
     "events": ("events",),
     "forecast": ("preview", "simulate"),

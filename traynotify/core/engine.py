@@ -39,11 +39,11 @@ from traynotify.core.reminders.notice import NoticeReminder
 from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.reminders.roster import roster
-from traynotify.core.settings.schema import SHIFT_REVIEW, Settings
+from traynotify.core.settings.schema import PLAN_REVIEW, Settings
 from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
-from traynotify.core.sleep.shift import Plan, moved
-from traynotify.core.state import Absence, Notice, State, shift_times
+from traynotify.core.sleep.plan import Plan, moved
+from traynotify.core.state import Absence, Notice, State, move_times
 from traynotify.core.water import lived_day, whole_day
 from traynotify.i18n import _
 
@@ -307,12 +307,12 @@ class Engine:
                 self._sleep.unskip(night)
             case events.KeepBedtime():
                 self._sleep.keep_bedtime()
-            case events.StartShift(plan):
+            case events.StartPlan(plan):
                 self._start_plan(plan)
             case events.Restore():
                 self._restore(event)
-            case events.MoveShift(move):
-                self._follow(moved(self.shift_plan(), move, coming_night(context)))
+            case events.MovePlan(move):
+                self._follow(moved(self.bedtime_plan(), move, coming_night(context)))
             case events.Welcomed():
                 state.welcomed = True
             case events.AskedAboutDays():
@@ -389,7 +389,7 @@ class Engine:
         """Rule 1: elapsed times move with the clock, so that their remainders stay."""
         context = self.context
         inside_hours = [each.name for each in self.intervals if each.span()]
-        shift_times(context.state, by)
+        move_times(context.state, by)
         self.holds.move_clock(by)
         self.sitting.move_clock(by)
         self._last_alive += by
@@ -427,19 +427,19 @@ class Engine:
             if interval.state.anchored_at <= at:  # else a range has started since
                 interval.restart(at, "paused")
 
-    def shift_plan(self) -> Plan:
-        if not self.context.state.shift:
+    def bedtime_plan(self) -> Plan:
+        if not self.context.state.bedtime_plan:
             raise UserError(_("There is no plan."), "sleep shift preview")
-        return self.context.state.shift
+        return self.context.state.bedtime_plan
 
     def _start_plan(self, plan: Plan) -> None:
-        if self.context.state.shift:
+        if self.context.state.bedtime_plan:
             raise UserError(_("There is a plan already. End it first."), "sleep shift cancel")
         self._follow(plan)
 
     def _follow(self, plan: Plan | None) -> None:
-        self.context.state.shift = plan
-        self.context.state.clocks.pop(SHIFT_REVIEW, None)
+        self.context.state.bedtime_plan = plan
+        self.context.state.clocks.pop(PLAN_REVIEW, None)
         self.coach.restore()
         self._change_roster()
 

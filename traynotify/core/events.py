@@ -8,7 +8,7 @@ from msgspec import Struct
 from traynotify.core.hours import Span
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.diary import Instant
-from traynotify.core.sleep.shift import Move, Plan
+from traynotify.core.sleep.plan import Move, Plan
 
 
 class Hold(StrEnum):
@@ -254,7 +254,7 @@ class KeepBedtime(Struct, frozen=True):
     """The bedtime is right, so remind every night, skipped ones too."""
 
 
-class StartShift(Struct, frozen=True):
+class StartPlan(Struct, frozen=True):
     plan: Plan
 
 
@@ -270,7 +270,7 @@ class Restore(Struct, frozen=True):
     """Those to which something has happened here that the backup does not know."""
 
 
-class MoveShift(Struct, frozen=True):
+class MovePlan(Struct, frozen=True):
     move: Move
 
 
@@ -321,7 +321,7 @@ Event = (
         | OfferedToIgnore
     )
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
-    | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartShift | MoveShift)
+    | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartPlan | MovePlan)
     | (StartBreak | LeaveBreak)
     | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)
 )

@@ -13,7 +13,7 @@ from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.missed import MissedNotice
 from traynotify.core.reminders.timer import TimerReminder
-from traynotify.core.state import shift_times
+from traynotify.core.state import move_times
 
 FIRST_RETRY = 2 * SECOND
 SLOWEST_RETRY = 30 * SECOND
@@ -279,7 +279,7 @@ class Popups:
         self._retry_at = min(self._retry_at, self._context.now)
 
     def move_clock(self, by: timedelta) -> None:
-        shift_times(self._waits_for_gap, by)
+        move_times(self._waits_for_gap, by)
         self.retry_now()
 
     def forget(self, names: Iterable[str]) -> None:

@@ -26,7 +26,13 @@ NOT_KEPT = (
         "kept_back",
         "last_popup_at",
     ),  # this run's
-    *("fingerprints", "notices", "meetings", "days_off", "shift"),  # they come from elsewhere
+    *(
+        "fingerprints",
+        "notices",
+        "meetings",
+        "days_off",
+        "bedtime_plan",
+    ),  # they come from elsewhere
 )
 
 

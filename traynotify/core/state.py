@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Hold, Missed, Status, Subject
 from traynotify.core.hours import Span
-from traynotify.core.sleep.shift import Plan
+from traynotify.core.sleep.plan import Plan
 
 
 class IntervalState(Struct, omit_defaults=True):
@@ -254,7 +254,7 @@ class State(Struct):
     """Of each reminder's settings, by which one is known under another name."""
     notices: dict[str, Notice] = {}
     coaching: Coaching = field(default_factory=Coaching)
-    shift: Plan | None = None
+    bedtime_plan: Plan | None = field(default=None, name="shift")
     pause: Suspension | None = None
     quiet: Suspension | None = None
     absence: Absence | None = None
@@ -302,21 +302,21 @@ def new_state() -> State:
     return State(running=False, intervals={})
 
 
-def shift_times(value: object, by: timedelta) -> None:
+def move_times(value: object, by: timedelta) -> None:
     """Move every datetime in a state, or in a part of one, in place."""
     if isinstance(value, dict):
         for key, item in value.items():
             if isinstance(item, datetime):
                 value[key] = item + by
             else:
-                shift_times(item, by)
+                move_times(item, by)
     elif isinstance(value, list):
         for item in value:
-            shift_times(item, by)
+            move_times(item, by)
     elif isinstance(value, Struct):
         for name in value.__struct_fields__:
             item = getattr(value, name)
             if not isinstance(item, datetime):
-                shift_times(item, by)
+                move_times(item, by)
             elif (type(value), name) not in _FIXED:
                 setattr(value, name, item + by)

@@ -9,7 +9,7 @@ from traynotify.i18n import N_
 
 NAVIGATION = dict(
     [
-        *(("today", N_("Today")), ("history", N_("History")), ("sleep", N_("Sleep"))),
+        *(("today", N_("Today")), ("history", N_("History"))),
         *(each.page for each in features() if each.page),
         ("settings", N_("Settings")),
     ]

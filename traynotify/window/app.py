@@ -19,11 +19,8 @@ from traynotify.window.pages import (
     dose,
     history,
     mending,
-    night,
     reminder,
     settings,
-    shift,
-    sleep,
     today,
     welcome,
 )
@@ -53,7 +50,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     of_features = [each.module("page") for each in features() if each.page]
     of_features += (each.module("panels") for each in features() if each.panels)
     of_settings = (settings, reminder, welcome, mending)
-    for page in (today, history, day, dose, data, sleep, night, shift, *of_settings, *of_features):
+    for page in (today, history, day, dose, data, *of_settings, *of_features):
         app.register_blueprint(page.routes)
     app.add_url_rule("/", "home", lambda: redirect(url_for("today.show")))
     app.add_url_rule("/alive", "alive", lambda: ("", 204))

@@ -1,5 +1,6 @@
 """What the Settings page calls each setting. A test fails if one is missing."""
 
+from traynotify.app.feature import features
 from traynotify.app.words import names
 from traynotify.core.settings.editing import split_key
 from traynotify.core.settings.schema import Settings
@@ -85,31 +86,11 @@ LABELS: dict[str, tuple[str, ...]] = {
     "water.stop_at_goal": (N_("Stop reminding at the goal"),),
     "water.stop_before_bed": (N_("Stop reminding"), N_("This long before bedtime.")),
     "water.day_starts": (N_("A new day starts at"),),
-    "sleep.bedtime": (N_("Bedtime"), N_("When you want to be in bed.")),
-    "sleep.weekend_bedtime": (N_("Weekend bedtime"), N_("For Friday and Saturday nights.")),
-    "sleep.wind_down": (N_("Wind-down"), N_("This long before bedtime.")),
-    "sleep.bedtime_reminder": (N_("Remind me at bedtime too"),),
-    "sleep.nights": (N_("Nights"),),
-    "sleep.last_glass": (N_("Last glass"), N_("This long before bedtime.")),
-    "sleep.wake_time": (N_("Wake time"), N_("A wake-time reminder. It is no alarm.")),
-    "sleep.weekend_wake_time": (N_("Weekend wake time"), N_("For Saturday and Sunday mornings.")),
-    "sleep.check_in": (N_("Check-in"), N_("A morning check-in.")),
-    "sleep.weekly_summary": (N_("Weekly summary"), N_("A summary on Sundays.")),
-    "sleep.diary": (N_("Keep a diary"), N_("Keep goodnights and mornings.")),
-    "sleep.wind_down_message": (N_("Wind-down messages"), N_("One on each line. They take turns.")),
-    "sleep.bedtime_message": (N_("Bedtime messages"), N_("One on each line. They take turns.")),
-    "calendar.owner": (
-        N_("Your mail address"),
-        N_("A meeting that it has declined does not count."),
-    ),
-    "calendar.ignore": (
-        N_("Leave out events with these words in the title"),
-        N_("One on each line, such as lunch or focus time."),
-    ),
-    "calendar.tentative": (N_("Count tentative events"),),
-    "tasks.folder": (N_("Folder of task files"),),
-    "tasks.stale_after": (N_("Count a task as stalled after"),),
-    "tasks.daily_reset": (N_("Untick daily tasks each morning"),),
+} | {
+    key: label
+    for each in features()
+    if each.has_labels
+    for key, label in each.module("labels").LABELS.items()
 }
 
 # What an empty field for a length of time counts in, where that is not minutes.

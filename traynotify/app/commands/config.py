@@ -55,7 +55,7 @@ class SetConfig(FileChange[None], frozen=True, tag="config.set"):
             except UserError:  # a misspelt key or a reminder, which has no default to go back to
                 lines.append(_("Removed {key}.").format(key=".".join(path)))
         warnings = _about_settings(service)
-        if ("sleep", "bedtime") in paths and service.state.shift:
+        if ("sleep", "bedtime") in paths and service.state.bedtime_plan:
             planned = _("The reminders follow your plan until it ends.")
             warnings.append(Problem(planned, "sleep shift status"))
         return Reply("\n".join(lines), warnings=warnings)

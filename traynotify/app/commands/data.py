@@ -18,7 +18,7 @@ from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.language.text import plain
-from traynotify.core.sleep.shift import Plan
+from traynotify.core.sleep.plan import Plan
 from traynotify.i18n import _, ngettext
 from traynotify.store.history import layout
 from traynotify.store.history.month import partly_read
@@ -64,7 +64,7 @@ class Restore(StateChange[None], frozen=True, tag="data.restore"):
 
     path: str
     settings: dict[str, Any]
-    shift: Plan | None
+    bedtime_plan: Plan | None
     journal: Entries
     state: dict[str, Any] | None
     is_recent: bool
@@ -76,8 +76,8 @@ class Restore(StateChange[None], frozen=True, tag="data.restore"):
         if (merged := filled_in(service, self.settings).document) != file.document:
             file.replace(merged)
             service.follow_settings()
-        if self.shift and not service.state.shift:
-            service.send(events.StartShift(self.shift))
+        if self.bedtime_plan and not service.state.bedtime_plan:
+            service.send(events.StartPlan(self.bedtime_plan))
         added = frozenset(n for n, e in service.settings.reminders.items() if e != before.get(n))
         standing = _standing(service)
         if self.state:

@@ -7,12 +7,10 @@ from typing import TypedDict
 from traynotify.app.commands import Query, Reply
 from traynotify.app.feature import Host, Section, features, with_sections
 from traynotify.app.service import Service
-from traynotify.app.words import nights
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Status
 from traynotify.core.language import wording
 from traynotify.core.language.amounts import show_amount
-from traynotify.core.sleep import diary
 from traynotify.core.water import lived_day
 from traynotify.i18n import _, ngettext
 
@@ -42,7 +40,8 @@ async def sum_up(
             sections |= await feature.report(host, first, last)
     sections["doses"] = Section() if forwarded else _doses(host, first, last)
     sections["water"] = _water(host, first, last)
-    sections["nights"] = _nights(host, first, last) if with_nights else Section()
+    if not with_nights:
+        sections["nights"] = Section()
     days = {"first": wording.calendar_day(first), "last": wording.calendar_day(last)}
     heading = days["last"] if first == last else _("{first} to {last}").format_map(days)
     return Reply(
@@ -74,14 +73,3 @@ def _water(host: Host, first: date, last: date) -> Section:
     return Section(
         {"drinks": len(drinks), "ml": round(total)}, [text if drinks else _("Water: none logged")]
     )
-
-
-def _nights(host: Host, first: date, last: date) -> Section:
-    """A day's night is the one that led up to it."""
-    if not host.settings.sleep.diary:
-        return Section()
-    entries = host.history.nights(first - DAY, last - DAY)
-    summary = diary.describe(list(entries.values()))
-    count = ngettext("Nights: {n} recorded", "Nights: {n} recorded", len(entries))
-    figures = (f"  {line}" for line in nights.week_lines(summary)[1:])
-    return Section(nights.week_json(summary), [count.format(n=len(entries)), *figures])

@@ -14,7 +14,7 @@ from traynotify.app.transfer.backup_part import parts
 from traynotify.core import events, restoring
 from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.settings import upgrading
-from traynotify.core.sleep.shift import Plan
+from traynotify.core.sleep.plan import Plan
 from traynotify.store import state_file
 from traynotify.store.history.plain import Plain, plain_of
 from traynotify.store.journal import Journal
@@ -28,6 +28,7 @@ class Archive(Plain, kw_only=True):
     version: int
     settings: dict[str, Any]
     shift: Plan | None = None
+    """The bedtime plan."""
     recent: list[events.Record] = msgspec.field(default_factory=list)
     recent_holds: list[events.HoldChanged] = msgspec.field(default_factory=list)
     exported_on: date | None = None
@@ -66,7 +67,7 @@ def gather(service: Service, unsaved: Problems = ()) -> Export:
     }
     if upgrading.ambiguous(archive.settings):  # or an import would take them for format 1
         archive.settings["version"] = upgrading.VERSION
-    archive.shift, archive.exported_on = service.state.shift, service.today
+    archive.shift, archive.exported_on = service.state.bedtime_plan, service.today
     archive.recent, archive.recent_holds = journal.entries.records, journal.entries.holds
     archive.state = state_file.as_document(restoring.kept(service.state))
     unread: list[str] = []

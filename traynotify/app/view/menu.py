@@ -5,8 +5,6 @@ from datetime import datetime, timedelta
 
 from traynotify.app.commands import answering, countdowns, day, running
 from traynotify.app.commands.config import IgnoreApp
-from traynotify.app.commands.diary import CancelGoodnight, Goodnight, Morning
-from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary
 from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
 from traynotify.app.view.rows import LINE_WIDTH, notes, wrapped
@@ -21,7 +19,6 @@ from traynotify.core.language.text import plain
 from traynotify.core.outlook import Outlook
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER, Settings
-from traynotify.core.sleep.coach import Rate
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import ICON_LEVELS, SEPARATOR, Icon, MenuItem, Shape, TrayView
 from traynotify.i18n import _
@@ -43,12 +40,12 @@ class Menu:
 
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._fixed = SettingsRows(service.settings, service.state.shift)
+        self._fixed = SettingsRows(service.settings)
 
     def view(self, autostart: AutostartState) -> TrayView:
         service = self._service
-        if (service.settings, service.state.shift) != self._fixed.made_for:
-            self._fixed = SettingsRows(service.settings, service.state.shift)
+        if service.settings != self._fixed.made_for:
+            self._fixed = SettingsRows(service.settings)
         outlook, problems = service.outlook(), service.problems(with_desktop=True)
         lines = headlines.headlines(outlook, service.settings, service.readings)
         rows = _rows(service, outlook, lines, problems, self._fixed, autostart)
@@ -82,16 +79,16 @@ def _rows(
     missed = _missed(service, outlook)
     dones, snooze = _answers(service, outlook)
     featured = [row for watcher in service.watchers for row in watcher.menu()]
-    timer, sleep = _timer(service, outlook), _sleep(service)
+    timer = _timer(service, outlook)
     groups = [
         [first, *rest, *standing, *to_mend, *missed, _today(service, outlook, coming)],
         [*dones, *snooze],
-        [*featured, *fixed.drinks, timer, *sleep],
+        [*featured, *fixed.drinks, timer],
         _silence(outlook, service.settings),
     ]
     # On a crowded day, these move under More, in this order.
-    spare = [timer, *sleep, *fixed.drinks, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
-    return _fitted(groups, spare, _more(outlook, fixed, autostart))
+    spare = [timer, *fixed.drinks, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
+    return _fitted(groups, spare, _more(service, outlook, fixed, autostart))
 
 
 def _fitted(groups: list[Rows], spare: Rows, more: Rows) -> Rows:
@@ -230,31 +227,13 @@ def _silence(outlook: Outlook, settings: Settings) -> Rows:
     return [*outside, MenuItem(_("Pause"), children=tuple(_separated([pauses, inside])))]
 
 
-def _sleep(service: Service) -> Rows:
-    state, sleep = service.state, service.settings.sleep
-    if state.is_night:
-        entries = [
-            MenuItem(_("Good morning"), Morning()),
-            MenuItem(_("Take goodnight back"), CancelGoodnight()),
-        ]
-        return [MenuItem(_("Sleep"), children=tuple(entries))]
-    if not (sleep.bedtime or sleep.diary or state.shift):
-        return []
-    entries = [
-        MenuItem(_("Goodnight"), Goodnight()),
-        MenuItem(_("Good morning"), Morning()),
-        MenuItem(_("Skip tonight"), SkipNight()),
-    ]
-    if service.engine.coach.rate is not Rate.FULL or state.coaching.skipped:
-        entries.append(MenuItem(_("Remind me every night"), KeepBedtime()))
-    diary = MenuItem(_("Keep a diary"), SwitchDiary(not sleep.diary), checked=sleep.diary)
-    return [MenuItem(_("Sleep"), children=(*entries, SEPARATOR, diary))]
-
-
-def _more(outlook: Outlook, fixed: SettingsRows, autostart: AutostartState) -> Rows:
+def _more(
+    service: Service, outlook: Outlook, fixed: SettingsRows, autostart: AutostartState
+) -> Rows:
     at_login = autostart is AutostartState.ON
     has_intervals = any(each.every for each in outlook.reminders)
     settings = [
+        *(row for watcher in service.watchers for row in watcher.choices()),
         *fixed.choices,
         MenuItem(_("Start at login"), running.StartAtLogin(not at_login), checked=at_login),
         MenuItem(_("Settings"), running.OpenWindow("settings")),

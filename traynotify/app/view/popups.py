@@ -3,32 +3,22 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
-from traynotify.app.commands import Command
-from traynotify.app.commands.answering import Press, WhileOpen
-from traynotify.app.commands.config import IgnoreApp, SetConfig
-from traynotify.app.commands.diary import CheckIn, Goodnight, Morning
+from traynotify.app.commands.answering import Press
+from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.reminders import ChooseDays
 from traynotify.app.commands.running import OpenWindow
-from traynotify.app.commands.shift import MoveShift
-from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SleepOff
 from traynotify.app.feature import features
 from traynotify.app.service import Service
-from traynotify.app.words import names, nights
-from traynotify.app.words.headlines import ignore_label, plan_line, rate_line, standing_line
-from traynotify.core.clock.localtime import MINUTE, since_midnight, time_at
+from traynotify.app.words import names
+from traynotify.app.words.headlines import ignore_label, standing_line
 from traynotify.core.events import BecameStanding, Lost, Show, Withdraw
 from traynotify.core.language import wording
-from traynotify.core.language.parsing import write_time
 from traynotify.core.language.text import plain
 from traynotify.core.settings import schema
-from traynotify.core.sleep import diary
-from traynotify.core.sleep.coach import bedtime_on, coming_night
 from traynotify.desktop.protocols import Button, Notification
 from traynotify.i18n import _, ngettext
 
-OFFERED_MOVE = 30 * MINUTE
 MAX_MISSED = 5
 STANDING = "standing"
 _KEY_PREFIX = "reminder:"
@@ -84,7 +74,7 @@ class Composer:
         if show.names[0] in self._service.state.countdowns:
             sound = settings.timer.sound
         sound = os.path.expanduser(sound) if isinstance(sound, str) else sound
-        return Notification(
+        popup = Notification(
             key=popup_key(show),
             title=plain(title, 100),
             body=plain(body, 500),
@@ -95,6 +85,9 @@ class Composer:
             on_click=OpenWindow(),
             urgent=show.urgent,
         )
+        for feature in () if show.missed else features():
+            popup = feature.popup(self._service, show, popup)
+        return popup
 
     def _content(self, show: Show) -> tuple[str, str, str]:
         """The title, the text and the icon."""
@@ -134,22 +127,10 @@ class Composer:
         return title.format(n=count), body, "bell"
 
     def _message(self, name: str, is_shared: bool) -> str:
-        service, context = self._service, self._service.context
+        service = self._service
         text = names.message(name, service.settings, self._turns[name] - 1)
-        match name:
-            case schema.WATER if is_shared and not service.settings.reminders[name].message:
-                return _("Drink a glass of water.")  # the others speak of moving and of eyes
-            case schema.WIND_DOWN if bedtime := bedtime_on(coming_night(context), context):
-                time_text = wording.clock(bedtime.astimezone(service.zone))
-                return text + " " + _("Bed is at {time}.").format(time=time_text)
-            case schema.WEEKLY_SUMMARY:
-                week = diary.describe(list(nights.last_week(service)[1].values()))
-                first, *figures = nights.week_lines(week)
-                return " ".join([first, *map(wording.sentence, figures[:3])])
-            case schema.BACK_OFF:
-                return f"{wording.sentence(rate_line(service.engine.coach.rate))} {text}"
-            case schema.SHIFT_REVIEW if context.state.shift:
-                return f"{wording.sentence(plan_line(context.state.shift))} {text}"
+        if name == schema.WATER and is_shared and not service.settings.reminders[name].message:
+            return _("Drink a glass of water.")  # the others speak of moving and of eyes
         return text
 
     def _buttons(self, show: Show) -> tuple[Button, ...]:
@@ -157,18 +138,7 @@ class Composer:
         if show.missed:
             return Button(_("Open"), OpenWindow()), Button(_("Dismiss"), Press(shown, "done"))
         snooze = Button(_("Snooze"), Press(shown, "snooze"))
-        special = self._special_buttons(shown[0])
-        if not special:
-            offered = filter(None, (each.button(self._service, shown) for each in features()))
-            return *[*offered, *self._done_buttons(shown)][:2], snooze
-        buttons = tuple(
-            Button(label, WhileOpen(shown[0], action)) for label, action in special.items()
-        )
-        return (
-            buttons
-            if len(buttons) == 3 or shown[0] in (schema.BACK_OFF, schema.SHIFT_REVIEW)
-            else (snooze, *buttons)
-        )
+        return *self._done_buttons(shown), snooze
 
     def _done_buttons(self, shown: tuple[str, ...]) -> list[Button]:
         """Each says what it will record, so that resting the eyes logs no glass."""
@@ -179,31 +149,3 @@ class Composer:
         if settings.water.log and (others := tuple(e for e in shown if e != schema.WATER)):
             buttons.append(Button(_("Done (no water)"), Press(others, "done")))
         return buttons
-
-    def _special_buttons(self, name: str) -> dict[str, Command[Any]]:
-        sleep, plan = self._service.settings.sleep, self._service.state.shift
-        match name:
-            case schema.WIND_DOWN | schema.BEDTIME:
-                return {
-                    _("Skip tonight"): SkipNight(),
-                    _("Goodnight"): Goodnight(),
-                }
-            case schema.WAKE:
-                return {_("I am up"): Morning()}
-            case schema.CHECK_IN if sleep.diary:
-                labels = {1: _("Tired"), 3: _("So-so"), 5: _("Well rested")}
-                return {f"{text} ({n})": CheckIn(n) for n, text in labels.items()}
-            case schema.BACK_OFF:
-                choices: dict[str, Command[Any]] = {
-                    _("Keep it"): KeepBedtime(),
-                    _("Stop"): SleepOff(),
-                }
-                if plan or not sleep.bedtime:
-                    return choices
-                later = time_at(since_midnight(sleep.bedtime) + OFFERED_MOVE)
-                move = _("Move to {time}").format(time=wording.clock(later))
-                return {move: SetConfig({"sleep.bedtime": write_time(later)}), **choices}
-            case schema.SHIFT_REVIEW if plan:
-                back = {_("Go back"): MoveShift("back")} if plan.stage else {}
-                return {_("Continue"): MoveShift("advance"), _("Hold"): MoveShift("hold"), **back}
-        return {}

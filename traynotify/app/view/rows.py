@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from traynotify.core.language.text import plain
-from traynotify.desktop.protocols import MenuItem
+from traynotify.desktop.protocols import Action, MenuItem
 
 LINE_WIDTH = 70
 
@@ -20,3 +20,7 @@ def wrapped(message: str) -> list[MenuItem]:
         plain(message, 600), LINE_WIDTH, break_long_words=False, break_on_hyphens=False
     )
     return [MenuItem(line) for line in lines]
+
+
+def option(text: str, action: Action, chosen: bool) -> MenuItem:
+    return MenuItem(text, action, checked=chosen, radio=True)

@@ -13,7 +13,7 @@ from traynotify.core.language.text import plain
 from traynotify.core.outlook import Coming, Outlook
 from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import Rate
-from traynotify.core.sleep.shift import Plan
+from traynotify.core.sleep.plan import Plan
 from traynotify.desktop.protocols import Reading, Sensor, Shape
 from traynotify.i18n import N_, _
 
@@ -236,7 +236,7 @@ def ignore_label(app: str) -> str:
 
 def side_lines(service: Service, outlook: Outlook) -> list[str]:
     """What is worth knowing, below the headlines."""
-    settings, plan = service.settings, service.state.shift
+    settings, plan = service.settings, service.state.bedtime_plan
     lines = [rate_line(outlook.sleep_rate), plan_line(plan) if plan else ""]
     if outlook.skipped_tonight:
         lines.append(_("No sleep reminders tonight"))

@@ -2,22 +2,15 @@
 
 import re
 
-from traynotify.app.feature import poster_of
+from traynotify.app.feature import features, poster_of
 from traynotify.core.events import Subject
 from traynotify.core.language import wording
 from traynotify.core.language.amounts import show_amount
 from traynotify.core.language.parsing import EVERY_DAY
 from traynotify.core.reminders.timer import UNNAMED
 from traynotify.core.settings.schema import (
-    BACK_OFF,
-    BEDTIME,
-    CHECK_IN,
     LAST_GLASS,
-    SHIFT_REVIEW,
-    WAKE,
     WATER,
-    WEEKLY_SUMMARY,
-    WIND_DOWN,
     ReminderSettings,
     Settings,
 )
@@ -50,37 +43,7 @@ _BUILT_IN = {
         N_("Feet on the floor, shoulders loose."),
         N_("Sit back, and let your shoulders drop."),
     ),
-    WIND_DOWN: (
-        N_("Wind-down"),
-        N_("Time to wind down"),
-        N_("Finish what you are doing, and dim the lights."),
-        N_("Find a good place to stop. The rest can wait until tomorrow."),
-    ),
-    BEDTIME: (
-        N_("Bedtime"),
-        N_("It is bedtime"),
-        N_("That is enough for today. Sleep well."),
-        N_("Time to close the day. Sleep well."),
-    ),
-    LAST_GLASS: (
-        N_("Last glass"),
-        N_("Last glass for today"),
-        N_("If you want one more, now is a good time."),
-    ),
-    WAKE: (N_("Wake time"), N_("Good morning"), N_("This is the wake time that you chose.")),
-    CHECK_IN: (N_("Check-in"), N_("Good morning"), N_("How rested do you feel?")),
-    WEEKLY_SUMMARY: (N_("Weekly summary"), N_("Your last seven nights")),
-    BACK_OFF: (
-        N_("Bedtime question"),
-        N_("Does your bedtime still suit you?"),
-        N_("Would you like to move it, keep it, or stop?"),
-    ),
-    SHIFT_REVIEW: (
-        N_("Bedtime plan"),
-        N_("How is the new bedtime going?"),
-        N_("Continue, hold, or go back? With no answer it stays as it is."),
-    ),
-}
+} | {name: words for each in features() for name, words in each.reminders.items()}
 _ICONS = {
     WATER: "drop",
     LAST_GLASS: "drop",
@@ -156,10 +119,3 @@ def timing(reminder: ReminderSettings) -> str:
     if not reminder.enabled:
         parts.append(_("switched off"))
     return ", ".join(parts)
-
-
-def limits_of_the_coach() -> str:
-    return _(
-        "traynotify diagnoses and treats nothing. Lasting sleeplessness, pauses in breathing,\n"
-        "drowsy driving, or a fluid limit set by a doctor are matters for a clinician."
-    )

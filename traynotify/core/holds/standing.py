@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from traynotify.core.clock.localtime import NEVER, ZERO
 from traynotify.core.context import Context
 from traynotify.core.events import BecameStanding, Hold
-from traynotify.core.state import Count, shift_times
+from traynotify.core.state import Count, move_times
 
 Raised = Mapping[Hold, str]
 """The signals that are on, each with the app behind it, or "" if that is not known."""
@@ -71,7 +71,7 @@ class Counts:
         self.follow({}, present=False, first_due=lambda _hold: NEVER)
 
     def move_clock(self, by: timedelta) -> None:
-        shift_times(self._by_app, by)
+        move_times(self._by_app, by)
 
 
 def _total(count: Count, now: datetime) -> timedelta:

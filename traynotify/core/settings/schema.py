@@ -24,9 +24,9 @@ WAKE = "wake"
 CHECK_IN = "check_in"
 WEEKLY_SUMMARY = "weekly_summary"
 BACK_OFF = "back_off"
-SHIFT_REVIEW = "shift_review"
+PLAN_REVIEW = "shift_review"
 EVENING_REMINDERS = (LAST_GLASS, WIND_DOWN, BEDTIME)
-SLEEP_REMINDERS = (*EVENING_REMINDERS, WAKE, CHECK_IN, WEEKLY_SUMMARY, BACK_OFF, SHIFT_REVIEW)
+SLEEP_REMINDERS = (*EVENING_REMINDERS, WAKE, CHECK_IN, WEEKLY_SUMMARY, BACK_OFF, PLAN_REVIEW)
 NOTICE_PREFIXES = "check:", "task:", "screen:limit"
 """No reminder may be named so, as it could not be told from a notice."""
 

@@ -26,7 +26,7 @@ from traynotify.core.settings.editing import edited, split_key
 from traynotify.core.settings.kinds import read_zone
 from traynotify.core.settings.reading import Document, Path, read_settings
 from traynotify.core.simulation.playing import Happening, Simulation
-from traynotify.core.sleep import shift
+from traynotify.core.sleep import plan
 from traynotify.core.sleep.coach import coming_night
 from traynotify.core.state import new_state
 from traynotify.i18n import _
@@ -209,7 +209,7 @@ class Player(Simulation):
     def sleep_or_rise(self, step: Step) -> None:
         self.send((events.Goodnight if step.verb == "goodnight" else events.Morning)(self.now))
 
-    def shift(self, step: Step) -> None:
+    def plan(self, step: Step) -> None:
         match step.words:
             case ("start", origin, target, *minutes) if minutes in ([], ["15"], ["30"]):
                 times, stride = (
@@ -217,12 +217,12 @@ class Player(Simulation):
                     int(next(iter(minutes), 15)),
                 )
                 self.send(
-                    events.StartShift(shift.Plan(*times, stride, coming_night(self.engine.context)))
+                    events.StartPlan(plan.Plan(*times, stride, coming_night(self.engine.context)))
                 )
-            case (word,) if moves := [move for move in get_args(shift.Move) if move == word]:
-                if changes := shift.settings_after(self.engine.shift_plan(), moves[0]):
+            case (word,) if moves := [move for move in get_args(plan.Move) if move == word]:
+                if changes := plan.settings_after(self.engine.bedtime_plan(), moves[0]):
                     self._change(changes)
-                self.send(events.MoveShift(moves[0]))
+                self.send(events.MovePlan(moves[0]))
             case _:
                 raise UserError(
                     _("Write `shift start FROM TO [STEP]`, or a move such as `shift advance`.")
@@ -248,7 +248,7 @@ _VERBS: dict[str, Callable[[Player, Step], None]] = {
     "set": Player.set_key,
     "goodnight": Player.sleep_or_rise,
     "morning": Player.sleep_or_rise,
-    "shift": Player.shift,
+    "shift": Player.plan,
     "meeting": Player.add_meeting,
     "break": Player.take_a_break,
     "typing": Player.switch_typing,

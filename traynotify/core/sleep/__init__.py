@@ -1,1 +1,1 @@
-"""The sleep coach: its reminders and restraint, the diary's arithmetic, and shift plans."""
+"""The sleep coach: its reminders and restraint, the diary's arithmetic, and bedtime plans."""

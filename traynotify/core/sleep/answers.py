@@ -9,10 +9,10 @@ from traynotify.core.context import Context
 from traynotify.core.events import Hold
 from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
-from traynotify.core.reminders.clock import ClockReminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import CHECK_IN, EVENING_REMINDERS, WAKE
 from traynotify.core.sleep.coach import Coach, coming_night
+from traynotify.core.sleep.daily import SleepReminder
 from traynotify.core.state import Suspension
 
 
@@ -63,9 +63,9 @@ class SleepAnswers:
         state = self._context.state
         state.quiet = None if state.is_night else state.quiet
 
-    def _close(self, *names: str) -> list[ClockReminder]:
+    def _close(self, *names: str) -> list[SleepReminder]:
         closed = [
-            each for name in names if isinstance(each := self._reminders.get(name), ClockReminder)
+            each for name in names if isinstance(each := self._reminders.get(name), SleepReminder)
         ]
         for reminder in closed:
             reminder.close()

@@ -28,8 +28,8 @@ def bedtime_on(night: date, context: Context) -> datetime | None:
 
 
 def bedtimes(context: Context) -> tuple[time | None, ...]:
-    """Rule 9, for each night from Monday's on. A shift plan's stage holds for all of them."""
-    sleep, plan = context.settings.sleep, context.state.shift
+    """Rule 9, for each night from Monday's on. A bedtime plan's stage holds for all of them."""
+    sleep, plan = context.settings.sleep, context.state.bedtime_plan
     if plan or not sleep.bedtime:
         return (plan.bedtime if plan else None,) * 7
     usual, weekend = sleep.bedtime, sleep.weekend_bedtime or sleep.bedtime

@@ -7,10 +7,10 @@ from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, on_day
 from traynotify.core.context import Context
 from traynotify.core.events import Hold
 from traynotify.core.reminders.base import Appearance
-from traynotify.core.reminders.clock import Calendar, ClockReminder, Slot
 from traynotify.core.settings import schema
 from traynotify.core.sleep.coach import Coach, bedtime_on
-from traynotify.core.sleep.shift import Plan
+from traynotify.core.sleep.daily import Calendar, SleepReminder, Slot
+from traynotify.core.sleep.plan import Plan
 from traynotify.core.state import Coaching
 
 WEEKEND_DAYS = SATURDAY, SUNDAY = 5, 6
@@ -21,7 +21,7 @@ SUMMARY_AT = time(18)
 DAYTIME_FROM, DAYTIME_FOR = time(10), 10 * HOUR
 
 
-class EveningReminder(ClockReminder):
+class EveningReminder(SleepReminder):
     def __init__(self, name: str, context: Context, calendar: Calendar, coach: Coach) -> None:
         super().__init__(name, context, calendar)
         self._coach = coach
@@ -37,7 +37,7 @@ class EveningReminder(ClockReminder):
         return frozenset({Hold.FULLSCREEN})
 
 
-class Question(ClockReminder):
+class Question(SleepReminder):
     """Asked once, in the daytime, on the first day from some date on that allows it."""
 
     is_question = True
@@ -72,11 +72,11 @@ class Question(ClockReminder):
             subject.asked_on = self._context.state.clocks[self.name].day
 
 
-def sleep_reminders(context: Context, coach: Coach) -> list[ClockReminder]:
+def sleep_reminders(context: Context, coach: Coach) -> list[SleepReminder]:
     return [*_evening(context, coach), *_morning(context), *_questions(context)]
 
 
-def _evening(context: Context, coach: Coach) -> list[ClockReminder]:
+def _evening(context: Context, coach: Coach) -> list[SleepReminder]:
     sleep = context.settings.sleep
 
     def before_bed(offset: timedelta) -> Calendar:
@@ -90,7 +90,7 @@ def _evening(context: Context, coach: Coach) -> list[ClockReminder]:
 
         return calendar
 
-    if not (sleep.bedtime or context.state.shift):
+    if not (sleep.bedtime or context.state.bedtime_plan):
         return []
     return [
         EveningReminder(name, context, before_bed(offset), coach)
@@ -98,7 +98,7 @@ def _evening(context: Context, coach: Coach) -> list[ClockReminder]:
     ]
 
 
-def _morning(context: Context) -> list[ClockReminder]:
+def _morning(context: Context) -> list[SleepReminder]:
     sleep = context.settings.sleep
 
     def wake(day: date) -> Slot | None:
@@ -116,21 +116,21 @@ def _morning(context: Context) -> list[ClockReminder]:
 
     reminders = []
     if sleep.wake_time or sleep.weekend_wake_time:
-        reminders.append(ClockReminder(schema.WAKE, context, wake, through_goodnight=True))
+        reminders.append(SleepReminder(schema.WAKE, context, wake, through_goodnight=True))
     if sleep.check_in:
-        reminders.append(ClockReminder(schema.CHECK_IN, context, check_in, through_goodnight=True))
+        reminders.append(SleepReminder(schema.CHECK_IN, context, check_in, through_goodnight=True))
     if sleep.weekly_summary:
-        reminders.append(ClockReminder(schema.WEEKLY_SUMMARY, context, summary))
+        reminders.append(SleepReminder(schema.WEEKLY_SUMMARY, context, summary))
     return reminders
 
 
-def _questions(context: Context) -> list[ClockReminder]:
+def _questions(context: Context) -> list[SleepReminder]:
     state = context.state
-    questions: list[ClockReminder] = []
-    if context.settings.sleep.bedtime or state.shift:
+    questions: list[SleepReminder] = []
+    if context.settings.sleep.bedtime or state.bedtime_plan:
         questions.append(
             Question(schema.BACK_OFF, context, lambda: (state.coaching, state.coaching.ask_from))
         )
-    if plan := state.shift:
-        questions.append(Question(schema.SHIFT_REVIEW, context, lambda: (plan, plan.review_on)))
+    if plan := state.bedtime_plan:
+        questions.append(Question(schema.PLAN_REVIEW, context, lambda: (plan, plan.review_on)))
     return questions

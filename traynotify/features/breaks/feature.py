@@ -5,9 +5,11 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from traynotify.app.feature import Feature, Host, Section, Watcher
-from traynotify.core.events import Subject
-from traynotify.desktop.protocols import Button
+from traynotify.core.events import Show, Subject
+from traynotify.desktop.protocols import Button, Notification
 from traynotify.features.breaks import LIMIT
 from traynotify.i18n import _
 from traynotify.store.paths import Folders
@@ -36,11 +38,13 @@ class Breaks(Feature):
     def label(self, subject: Subject) -> str:
         return _("Time at the computer")
 
-    def button(self, host: Host, names: tuple[str, ...]) -> Button | None:
+    def popup(self, host: Host, show: Show, usual: Notification) -> Notification:
+        if not (name := host.engine.breaks.longest(show.names)):
+            return usual
         from traynotify.features.breaks.commands import StartFromPopup
 
-        name = host.engine.breaks.longest(names)
-        return Button(_("Start break"), StartFromPopup(name)) if name else None
+        start = Button(_("Start break"), StartFromPopup(name))
+        return replace(usual, buttons=(start, usual.buttons[0], usual.buttons[-1]))
 
     def diagnose(self, host: Host) -> list["Finding"]:
         from traynotify.app.diagnosis import Finding

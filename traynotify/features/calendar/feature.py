@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Calendar(Feature):
     command = "calendar"
     backs_up = True
+    has_labels = True
     page = "calendar", N_("Calendar")
 
     def is_wanted(self, host: Host) -> bool:

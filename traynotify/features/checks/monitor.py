@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from traynotify.core.context import Context
 from traynotify.core.events import Event, Outcome, Post, Record, Retract, Subject
-from traynotify.core.state import shift_times
+from traynotify.core.state import move_times
 from traynotify.features.checks import CHECK
 from traynotify.features.checks.alerts import Alert, Move
 from traynotify.features.checks.model import DEFAULT_COOLDOWN, Check, Level, Result
@@ -48,7 +48,7 @@ class Monitor(Struct):
             pace = track.pace
             latest = max([pace.last_run or pace.known_since, *track.alert.told.values()])
             if latest > now:
-                shift_times(track, now - latest)
+                move_times(track, now - latest)
 
     def next_run(self, check: Check, context: Context) -> datetime:
         pace = self.tracks[check.name].pace

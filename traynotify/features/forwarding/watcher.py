@@ -13,7 +13,7 @@ from traynotify.core.clock.localtime import DAY, NEVER, ZERO
 from traynotify.core.errors import Problems, UserError
 from traynotify.core.events import Hold, Outcome, Record, Subject
 from traynotify.core.reminders.base import Reminder
-from traynotify.core.state import shift_times
+from traynotify.core.state import move_times
 from traynotify.features.forwarding import ledger_path, routes_path, topics
 from traynotify.features.forwarding.ledger import Ledger, Unanswered
 from traynotify.features.forwarding.outbox import Outbox, failure_line
@@ -78,7 +78,7 @@ class Forwarder(Watcher):
 
     def clock_jumped(self, by: timedelta) -> None:
         ledger, self._clock_set_at = self._ledger, self._host.now
-        shift_times([ledger.unanswered, ledger.outbox], by)
+        move_times([ledger.unanswered, ledger.outbox], by)
         ledger.failures = {
             route: replace(each, at=each.at + by) for route, each in ledger.failures.items()
         }

@@ -14,6 +14,7 @@ from traynotify.store.paths import Folders
 class Tasks(Feature):
     command = "tasks"
     backs_up = True
+    has_labels = True
     notice_kind = TASK
     counts_notices_as_one = True
     done_edits_a_file = True

@@ -2,34 +2,24 @@
 
 import json
 
-from flask import Blueprint, current_app, render_template, request
+from flask import Blueprint, current_app, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.running import EndSetUp
-from traynotify.app.commands.sleep import SleepSchedule, SwitchDiary
-from traynotify.app.view.welcome import OFFERED_BEDTIME
-from traynotify.app.words import names
-from traynotify.core.errors import UserError
 from traynotify.i18n import _
 from traynotify.window.forms import starting
-from traynotify.window.forms.controls import Time
 from traynotify.window.forms.differences import differences, tell_saved
 from traynotify.window.forms.draft import Draft
 from traynotify.window.forms.fields import fields_of
 from traynotify.window.forms.first_reminders import FirstReminders
-from traynotify.window.forms.form import Field, Form
+from traynotify.window.forms.form import Form
 from traynotify.window.pages.common import (
     attempt,
     files,
     frame,
     go_to,
-    look,
-    not_in_a_banner,
     page,
-    run,
     tell,
-    worded,
 )
 
 routes = Blueprint("welcome", __name__, url_prefix="/welcome")
@@ -68,69 +58,9 @@ def hours() -> ResponseReturnValue:
     if draft.save():
         tell_saved(differences())
         wants_bedtime = request.args.get("then") == "bedtime"
-        return go_to(".bedtime", then="start") if wants_bedtime else go_to(".start")
+        return go_to("sleep.set_up.bedtime", then="start") if wants_bedtime else go_to(".start")
     is_suggested = "hours" not in files().settings_file.document and not draft.changes
     return page("welcome_hours.html", draft.errors, step=2, form=draft, is_suggested=is_suggested)
-
-
-def _is_in_set_up() -> bool:
-    """The Sleep page leads to the bedtime too, and then only these steps are taken."""
-    return request.args.get("then") == "start"
-
-
-def _bedtime_form() -> Form:
-    stored = files().settings.sleep.bedtime
-    field = Field("bedtime", Time(), stored, _("Bedtime"), missing=_("Choose a time."))
-    return Form([field], offered={"bedtime": stored or OFFERED_BEDTIME})
-
-
-@routes.route("/bedtime", methods=["GET", "POST"])
-def bedtime() -> ResponseReturnValue:
-    form = _bedtime_form()
-    # A yes counts only for times that the user has seen.
-    if form.is_ready and form.values["bedtime"] == request.form.get("seen"):
-        try:
-            run(SetConfig({"sleep.bedtime": form.values["bedtime"]}), quietly=True)
-        except UserError as error:
-            form.refuse("bedtime", str(error))
-        else:
-            tell_saved(differences())
-            if files().settings.sleep.diary:
-                return _after_the_diary()
-            return go_to(".diary", then=request.args.get("then"))
-    return page(
-        "welcome_bedtime.html",
-        form.errors,
-        step=3 if _is_in_set_up() else None,
-        form=form,
-        offer=_offer(form),
-        limits=names.limits_of_the_coach(),
-    )
-
-
-@routes.post("/bedtime/times")
-def times() -> str:
-    return render_template("offer.html", offer=_offer(_bedtime_form()))
-
-
-def _offer(form: Form) -> dict[str, object]:
-    if not (chosen := form.values["bedtime"]):
-        return {}
-    reply = look(SleepSchedule(changes={"sleep.bedtime": chosen}))
-    problems = [*map(worded, not_in_a_banner(reply.warnings))]
-    return {"seen": chosen, "lines": reply.text.splitlines(), "problems": problems}
-
-
-@routes.route("/diary", methods=["GET", "POST"])
-def diary() -> ResponseReturnValue:
-    if request.method == "GET":
-        return page("welcome_diary.html", step=3 if _is_in_set_up() else None)
-    attempt(SwitchDiary(on=True))
-    return _after_the_diary()
-
-
-def _after_the_diary() -> ResponseReturnValue:
-    return go_to(".start" if _is_in_set_up() else "sleep.show")
 
 
 @routes.route("/start", methods=["GET", "POST"])

@@ -1,4 +1,4 @@
-"""Consent, the diary and shift plans."""
+"""Consent, the diary and bedtime plans."""
 
 from typing import get_type_hints
 

@@ -11,30 +11,36 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traynotify.app.commands import Command
-from traynotify.app.commands.diary import (
+from traynotify.app.words import headlines
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE
+from traynotify.core.language import wording
+from traynotify.core.sleep import diary
+from traynotify.core.sleep.diary import Night, Week
+from traynotify.core.sleep.plan import STEPS
+from traynotify.features.sleep import nights, words
+from traynotify.features.sleep.commands.diary import (
     CancelGoodnight,
     CancelMorning,
     Goodnight,
     Morning,
     latest_night,
 )
-from traynotify.app.commands.shift import PlanData, ShiftStatus, terms
-from traynotify.app.commands.sleep import KeepBedtime, SkipNight, SwitchDiary, schedule_lines
-from traynotify.app.words import headlines, names, nights
-from traynotify.core.clock.localtime import DAY, HOUR, MINUTE
-from traynotify.core.language import wording
-from traynotify.core.sleep import diary
-from traynotify.core.sleep.diary import Night, Week
-from traynotify.core.sleep.shift import STEPS
+from traynotify.features.sleep.commands.plan import PlanData, PlanStatus, terms
+from traynotify.features.sleep.commands.reminders import (
+    KeepBedtime,
+    SkipNight,
+    SwitchDiary,
+    schedule_lines,
+)
+from traynotify.features.sleep.page import staircase
 from traynotify.i18n import _
 from traynotify.window import dates
-from traynotify.window.charts import staircase
 from traynotify.window.charts.geometry import Chart, ClockAxis, Dot, Tick
 from traynotify.window.forms.controls import Choice, Time
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages.common import attempt, files, go_to, look, page, periods_back, too_late
 
-routes = Blueprint("sleep", __name__, url_prefix="/sleep")
+routes = Blueprint("sleep", __name__, template_folder="../templates")
 
 NIGHTS_SHOWN = 14
 ROW = 26
@@ -55,14 +61,14 @@ class Figure(Struct, frozen=True):
     spread: str = ""
 
 
-@routes.get("")
+@routes.get("/sleep")
 def show(form: Form | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
     service, back = files(), periods_back()
     week_days, week = nights.last_week(service)
     last = week_days[-1] - back * NIGHTS_SHOWN * DAY
     days = dates.days_from(last - (NIGHTS_SHOWN - 1) * DAY, last)
     entries = service.history.nights(days[0], last)
-    plan = look(ShiftStatus())
+    plan = look(PlanStatus())
     outline = plan.data if plan.data["state"] != "none" else proposal
     form = form or plan_form(is_sent=proposal is not None)
     return page(
@@ -76,7 +82,7 @@ def show(form: Form | None = None, proposal: PlanData | None = None) -> Response
         back=back,
         has_earlier=min(service.history.first_days(), default=last) < days[0],
         chart=_nights_chart(days, entries) if entries else None,
-        links=[url_for("night.correct", night=day) for day in reversed(entries)],
+        links=[url_for("sleep.night.correct", night=day) for day in reversed(entries)],
         nights_with_data=len(week),
         figures=list(_figures(diary.describe(list(week.values())))),
         schedule=schedule_lines(service),
@@ -87,7 +93,7 @@ def show(form: Form | None = None, proposal: PlanData | None = None) -> Response
         staircase=staircase.chart(outline) if outline else None,
         terms=proposal and terms(proposal, service),
         next_bedtime=_next_bedtime(),
-        limits=names.limits_of_the_coach(),
+        limits=words.limits_of_the_coach(),
     )
 
 
@@ -102,13 +108,13 @@ def plan_form(*, is_sent: bool) -> Form:
     return Form(fields, is_sent=is_sent, offered={"origin": files().settings.sleep.bedtime})
 
 
-@routes.post("/answer")
+@routes.post("/sleep/answer")
 def answer() -> ResponseReturnValue:
     attempt(_BUTTONS.get(request.form["do"]) or abort(400))
     return go_to(".show")
 
 
-@routes.post("/take-back")
+@routes.post("/sleep/take-back")
 def take_back() -> ResponseReturnValue:
     """A page left open must not reach for an earlier night than the one it named."""
     which = request.form["which"]
@@ -136,11 +142,11 @@ def _take_backs() -> dict[str, str]:
 
 
 def _next_bedtime() -> str:
-    plan = files().state.shift
+    plan = files().state.bedtime_plan
     return wording.clock(plan.stages[plan.stage + 1]) if plan and not plan.is_at_target else ""
 
 
-@routes.post("/diary")
+@routes.post("/sleep/diary")
 def start_diary() -> ResponseReturnValue:
     attempt(SwitchDiary(on=True))
     return go_to(".show")
@@ -177,7 +183,11 @@ def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
         chart.down.append(Tick(y, f"{wording.weekday(day.weekday())} {day.day}"))
         if night := entries.get(day):
             row = [dates.named_day(day), *_cells(night)]
-            style = "night", f"{row[0]} · {row[1]} – {row[2]}", url_for("night.correct", night=day)
+            style = (
+                "night",
+                f"{row[0]} · {row[1]} – {row[2]}",
+                url_for("sleep.night.correct", night=day),
+            )
             chart.rows.append(row)
             if len(ends[day]) == 2:
                 bar = axis.bar(ends[day][0], ends[day][1], y - 9, 18, *style)

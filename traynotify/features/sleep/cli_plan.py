@@ -5,11 +5,11 @@ from collections.abc import Callable
 import click
 
 from traynotify.app.client import call
-from traynotify.app.commands.shift import MoveShift, PreviewShift, ShiftStatus, StartShift
 from traynotify.cli.common import confirm, has_terminal, json_option, show, time_option
 from traynotify.core.errors import UserError
 from traynotify.core.language.meaning import TO_BED
-from traynotify.core.sleep.shift import Move
+from traynotify.core.sleep.plan import Move
+from traynotify.features.sleep.commands.plan import MovePlan, PlanStatus, PreviewPlan, StartPlan
 from traynotify.i18n import _
 
 
@@ -37,7 +37,7 @@ def shift() -> None:
 @shift.command(help=_("Show the stages. It changes nothing."))
 @_plan_options
 def preview(as_json: bool, target: str, origin: str | None, step: int) -> None:
-    show(call(PreviewShift(target, origin, step)), as_json)
+    show(call(PreviewPlan(target, origin, step)), as_json)
 
 
 @shift.command(help=_("Start a plan. The reminders then follow its current stage."))
@@ -47,23 +47,23 @@ def preview(as_json: bool, target: str, origin: str | None, step: int) -> None:
 )
 def start(as_json: bool, confirmed: bool, target: str, origin: str | None, step: int) -> None:
     if not confirmed:
-        show(call(PreviewShift(target, origin, step)), as_json)
+        show(call(PreviewPlan(target, origin, step)), as_json)
         if not (has_terminal() and confirm(_("Start this plan?"))):
             raise UserError(_("Nothing was changed. To start this plan, add --confirm."))
-    show(call(StartShift(target, origin, step)), as_json)
+    show(call(StartPlan(target, origin, step)), as_json)
 
 
 @shift.command(help=_("Show the current stage, and the day of its review."))
 @json_option
 def status(as_json: bool) -> None:
-    show(call(ShiftStatus()), as_json)
+    show(call(PlanStatus()), as_json)
 
 
 def _add_move(move: Move, help_text: str) -> None:
     @shift.command(move, help=help_text)
     @json_option
     def command(as_json: bool) -> None:
-        show(call(MoveShift(move=move)), as_json)
+        show(call(MovePlan(move=move)), as_json)
 
 
 _add_move("advance", _("Go on to the next stage. After the last, its time becomes your bedtime."))

@@ -6,13 +6,13 @@ import click
 
 from traynotify.app.client import call
 from traynotify.app.commands.config import GetConfig, SetConfig
-from traynotify.app.commands.sleep import SleepSchedule
-from traynotify.app.words.names import limits_of_the_coach
 from traynotify.cli.common import confirm, has_terminal, meant, show
 from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.core.language.meaning import TO_BED, check_time
 from traynotify.core.language.parsing import parse_time
+from traynotify.features.sleep.commands.reminders import SleepSchedule
+from traynotify.features.sleep.words import limits_of_the_coach
 from traynotify.i18n import _
 
 

@@ -5,7 +5,13 @@ from collections.abc import Callable
 import click
 
 from traynotify.app.client import call
-from traynotify.app.commands.diary import (
+from traynotify.cli.common import at_option, has_terminal, json_option, show, time_option
+from traynotify.cli.terminal import printing
+from traynotify.core.errors import UserError
+from traynotify.core.language.meaning import RISING, TO_BED
+from traynotify.features.sleep.cli_plan import shift
+from traynotify.features.sleep.cli_setup import setup
+from traynotify.features.sleep.commands.diary import (
     CancelGoodnight,
     CancelMorning,
     DeleteNight,
@@ -15,7 +21,7 @@ from traynotify.app.commands.diary import (
     ShowNight,
     ShowWeek,
 )
-from traynotify.app.commands.sleep import (
+from traynotify.features.sleep.commands.reminders import (
     KeepBedtime,
     RemindLess,
     SkipNight,
@@ -23,13 +29,7 @@ from traynotify.app.commands.sleep import (
     SleepSchedule,
     SwitchDiary,
 )
-from traynotify.app.words.nights import NightData
-from traynotify.cli.common import at_option, has_terminal, json_option, show, time_option
-from traynotify.cli.shift import shift
-from traynotify.cli.sleep_setup import setup
-from traynotify.cli.terminal import printing
-from traynotify.core.errors import UserError
-from traynotify.core.language.meaning import RISING, TO_BED
+from traynotify.features.sleep.nights import NightData
 from traynotify.i18n import _
 
 

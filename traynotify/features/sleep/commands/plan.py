@@ -12,7 +12,7 @@ from traynotify.core.errors import UserError
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_time, write_time
 from traynotify.core.sleep.coach import coming_night
-from traynotify.core.sleep.shift import NIGHTS_PER_STAGE, Move, Plan, settings_after
+from traynotify.core.sleep.plan import NIGHTS_PER_STAGE, Move, Plan, settings_after
 from traynotify.i18n import _
 
 
@@ -68,7 +68,7 @@ def _outline(service: Service, plan: Plan) -> PlanData:
     }
 
 
-class PreviewShift(Query[PlanData], frozen=True, tag="shift.preview"):
+class PreviewPlan(Query[PlanData], frozen=True, tag="sleep.plan.preview"):
     target: str
     origin: str | None = None
     step: int = 15
@@ -88,19 +88,19 @@ class PreviewShift(Query[PlanData], frozen=True, tag="shift.preview"):
         return Reply("\n".join([*lines, terms(data, service)]), data)
 
 
-class StartShift(StateChange[PlanData], frozen=True, tag="shift.start"):
+class StartPlan(StateChange[PlanData], frozen=True, tag="sleep.plan.start"):
     target: str
     origin: str | None = None
     step: int = 15
 
     async def run(self, service: Service) -> Reply[PlanData]:
-        service.send(events.StartShift(_plan(service, self.origin, self.target, self.step)))
-        return await ShiftStatus().run(service)
+        service.send(events.StartPlan(_plan(service, self.origin, self.target, self.step)))
+        return await PlanStatus().run(service)
 
 
-class ShiftStatus(Query[PlanData], frozen=True, tag="shift.status"):
+class PlanStatus(Query[PlanData], frozen=True, tag="sleep.plan.status"):
     async def run(self, service: Service) -> Reply[PlanData]:
-        if not (plan := service.state.shift):
+        if not (plan := service.state.bedtime_plan):
             return Reply(_("There is no plan."), {"state": "none"}, remedy="sleep shift preview")
         review = plan.review_on
         if review is None:
@@ -120,11 +120,11 @@ class ShiftStatus(Query[PlanData], frozen=True, tag="shift.status"):
         return Reply(f"{wording.sentence(plan_line(plan))} {outlook}", data)
 
 
-class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
+class MovePlan(StateChange[PlanData], frozen=True, tag="sleep.plan.move"):
     move: Move
 
     async def run(self, service: Service) -> Reply[PlanData]:
-        plan = service.engine.shift_plan()
+        plan = service.engine.bedtime_plan()
         reached = settings_after(plan, self.move)
         is_early = self.move == "advance" and day_of(service.now, service.zone) < (
             plan.review_on or date.min
@@ -132,9 +132,9 @@ class MoveShift(StateChange[PlanData], frozen=True, tag="shift.move"):
         weekend = service.settings.sleep.weekend_bedtime
         if reached:
             service.change_settings(reached)
-        service.send(events.MoveShift(self.move))
-        reply, bedtime = await ShiftStatus().run(service), service.settings.sleep.bedtime
-        if not service.state.shift:
+        service.send(events.MovePlan(self.move))
+        reply, bedtime = await PlanStatus().run(service), service.settings.sleep.bedtime
+        if not service.state.bedtime_plan:
             ending = _("The plan is complete.") if reached else _("The plan is cancelled.")
             usual = (
                 _("Your bedtime is {time}.").format(time=wording.clock(bedtime))

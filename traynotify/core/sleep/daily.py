@@ -36,7 +36,7 @@ class Slot(Struct, frozen=True):
 Calendar = Callable[[date], Slot | None]
 
 
-class ClockReminder(Reminder):
+class SleepReminder(Reminder):
     rank = 0
 
     def __init__(

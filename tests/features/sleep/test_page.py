@@ -1,4 +1,4 @@
-"""The diary's forms, and the shift plan."""
+"""The diary's forms, and the bedtime plan."""
 
 from datetime import UTC, datetime
 
@@ -84,14 +84,16 @@ def test_a_plan_is_previewed_as_stairs_that_keep_falling_across_midnight(visitor
     assert heights == sorted(set(heights), reverse=True)
     assert len(heights) == 8
     assert "at least 16 days" in page.text
-    assert call("shift.status").data["state"] == "none"
+    assert call("sleep.plan.status").data["state"] == "none"
 
 
 def test_a_plans_buttons(visitor):
     visitor.post("/sleep/shift/start", origin="01:30", target="23:30", step="30")
     for move, stage in (("advance", 2), ("hold", 2), ("pause", 2), ("resume", 2), ("back", 1)):
         assert f"stage {stage} of 4" in visitor.post("/sleep/shift/move", do=move).text
-        assert call("shift.status").data["state"] == ("paused" if move == "pause" else "active")
+        assert call("sleep.plan.status").data["state"] == (
+            "paused" if move == "pause" else "active"
+        )
     assert "cancelled" in visitor.post("/sleep/shift/move", do="cancel").text
 
 

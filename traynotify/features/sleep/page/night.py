@@ -5,18 +5,18 @@ from datetime import date, datetime
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.commands.diary import DeleteNight, EditNight
-from traynotify.app.words.nights import NightData
 from traynotify.core.clock.localtime import DAY, MINUTE
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_date
 from traynotify.core.sleep.diary import Night
+from traynotify.features.sleep.commands.diary import DeleteNight, EditNight
+from traynotify.features.sleep.nights import NightData
+from traynotify.features.sleep.page import overview
 from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.forms.controls import Chips, Date, Duration, Time
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import sleep
 from traynotify.window.pages.common import attempt, files, go_to, page, run, tell
 
 routes = Blueprint("night", __name__, url_prefix="/sleep/night")
@@ -95,7 +95,7 @@ def _save_or_show(form: Form, day: date, entry: Night | None) -> ResponseReturnV
         name=dates.named_day(day),
         exists=entry is not None,
         has_diary=files().settings.sleep.diary,
-        length=sleep.length(minutes) if minutes is not None else "",
+        length=overview.length(minutes) if minutes is not None else "",
     )
 
 
@@ -103,6 +103,6 @@ def _saved_line(day: date, night: NightData) -> str:
     """It names the times as they were understood."""
     ends = (night["goodnight"], night["morning"])
     times = " – ".join(wording.clock(datetime.fromisoformat(at)) for at in ends if at)
-    length = night["window_minutes"] and sleep.length(night["window_minutes"] or 0)
+    length = night["window_minutes"] and overview.length(night["window_minutes"] or 0)
     parts = [part for part in (dates.named_day(day), times, length) if part]
     return _("Saved.") + " " + " · ".join(parts)

@@ -1,4 +1,4 @@
-"""The shift plan's forms, on the Sleep page."""
+"""The bedtime plan's forms, on the Sleep page."""
 
 from collections.abc import Callable
 from typing import get_args
@@ -6,37 +6,37 @@ from typing import get_args
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.commands.shift import MoveShift, PreviewShift, StartShift
 from traynotify.core.errors import UserError
-from traynotify.core.sleep.shift import Move
-from traynotify.window.pages import sleep
+from traynotify.core.sleep.plan import Move
+from traynotify.features.sleep.commands.plan import MovePlan, PreviewPlan, StartPlan
+from traynotify.features.sleep.page import overview
 from traynotify.window.pages.common import attempt, files, go_to, look, run, too_late
 
-routes = Blueprint("shift", __name__, url_prefix="/sleep/shift")
+routes = Blueprint("plan", __name__, url_prefix="/sleep/shift")
 
 
 def _with_the_form(act: Callable[[str, str, int], ResponseReturnValue]) -> ResponseReturnValue:
-    form = sleep.plan_form(is_sent=True)
+    form = overview.plan_form(is_sent=True)
     if form.is_ready:
         try:
             return act(form.values["target"], form.values["origin"], int(form.values["step"]))
         except UserError as error:
             form.refuse("target", str(error))
-    return sleep.show(form)
+    return overview.show(form)
 
 
 @routes.post("/preview")
 def preview() -> ResponseReturnValue:
-    return _with_the_form(lambda *asked: sleep.show(proposal=look(PreviewShift(*asked)).data))
+    return _with_the_form(lambda *asked: overview.show(proposal=look(PreviewPlan(*asked)).data))
 
 
 @routes.post("/start")
 def start() -> ResponseReturnValue:
     def begin(target: str, origin: str, step: int) -> ResponseReturnValue:
-        run(StartShift(target, origin, step))
+        run(StartPlan(target, origin, step))
         return go_to("sleep.show")
 
-    if files().state.shift:  # the page has no field left for an error to stand beside
+    if files().state.bedtime_plan:  # the page has no field left for an error to stand beside
         return too_late("sleep.show")
     return _with_the_form(begin)
 
@@ -44,8 +44,8 @@ def start() -> ResponseReturnValue:
 @routes.post("/move")
 def move() -> ResponseReturnValue:
     moves: dict[str, Move] = {each: each for each in get_args(Move)}
-    plan, shown = files().state.shift, request.form.get("stage", type=int)
+    plan, shown = files().state.bedtime_plan, request.form.get("stage", type=int)
     if shown and not (plan and plan.stage + 1 == shown):
         return too_late("sleep.show")
-    attempt(MoveShift(moves.get(request.form["do"]) or abort(400)))
+    attempt(MovePlan(moves.get(request.form["do"]) or abort(400)))
     return go_to("sleep.show")

@@ -86,7 +86,7 @@ def test_a_plan_starts_as_typed_moves_once_and_ends_with_one_bedtime(tab):
     press(tab, "Cancel the plan")
     press(tab, "No, keep it")
     tab.reload()
-    call("shift.move", move="advance")
+    call("sleep.plan.move", move="advance")
     press(tab, "Continue to 22:45")
     see(tab, "nothing was done")
     tab.reload()

@@ -1,11 +1,11 @@
-"""A shift plan as a staircase: one step for each stage, as high as its bedtime is late."""
+"""A bedtime plan as a staircase: one step for each stage, as high as its bedtime is late."""
 
 import math
 
-from traynotify.app.commands.shift import PlanData
 from traynotify.core.clock.localtime import DAY, HOUR, since_midnight, time_at
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_time
+from traynotify.features.sleep.commands.plan import PlanData
 from traynotify.i18n import _
 from traynotify.window.charts import geometry
 from traynotify.window.charts.geometry import PLOT_HEIGHT, Bar, Chart, Tick

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from traynotify.app.service import Service
+from traynotify.app.feature import Host, Section
 from traynotify.core.clock.localtime import DAY, MINUTE, day_of
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import write_time
@@ -35,10 +35,10 @@ class NightData(TypedDict):
     rested: int | None
 
 
-def last_week(service: Service) -> tuple[list[date], dict[date, Night]]:
-    today = day_of(service.now, service.zone)
-    recent = service.history.nights(today - 7 * DAY, today)
-    days = diary.last_seven(service.now, recent, service.zone)
+def last_week(host: Host) -> tuple[list[date], dict[date, Night]]:
+    today = day_of(host.now, host.zone)
+    recent = host.history.nights(today - 7 * DAY, today)
+    days = diary.last_seven(host.now, recent, host.zone)
     return days, {day: recent[day] for day in days if day in recent}
 
 
@@ -102,3 +102,14 @@ def week_lines(week: Week) -> list[str]:
         behind = ngettext("{n} night", "{n} nights", figure.count).format(n=figure.count)
         lines.append(f"{_(label)}: {text} ({behind})")
     return lines
+
+
+def report(host: Host, first: date, last: date) -> Section:
+    """A day's night is the one that led up to it."""
+    if not host.settings.sleep.diary:
+        return Section()
+    entries = host.history.nights(first - DAY, last - DAY)
+    summary = diary.describe(list(entries.values()))
+    count = ngettext("Nights: {n} recorded", "Nights: {n} recorded", len(entries))
+    figures = (f"  {line}" for line in week_lines(summary)[1:])
+    return Section(week_json(summary), [count.format(n=len(entries)), *figures])

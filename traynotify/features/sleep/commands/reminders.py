@@ -93,7 +93,7 @@ def _exceptions(service: Service) -> list[str]:
 
 
 def _entries(sleep: SleepSettings, service: Service) -> list[Entry]:
-    stage = service.state.shift.bedtime if service.state.shift else None
+    stage = service.state.bedtime_plan.bedtime if service.state.bedtime_plan else None
     entries: list[Entry] = []
     weekend = None if stage else sleep.weekend_bedtime
     for bedtime, nights in (
@@ -177,8 +177,8 @@ class RemindLess(FileChange[None], frozen=True, tag="sleep.fewer"):
 class SleepOff(StateChange[None], frozen=True, tag="sleep.off"):
     async def run(self, service: Service) -> Reply[None]:
         service.change_settings({("sleep", key): None for key in _SWITCHED_OFF})
-        if service.state.shift:
-            service.send(events.MoveShift("cancel"))
+        if service.state.bedtime_plan:
+            service.send(events.MovePlan("cancel"))
         return Reply(_("Sleep reminders are off."), remedy="config undo")
 
 

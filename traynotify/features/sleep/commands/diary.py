@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.record.forgetting import forget
 from traynotify.app.service import Service
-from traynotify.app.words import headlines, nights
-from traynotify.app.words.nights import NightData
+from traynotify.app.words import headlines
 from traynotify.core import events
 from traynotify.core.clock.localtime import (
     DAY,
@@ -36,6 +35,8 @@ from traynotify.core.language.parsing import (
 from traynotify.core.settings.schema import CHECK_IN, SLEEP_REMINDERS
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night
+from traynotify.features.sleep import nights
+from traynotify.features.sleep.nights import NightData
 from traynotify.i18n import _
 
 Typed = str | int | None

@@ -1,0 +1,3 @@
+from tests.window.conftest import app, browser, context, own_login_entry, served, tab, visitor
+
+__all__ = ["app", "browser", "context", "own_login_entry", "served", "tab", "visitor"]

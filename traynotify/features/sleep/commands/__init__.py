@@ -1,0 +1,44 @@
+"""All that can be asked about sleep."""
+
+from traynotify.features.sleep.commands.diary import (
+    CancelGoodnight,
+    CancelMorning,
+    CheckIn,
+    DeleteNight,
+    EditNight,
+    Goodnight,
+    Morning,
+    ShowNight,
+    ShowWeek,
+)
+from traynotify.features.sleep.commands.plan import MovePlan, PlanStatus, PreviewPlan, StartPlan
+from traynotify.features.sleep.commands.reminders import (
+    KeepBedtime,
+    RemindLess,
+    SkipNight,
+    SleepOff,
+    SleepSchedule,
+    SwitchDiary,
+)
+
+__all__ = [
+    "CancelGoodnight",
+    "CancelMorning",
+    "CheckIn",
+    "DeleteNight",
+    "EditNight",
+    "Goodnight",
+    "KeepBedtime",
+    "Morning",
+    "MovePlan",
+    "PlanStatus",
+    "PreviewPlan",
+    "RemindLess",
+    "ShowNight",
+    "ShowWeek",
+    "SkipNight",
+    "SleepOff",
+    "SleepSchedule",
+    "StartPlan",
+    "SwitchDiary",
+]
