@@ -1,12 +1,14 @@
 """The catalogues are whole, the right one is chosen, and a broken one does no harm."""
 
+import fnmatch
 import re
+from collections import defaultdict
 from datetime import time
 from pathlib import Path
 
 import pytest
 from babel import Locale
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 
 from tests.running import in_a_process
 from translations import update
@@ -15,8 +17,6 @@ from traynotify.core.clock.localtime import MINUTE
 from traynotify.core.language import wording
 from traynotify.i18n.regions import conventions_for
 from traynotify.i18n.system import SystemLocale
-
-TRANSLATED = [each for each in i18n.LANGUAGES if each != "en"]
 
 
 @pytest.fixture(scope="module")
@@ -35,20 +35,37 @@ def speak(monkeypatch):
     return use
 
 
-@pytest.mark.parametrize("language", TRANSLATED)
+@pytest.mark.parametrize("language", update.TRANSLATED)
 def test_a_catalogue_is_whole_compiled_and_marked(language, template):
     catalogue = update.updated(language, template)
-    assert update.faults(catalogue) == []
+    assert list(update.faults(catalogue)) == []
     assert "Model-translated" in catalogue.header_comment
-    shipped = i18n._load(language)
+    shipped, counts = i18n._load(language), update.counts_by_form(catalogue)
     for message in filter(lambda each: each.id, catalogue):
-        is_plural = message.pluralizable
-        text = shipped.ngettext(*message.id, 5) if is_plural else shipped.gettext(message.id)
-        assert text == (message.string[-1] if is_plural else message.string), (
-            "run translations/update.py"
-        )
-        commands = re.findall(r"`[^`]+`", message.id[-1] if is_plural else message.id)
-        assert [each for each in commands if each not in text] == []
+        if message.pluralizable:
+            texts = tuple(shipped.ngettext(*message.id, each[0]) for each in counts)
+        else:
+            texts = (shipped.gettext(message.id),)
+        assert texts == update.forms(message.string), "run translations/update.py"
+
+
+# Vietnamese nouns have one form, though newer editions of the CLDR allow for two.
+@pytest.mark.parametrize("language", sorted({*update.TRANSLATED} - {"vi"}))
+def test_plural_forms_agree_with_the_cldr(language):
+    theirs, form_of = defaultdict(list), Locale.parse(language).plural_form
+    for number in range(201):
+        theirs[form_of(number)].append(number)
+    ours = update.counts_by_form(update.updated(language, Catalog()))
+    assert sorted(ours) == sorted(theirs.values())
+
+
+def test_help_is_for_some_languages_and_the_menu_for_all(template):
+    german, italian = update.updated("de", template), update.updated("it", template)
+    only_help = "Add a reminder. A preset needs only its NAME."
+    assert (only_help in german, only_help in italian) == (True, False)
+    assert "Snooze" in italian, "the terminal shares it with the menu"
+    files = {file for message in template for file, _line in message.locations}
+    assert [each for each in update.TERMINAL_ONLY if not fnmatch.filter(files, each)] == []
 
 
 def test_no_string_hides_in_an_f_string():
@@ -64,14 +81,24 @@ def test_a_question_takes_its_answer_in_the_users_language(cli, home):
     assert not (home / "settings.json").exists()
 
 
-def test_a_missing_translation_and_a_changed_placeholder_are_faults():
-    catalogue = Catalog("de")
-    catalogue.add("Done")
-    catalogue.add("Paused until {time}", "Pausiert bis {zeit}")
-    assert [each.partition(":")[0] for each in update.faults(catalogue)] == [
-        "missing",
-        "placeholders differ",
-    ]
+DAYS = "{n} day", "{n} days"
+
+
+@pytest.mark.parametrize(
+    ("message", "fault"),
+    [
+        (Message("Done"), "missing"),
+        (Message("Done", "Готово", flags=["fuzzy"]), "missing"),
+        (Message("Until {time}", "До {время}"), "placeholders differ"),
+        (Message('Remove "every".', "Уберите «каждые»."), "every must stay as it is"),
+        (Message('Remove "every".', "Уберите «every»."), None),
+        (Message(DAYS, ("{n} день", "{n} дня")), "3 forms are needed"),
+        (Message(DAYS, ("день", "{n} дня", "{n} дней")), "placeholders differ"),  # also for 21
+        (Message(DAYS, ("{n} день", "{n} дня", "{n} дней")), None),
+    ],
+)
+def test_what_is_a_fault_in_a_translation(message, fault):
+    assert update.fault(message, Catalog("ru")) == fault
 
 
 @pytest.mark.parametrize(
@@ -79,10 +106,16 @@ def test_a_missing_translation_and_a_changed_placeholder_are_faults():
     [
         ({"LANG": "de_AT.UTF-8"}, "de"),
         ({"LANG": "en_US.UTF-8", "LC_ALL": "ja_JP.eucJP"}, "ja"),
-        ({"LANG": "nl_NL", "LANGUAGE": "nl:fr:en"}, "fr"),
+        ({"LANG": "fi_FI", "LANGUAGE": "fi:fr:en"}, "fr"),
         ({"LANG": "pt_PT@euro"}, "pt_BR"),
         ({"LANG": "zh-Hans-HK"}, "zh_CN"),
-        ({"LANG": "zh_TW.UTF-8"}, "en"),
+        ({"LANG": "zh_TW.UTF-8"}, "zh_TW"),
+        ({"LANG": "zh_HK"}, "zh_TW"),
+        ({"LANG": "zh-Hant-CN"}, "zh_TW"),
+        ({"LANG": "zh_SG"}, "zh_CN"),
+        ({"LANG": "in_ID"}, "id"),
+        ({"LANG": "en_IN"}, "en"),
+        ({"LANG": "ar-EG"}, "ar"),
         ({"LANG": "../../etc"}, "en"),
     ],
 )
@@ -94,19 +127,9 @@ def test_it_follows_the_system(speak, variables, language):
 @pytest.mark.parametrize(
     "locale",
     [
-        "en_US",
-        "en_GB",
-        "de_DE",
-        "de_CH",
-        "es_ES",
-        "es_MX",
-        "fr_FR",
-        "fr_CA",
-        "ja_JP",
-        "pt_BR",
-        "zh_CN",
-        "en_IN",
-        "nl_NL",
+        *("en_US", "en_GB", "en_IN", "de_DE", "de_CH", "es_ES", "es_MX", "fr_FR", "fr_CA"),
+        *("ar_EG", "ar_SA", "hi_IN", "id_ID", "it_IT", "ja_JP", "ko_KR", "nl_NL", "pl_PL"),
+        *("pt_BR", "ru_RU", "sv_SE", "tr_TR", "uk_UA", "vi_VN", "zh_CN", "zh_TW"),
     ],
 )
 def test_conventions_agree_with_the_cldr(locale):

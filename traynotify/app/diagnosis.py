@@ -98,6 +98,7 @@ class Diagnosis:
     def buttons(self) -> Finding:
         if self.desktop.notifier.has_buttons():
             return Finding("buttons", True, reading=_("yes"))
+        # Translators: done and snooze stay in English.
         advice = _("Pop-ups show no buttons here. Use the menu, or the commands done and snooze.")
         said_already = self.desktop.notifier.health().problem
         return Finding("buttons", False, reading=_("no"), advice="" if said_already else advice)

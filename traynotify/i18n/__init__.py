@@ -1,6 +1,7 @@
 """Translation. Every string that users see goes through `_` or `ngettext`.
 
-Use whole sentences with named fields: `_("Paused until {time}").format(time=...)`.
+Use whole sentences with named fields: `_("Paused until {time}").format(time=...)`. A count
+that picks a plural form is called `{n}`.
 """
 
 import os
@@ -12,12 +13,25 @@ from traynotify.i18n.system import system_locale
 
 LANGUAGES = {
     "en": "English",
+    "ar": "العربية",
     "de": "Deutsch",
     "es": "Español",
     "fr": "Français",
+    "hi": "हिन्दी",
+    "id": "Bahasa Indonesia",
+    "it": "Italiano",
     "ja": "日本語",
+    "ko": "한국어",
+    "nl": "Nederlands",
+    "pl": "Polski",
     "pt_BR": "Português (Brasil)",
+    "ru": "Русский",
+    "sv": "Svenska",
+    "tr": "Türkçe",
+    "uk": "Українська",
+    "vi": "Tiếng Việt",
     "zh_CN": "简体中文",
+    "zh_TW": "繁體中文",
 }
 CATALOGUES = os.path.join(os.path.dirname(__file__), "catalogues")
 
@@ -45,6 +59,11 @@ def language() -> str:
     return _Current.language
 
 
+def direction(of: str | None = None) -> str:
+    """As HTML names it, for a language or for the current one."""
+    return "rtl" if (of or language()) == "ar" else "ltr"
+
+
 def conventions() -> Conventions:
     return _Current.conventions
 
@@ -52,7 +71,8 @@ def conventions() -> Conventions:
 def _supported(name: str) -> str | None:
     code, *details = name.lower().replace("-", "_").split("_")
     if code == "zh" and "hans" not in details and {"hant", "tw", "hk", "mo"} & {*details}:
-        return None  # Simplified Chinese is no stand-in for Traditional
+        return "zh_TW"
+    code = "id" if code == "in" else code  # Indonesian's former code
     return next((each for each in LANGUAGES if each.split("_")[0] == code), None)
 
 
@@ -69,15 +89,17 @@ def _load(language: str) -> NullTranslations:
 
 
 def _(message: str) -> str:
-    return _checked(_Current.catalogue.gettext(message), message)
+    translation = _Current.catalogue.gettext(message)
+    return translation if _is_usable(translation, message) else message
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     english = singular if count == 1 else plural
     try:
-        return _checked(_Current.catalogue.ngettext(singular, plural, count), english)
+        translation = _Current.catalogue.ngettext(singular, plural, count)
     except ArithmeticError:  # the catalogue's plural rule is broken
         return english
+    return translation if _is_usable(translation, plural) else english
 
 
 def N_(message: str) -> str:  # noqa: N802 - the name that gettext's tools look for
@@ -90,8 +112,12 @@ def fields(text: str) -> set[str]:
     return set(re.findall(r"\{\{|\}\}|\{[^{}]*\}|[{}]|%\(\w+\)[sd]", text))
 
 
-def _checked(translation: str, english: str) -> str:
-    """A translation that would fail to format must never stop a reminder."""
+def _is_usable(translation: str, english: str) -> bool:
+    """A translation that would fail to format must never stop a reminder.
+
+    It may leave out the count, `{n}`, as Arabic does for one and two.
+    """
     if translation is english:
-        return english
-    return translation if translation and fields(translation) == fields(english) else english
+        return True
+    offered = fields(english)
+    return bool(translation) and offered - {"{n}"} <= fields(translation) <= offered

@@ -24,7 +24,7 @@ _DECIMAL_COMMA = (
 _DECIMAL_POINT_AFTER_ALL = (
     "de_CH de_LI es_DO es_GT es_HN es_MX es_NI es_PA es_PE es_PR es_SV es_US it_CH"
 )
-_HOME_REGIONS = {"ja": "JP", "pt": "BR"}
+_HOME_REGIONS = {"hi": "IN", "id": "ID", "ja": "JP", "ko": "KR", "pt": "BR"}
 
 
 class Conventions(Struct, frozen=True):

@@ -51,6 +51,7 @@ def moment(at: datetime, now: datetime, zone: tzinfo) -> str:
     if days_ahead == 1:
         return _("{time} tomorrow").format(time=clock(local))
     day = weekday(local.weekday()) if 0 < days_ahead < 7 else calendar_day(local.date())
+    # Translators: follows "at" or "until". The day is a weekday, perhaps with a date.
     return _("{time} on {day}").format(time=clock(local), day=day)
 
 
@@ -64,6 +65,7 @@ def dated(at: datetime, now: datetime, zone: tzinfo) -> str:
 
 def sentence(line: str) -> str:
     """A line of the menu, with the full stop of the user's language."""
+    # Translators: only the full stop of your language.
     return _("{sentence}.").format(sentence=line)
 
 
@@ -77,6 +79,7 @@ def duration(length: timedelta) -> str:
     hours, minutes = divmod(minutes, 60)
     parts = []
     if hours >= 48:
+        # Translators: durations also follow "every", "for", "in" and "after".
         whole_days, hours = divmod(hours, 24)
         parts.append(ngettext("{n} day", "{n} days", whole_days).format(n=whole_days))
     if hours:

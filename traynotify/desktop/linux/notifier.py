@@ -144,6 +144,7 @@ class DBusNotifier:
         if not owner and not self._starts_on_demand:
             return Health("", _no_daemon(), works=False)
         if daemon and not daemon.shows_buttons:
+            # Translators: done and snooze stay in English.
             no_buttons = _(
                 "{daemon} shows no buttons. Use the menu, or the commands done and snooze."
             )

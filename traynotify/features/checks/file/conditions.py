@@ -131,6 +131,7 @@ def parse_condition(text: str) -> Condition:
     alternatives: list[list[Clause]] = [[]]
     for _count in range(MAX_CLAUSES):
         if not (found := _clause(rest)):
+            # Translators: the last word, changed, stays in English too.
             message = _(
                 '{value} is not a condition. Write it like "> 80", "!= ok", "contains error", ".unread > 0" or changed.'
             )
