@@ -20,7 +20,7 @@ from traynotify.core.clock.localtime import (
 )
 from traynotify.core.settings.reading import read_settings
 from traynotify.core.sleep import diary, plan
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 
 zones = st.sampled_from(ZONES).map(ZoneInfo)
 minutes_of_day = st.integers(0, 1439).map(lambda minute: time_at(minute * MINUTE))

@@ -25,7 +25,7 @@ from traynotify.store.paths import Folders
 if TYPE_CHECKING:
     from traynotify.app.diagnosis import Finding
 
-FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks")
+FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks", "water")
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")

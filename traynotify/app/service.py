@@ -22,7 +22,7 @@ from traynotify.core.settings.never import refuse_what_never_comes
 from traynotify.core.settings.reading import Path as KeyPath
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.desktop.protocols import Desktop, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.anchors import anchor, has_vanished

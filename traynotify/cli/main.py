@@ -25,7 +25,6 @@ _FILES = {
     "answering": ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "quit"),
     "reminders": ("reminder",),
     "day": ("day", "timer"),
-    "water": ("drink", "drinks"),
     "config": ("config",),
     "events": ("events",),
     "forecast": ("preview", "simulate"),
@@ -39,6 +38,7 @@ _FILE_OF: dict[str, Callable[[], ModuleType]] = {
     for file, commands in _FILES.items()
     for command in commands
 } | {each.command: partial(each.module, "cli") for each in features()}
+_FILE_OF["drinks"] = _FILE_OF["drink"]
 _HEADINGS = {
     N_("Every day"): "status done snooze reset quiet pause resume drink timer break open quit",
     N_("Looking back"): "day drinks report why",

@@ -44,7 +44,7 @@ from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.plan import Plan, moved
 from traynotify.core.state import Absence, Notice, State, move_times
-from traynotify.core.water import lived_day, whole_day
+from traynotify.core.user_day import lived_day, whole_day
 from traynotify.i18n import _
 
 

@@ -1,36 +1,15 @@
-"""The user's day, for which drinks and answers count, and when water reminders stop."""
+"""When water reminders rest: at the day's goal, and before bed."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, time, timedelta, tzinfo
 from functools import lru_cache
 from operator import attrgetter
 
-from traynotify.core.clock.localtime import DAY, day_of, on_day, on_night
+from traynotify.core.clock.localtime import DAY, day_of, on_night
 from traynotify.core.context import Context
 from traynotify.core.hours import Hours, Span, Stop
-from traynotify.core.settings.schema import Settings
 from traynotify.core.sleep.coach import bedtimes
-
-
-def day_starts_at(day: date, settings: Settings, zone: tzinfo) -> datetime:
-    """`water.day_starts`, unless that would cut a shift, which counts for the day it began on."""
-    start = on_day(day, settings.water.day_starts, zone)
-    shift = settings.hours.shift_at(start, zone)
-    if shift and day_of(shift.start, zone) == day:
-        return shift.start
-    span = shift or settings.hours.span_at(start, zone)
-    runs_on = span and day_of(span.start, zone) < day == day_of(span.end, zone)
-    return span.end if span and runs_on else start
-
-
-def whole_day(day: date, settings: Settings, zone: tzinfo) -> Span:
-    return Span(day_starts_at(day, settings, zone), day_starts_at(day + DAY, settings, zone))
-
-
-def lived_day(at: datetime, settings: Settings, zone: tzinfo) -> date:
-    """The day that the user is living: at 00:30, still the one before."""
-    day = day_of(at, zone)
-    return day if at >= day_starts_at(day, settings, zone) else day - DAY
+from traynotify.core.user_day import lived_day, whole_day
 
 
 def stops(context: Context) -> list[Stop]:

@@ -59,10 +59,10 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     return app
 
 
-def _panels(page: str, data: dict[str, object], *arguments: object) -> Markup:
-    """What the features add to a page."""
+def _panels(page: str, data: dict[str, object], *arguments: object) -> dict[str, Markup]:
+    """What each feature adds to a page, which decides where that stands."""
     own = {each.command: each.module("panels") for each in features() if page in each.panels}
-    return Markup("".join(getattr(own[name], page)(data[name], *arguments) for name in own))
+    return {name: Markup(getattr(own[name], page)(data[name], *arguments)) for name in own}
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

@@ -14,11 +14,11 @@ import pytest
 from tests.window.browsing import enter
 from tests.window.visitor import choose, setting
 from traynotify.app.client import call, open_files
-from traynotify.app.commands.water import AddDrink, EditDrink
 from traynotify.app.record import drinks
 from traynotify.core.clock.localtime import time_at
 from traynotify.core.hours import parse_hours
 from traynotify.features.sleep.commands.diary import EditNight
+from traynotify.features.water.commands import AddDrink, EditDrink
 
 SEED = int(os.environ.get("FORMS_SEED", "2"))
 STEPS = 30

@@ -10,7 +10,7 @@ from traynotify.core.events import Hold, Quit, Start
 
 
 def drunk(day):
-    return [(each["at"][11:16], each["ml"]) for each in call("drinks.list", day=day).data]
+    return [(each["at"][11:16], each["ml"]) for each in call("drink.list", day=day).data]
 
 
 def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
@@ -23,8 +23,8 @@ def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
     tab.get_by_label("Time: Add a drink").fill("00:30")
     press(tab, "Add")
     tab.get_by_label("Time: 400 ml at 00:30").fill("15:00")
-    (drink,) = call("drinks.list", day="2026-02-28").data
-    call("drinks.edit", id=drink["id"], words=["300"])  # elsewhere, and it stays
+    (drink,) = call("drink.list", day="2026-02-28").data
+    call("drink.edit", id=drink["id"], words=["300"])  # elsewhere, and it stays
     press(tab, "Save: 400 ml at 00:30")
     press(tab, "Delete: 300 ml at 15:00")
     assert drunk("2026-02-28") == [("15:00", 300)]
@@ -168,7 +168,7 @@ def test_a_refresh_draws_only_after_a_change_or_a_few_minutes(visitor, at):
     call("drink.add", at="9:00")
     version = ask("")[1]
     for change in (
-        lambda: call("drinks.edit", id=call("drinks.list").data[0]["id"], at="8:00"),
+        lambda: call("drink.edit", id=call("drink.list").data[0]["id"], at="8:00"),
         lambda: call("timer.start", words=["5m"]),
         lambda: choose({"water.glass": "300 ml"}),
         lambda: at("2026-03-02 12:03"),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from traynotify.app.commands import AppCommand, Command, Reply, StateChange
-from traynotify.app.commands.water import logged
 from traynotify.app.feature import Feature, poster_of
 from traynotify.app.record import doses
 from traynotify.app.service import NotLoggedError, Service
 from traynotify.app.words import headlines
+from traynotify.app.words.water import logged
 from traynotify.core import events
 from traynotify.core.clock.localtime import LONG_AGO, MINUTE
 from traynotify.core.errors import START, UserError

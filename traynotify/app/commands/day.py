@@ -20,7 +20,7 @@ from traynotify.core.reminders.answers import no_such_time
 from traynotify.core.reminders.day_list import occurrences_on
 from traynotify.core.reminders.occurrences import LOOKS_BACK
 from traynotify.core.sleep.diary import as_recorded
-from traynotify.core.water import day_starts_at
+from traynotify.core.user_day import day_starts_at
 from traynotify.i18n import N_, _
 
 Answer = Literal["done", "skip", "undo"]

@@ -9,16 +9,15 @@ from msgspec import Meta, Struct
 
 from traynotify.app.commands import Query, Reply, countdowns, day, status, timeline
 from traynotify.app.feature import features
-from traynotify.app.record import drinks
 from traynotify.app.service import Service
 from traynotify.app.words import headlines
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Occurrence, Status
 from traynotify.core.outlook import Outlook
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.i18n import conventions
 from traynotify.store.history import derived
-from traynotify.store.history.facts import Drink, Tally
+from traynotify.store.history.facts import Tally
 
 V = TypeVar("V")
 
@@ -64,8 +63,8 @@ class DoseRow(Struct, frozen=True):
 
 class DayView(Struct, frozen=True):
     day: date
-    drinks: list[Drink]
     doses: list[DoseRow]
+    panels: dict[str, Any]
 
 
 class DayPage(Page[DayView], frozen=True, tag="page.day"):
@@ -73,12 +72,12 @@ class DayPage(Page[DayView], frozen=True, tag="page.day"):
 
     def view(self, service: Service, _outlook: Outlook) -> DayView:
         shown = min(self.day, service.today)
-        return _day_view(service, shown, day.of_day(service, shown))
+        return _day_view(service, "day", shown, day.of_day(service, shown))
 
 
-def _day_view(service: Service, shown: date, doses: list[Occurrence]) -> DayView:
+def _day_view(service: Service, page: str, shown: date, doses: list[Occurrence]) -> DayView:
     rows = [DoseRow(day.local(each, service), day.state_words(each, service)) for each in doses]
-    return DayView(shown, drinks.of_day(service, shown), rows)
+    return DayView(shown, rows, _panels(service, page, shown, shown))
 
 
 class TodayView(Struct, frozen=True):
@@ -93,7 +92,6 @@ class TodayView(Struct, frozen=True):
     left_a_meeting: bool
     timers: dict[str, str]
     timeline: timeline.Timeline
-    panels: dict[str, Any]
 
 
 class TodayPage(Page[TodayView], frozen=True, tag="page.today"):
@@ -107,7 +105,7 @@ class TodayPage(Page[TodayView], frozen=True, tag="page.today"):
             meant = [outlook.next.name]
         doses = day.of_today(service)
         return TodayView(
-            _day_view(service, today, doses),
+            _day_view(service, "today", today, doses),
             headlines.shape(outlook),
             round(100 * outlook.progress),
             list(dict.fromkeys(lines)),
@@ -116,7 +114,6 @@ class TodayPage(Page[TodayView], frozen=True, tag="page.today"):
             service.engine.holds.meetings.was_left(),
             {each.name: countdowns.line(each, service) for each in outlook.timers},
             timeline.of_today(service, outlook, doses),
-            _panels(service, "today", today, today),
         )
 
 
@@ -125,7 +122,6 @@ class HistoryView(Struct):
     last: date
     has_earlier: bool
     panels: dict[str, Any] = {}
-    drunk: dict[date, float] = {}
     by_day: dict[date, Tally] = {}
     by_name: dict[str, Tally] = {}
     doses: dict[str, dict[Status, int]] = {}
@@ -167,8 +163,6 @@ def _months(first: date, last: date) -> Iterator[tuple[date, date]]:
 
 
 def _add_counts(view: HistoryView, service: Service, first: date, last: date) -> None:
-    for drink in service.history.drinks(first, last):
-        view.drunk[drink.day] = view.drunk.get(drink.day, 0) + drink.ml
     facts = service.history.facts(first - DAY, last + DAY)
     tallies = derived.tallies(facts, lambda e: lived_day(e.due, service.settings, service.zone))
     for on in (each for each in tallies if first <= each <= last):

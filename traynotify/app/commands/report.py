@@ -10,9 +10,8 @@ from traynotify.app.service import Service
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Status
 from traynotify.core.language import wording
-from traynotify.core.language.amounts import show_amount
-from traynotify.core.water import lived_day
-from traynotify.i18n import _, ngettext
+from traynotify.core.user_day import lived_day
+from traynotify.i18n import _
 
 
 class ReportData(TypedDict):
@@ -39,7 +38,6 @@ async def sum_up(
         if not (forwarded and feature.report_is_private):
             sections |= await feature.report(host, first, last)
     sections["doses"] = Section() if forwarded else _doses(host, first, last)
-    sections["water"] = _water(host, first, last)
     if not with_nights:
         sections["nights"] = Section()
     days = {"first": wording.calendar_day(first), "last": wording.calendar_day(last)}
@@ -60,16 +58,3 @@ def _doses(host: Host, first: date, last: date) -> Section:
     data = {"done": done, "skipped": states[Status.SKIPPED], "missed": states[Status.MISSED]}
     line = _("Your reminders: {done} done, {skipped} skipped, {missed} missed").format_map(data)
     return Section(data, [line] if states else [])
-
-
-def _water(host: Host, first: date, last: date) -> Section:
-    water = host.settings.water
-    if not water.log:
-        return Section()
-    drinks = host.history.drinks(first, last)
-    total = sum(drink.ml for drink in drinks)
-    line = ngettext("Water: {amount} in {n} drink", "Water: {amount} in {n} drinks", len(drinks))
-    text = line.format(amount=show_amount(total, water.unit), n=len(drinks))
-    return Section(
-        {"drinks": len(drinks), "ml": round(total)}, [text if drinks else _("Water: none logged")]
-    )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from traynotify.app.commands import Query, Reply, day, water
+from traynotify.app.commands import Query, Reply, day
 from traynotify.app.feature import features, with_sections
 from traynotify.app.remedies import on_offer
 from traynotify.app.service import Service
-from traynotify.app.words import headlines, names
+from traynotify.app.words import headlines, names, water
 from traynotify.core.clock.localtime import iso
 from traynotify.core.errors import Problem
 from traynotify.core.events import Hold

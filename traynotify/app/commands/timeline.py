@@ -18,7 +18,7 @@ from traynotify.core.hours import Span
 from traynotify.core.outlook import Outlook
 from traynotify.core.settings.schema import WATER
 from traynotify.core.simulation import playing
-from traynotify.core.water import whole_day
+from traynotify.core.user_day import whole_day
 from traynotify.i18n import N_, _
 from traynotify.store.journal import Journal
 

@@ -11,7 +11,7 @@ from traynotify.core.clock.localtime import iso
 from traynotify.core.events import Outcome, Record
 from traynotify.core.language import wording
 from traynotify.core.settings.schema import SLEEP_REMINDERS
-from traynotify.core.water import whole_day
+from traynotify.core.user_day import whole_day
 from traynotify.i18n import N_, _
 
 _OUTCOMES = {

@@ -6,7 +6,7 @@ from traynotify.app.feature import Host
 from traynotify.core.clock.localtime import DAY, with_fixed_offset
 from traynotify.core.errors import UserError
 from traynotify.core.language.parsing import quoted
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.i18n import _
 from traynotify.store.history.facts import Drink, new_id
 

@@ -12,7 +12,7 @@ from traynotify.core.events import Effect, Hold, HoldChanged, OccurrenceChanged,
 from traynotify.core.reminders.occurrences import LOOKS_BACK, MARKS_AHEAD
 from traynotify.core.settings.schema import SLEEP_REMINDERS, WATER
 from traynotify.core.sleep.diary import Night
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.store.history.facts import Drink, Totals
 from traynotify.store.journal import Journal
 

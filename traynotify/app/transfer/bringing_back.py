@@ -56,9 +56,7 @@ def bring_back(reading: Unpacked, path: str = "") -> Reply[Imported]:
             lines += taken.lines
             warnings += map(Problem.of, taken.warnings)
     journal = Entries(archive.recent[-MAX_ENTRIES:], archive.recent_holds[-MAX_ENTRIES:])
-    last = call(
-        Restore(path, archive.settings, archive.shift, journal, archive.state, is_recent)
-    )
+    last = call(Restore(path, archive.settings, archive.shift, journal, archive.state, is_recent))
     lines += last.text.splitlines()
     of_settings = [
         sentence.format(keys=plain(", ".join(keys), 2000))

@@ -83,11 +83,11 @@ def _rows(
     groups = [
         [first, *rest, *standing, *to_mend, *missed, _today(service, outlook, coming)],
         [*dones, *snooze],
-        [*featured, *fixed.drinks, timer],
+        [*featured, timer],
         _silence(outlook, service.settings),
     ]
     # On a crowded day, these move under More, in this order.
-    spare = [timer, *fixed.drinks, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
+    spare = [timer, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
     return _fitted(groups, spare, _more(service, outlook, fixed, autostart))
 
 

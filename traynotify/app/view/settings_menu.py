@@ -2,45 +2,26 @@
 
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.commands.reminders import SwitchReminder
-from traynotify.app.commands.water import Drink, UndoDrink
 from traynotify.app.view.rows import LINE_WIDTH, option
 from traynotify.app.words import names
 from traynotify.core.clock.localtime import MINUTE
 from traynotify.core.language import wording
-from traynotify.core.language.amounts import show_amount
 from traynotify.core.language.parsing import write_duration
 from traynotify.core.language.text import plain
 from traynotify.core.settings.schema import PRESETS, WATER, Settings
-from traynotify.desktop.protocols import SEPARATOR, MenuItem
+from traynotify.desktop.protocols import MenuItem
 from traynotify.i18n import _
 
 INTERVALS = tuple(minutes * MINUTE for minutes in (20, 30, 45, 60, 90))
-DRINKS = {"ml": (150, 330, 500, 750), "oz": (6, 12, 16, 24)}
 
 
 class SettingsRows:
     def __init__(self, settings: Settings) -> None:
         self.made_for = settings
-        self.drinks = _water(settings)
         self.choices = [
             MenuItem(_("Water every"), children=_intervals(settings)),
             MenuItem(_("Reminders"), children=_reminders(settings)),
         ]
-
-
-def _water(settings: Settings) -> list[MenuItem]:
-    water = settings.water
-    if not water.log:
-        return []
-    glass = _("A glass ({amount})").format(amount=show_amount(water.glass, water.unit))
-    amounts = (f"{size} {water.unit}" for size in DRINKS[water.unit])
-    drinks = (
-        MenuItem(glass, Drink()),
-        *(MenuItem(amount, Drink([amount])) for amount in amounts),
-        SEPARATOR,
-        MenuItem(_("Take the last one back"), UndoDrink()),
-    )
-    return [MenuItem(_("Log a drink"), children=drinks)]
 
 
 def _intervals(settings: Settings) -> tuple[MenuItem, ...]:

@@ -6,9 +6,9 @@ from datetime import datetime, tzinfo
 from traynotify.app.feature import poster_of
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
+from traynotify.app.words.water import water_line
 from traynotify.core.events import MISSED, Hold, Subject
 from traynotify.core.language import wording
-from traynotify.core.language.amounts import show_amount
 from traynotify.core.language.text import plain
 from traynotify.core.outlook import Coming, Outlook
 from traynotify.core.settings.schema import Settings
@@ -243,12 +243,6 @@ def side_lines(service: Service, outlook: Outlook) -> list[str]:
     if settings.water.log:
         lines.insert(0, water_line(service.drunk_today(), settings))
     return [line for line in lines if line]
-
-
-def water_line(ml: float, settings: Settings) -> str:
-    unit, goal = settings.water.unit, settings.water.goal_ml
-    line = _("Today: {amount} of {goal}") if goal else _("Today: {amount}")
-    return line.format(amount=show_amount(ml, unit), goal=show_amount(goal or 0, unit))
 
 
 def rate_line(rate: Rate) -> str:

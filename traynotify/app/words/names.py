@@ -18,13 +18,6 @@ from traynotify.i18n import N_, _
 
 # Each one's name in the menu, its pop-up's title, and then messages that take turns.
 _BUILT_IN = {
-    WATER: (
-        N_("Water"),
-        N_("Time for a glass of water"),
-        N_("Drink a glass of water, get up and move, and rest your eyes."),
-        N_("Get up and move a little, drink a glass of water, and rest your eyes."),
-        N_("Rest your eyes, get up and move, and drink a glass of water on the way."),
-    ),
     "eyes": (
         N_("Eyes"),
         N_("Rest your eyes"),

@@ -19,7 +19,7 @@ from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder, WhichDoseError
 from traynotify.core.settings.schema import WATER
 from traynotify.core.state import OwnClock
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.i18n import _
 
 

@@ -15,7 +15,7 @@ from traynotify.core.reminders.base import Appearance, Reminder, not_due
 from traynotify.core.reminders.occurrences import MARKS_AHEAD, Occurrences, described
 from traynotify.core.settings.schema import ReminderSettings
 from traynotify.core.state import Entry, Showing
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.i18n import _
 
 DONE_REACHES_BACK, DONE_REACHES_AHEAD = 24 * HOUR, 2 * HOUR

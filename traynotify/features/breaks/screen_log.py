@@ -6,7 +6,7 @@ from traynotify.app.feature import Host, Watcher
 from traynotify.core.clock.localtime import MINUTE, SECOND, ZERO
 from traynotify.core.errors import UserError
 from traynotify.core.holds.sitting import Sat
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.store.history.derived import added_time
 from traynotify.store.history.facts import ScreenDay
 

@@ -10,7 +10,7 @@ from traynotify.app.jobs import TimedOutError, on_drive
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
-from traynotify.core.water import lived_day
+from traynotify.core.user_day import lived_day
 from traynotify.features.tasks import MEMORY_FILE, TASK, edits
 from traynotify.features.tasks.agenda import Item, Moment, agenda
 from traynotify.features.tasks.folder import Contents, TaskFolder

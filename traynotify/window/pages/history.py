@@ -1,4 +1,4 @@
-"""History: water and reminders by day."""
+"""History: reminders by day, and what features add."""
 
 from datetime import date, datetime
 from typing import get_args
@@ -11,14 +11,12 @@ from msgspec.structs import astuple
 from traynotify.app.commands.page import HistoryPage, HistoryView, Length
 from traynotify.core.events import Status
 from traynotify.core.language import wording
-from traynotify.core.language.amounts import ML_PER_OUNCE, show_amount
-from traynotify.core.settings.schema import WaterSettings
 from traynotify.i18n import _
 from traynotify.store.history.facts import Tally
 from traynotify.window import dates
 from traynotify.window.charts import geometry
 from traynotify.window.charts.geometry import PLOT_HEIGHT, Chart, Tick
-from traynotify.window.pages.common import ask, frame, name_of, page, periods_back, settings
+from traynotify.window.pages.common import ask, frame, name_of, page, periods_back
 
 routes = Blueprint("history", __name__, url_prefix="/history")
 
@@ -50,7 +48,7 @@ def _period(length: Length, first: date, last: date) -> Period:
 def show() -> ResponseReturnValue:
     length: Length = next((e for e in get_args(Length) if e == request.args.get("by")), "week")
     view = ask(HistoryPage(length, periods_back()), HistoryView)
-    period, drunk, water = _period(length, view.first, view.last), view.drunk, settings().water
+    period = _period(length, view.first, view.last)
     return page(
         "history.html",
         view=view,
@@ -59,15 +57,9 @@ def show() -> ResponseReturnValue:
         has_earlier=view.has_earlier,
         title=period.title,
         period=period,
-        water=_water_chart(period, drunk, water) if drunk else None,
-        average=show_amount(round(sum(drunk.values()) / max(len(drunk), 1)), water.unit),
-        days_logged=len(drunk),
-        goal=water.goal_ml and show_amount(water.goal_ml, water.unit),
         reminders=_reminder_chart(period, view.by_day) if view.by_day else None,
         by_name=[(name_of(name), *astuple(view.by_name[name])) for name in sorted(view.by_name)],
         today=frame().today,
-        is_logging=water.log,
-        water_links=[url_for("day.show", day=day) for day in sorted(drunk)],
         timed=_timed_table(view.doses) if view.doses else None,
         missed=[_missed(*each) for each in reversed(view.missed)],
     )
@@ -109,22 +101,6 @@ def chart_by_day(
         down=down,
         horizontals=list(down),
     )
-
-
-def _water_chart(period: Period, drunk: dict[date, float], water: WaterSettings) -> Chart:
-    size, unit = (ML_PER_OUNCE, _("{amount} oz")) if water.unit == "oz" else (1, _("{amount} ml"))
-    steps = geometry.round_steps(max(*drunk.values(), water.goal_ml or 0) / size)
-    chart = chart_by_day(_("Water"), [_("Amount")], period, steps, unit)
-    for index, day in enumerate(period.days):
-        if day in drunk:
-            row = dates.named_day(day), show_amount(drunk[day], water.unit)
-            y = geometry.level(drunk[day] / size, steps[-1])
-            look = "water", " · ".join(row), url_for("day.show", day=day)
-            chart.bars.append(geometry.column(index, len(period.days), y, *look))
-            chart.rows.append(row)
-    if water.goal_ml:
-        chart.horizontals.append(Tick(geometry.level(water.goal_ml / size, steps[-1]), "", "goal"))
-    return chart
 
 
 def _reminder_chart(period: Period, tallies: dict[date, Tally]) -> Chart:

@@ -1,6 +1,5 @@
-"""Today: what comes next, the answers to it, and the water so far."""
+"""Today: what comes next, the answers to it, and the day so far."""
 
-import math
 from collections.abc import Callable, Iterator
 
 from flask import Blueprint, abort, request
@@ -10,7 +9,6 @@ from msgspec import Struct
 from traynotify.app.commands import Command, answering, countdowns
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.page import TodayPage, TodayView
-from traynotify.app.commands.water import DeleteDrink, Drink, UndoDrink
 from traynotify.app.view.menu import PAUSES
 from traynotify.app.words import headlines, names
 from traynotify.core.clock.localtime import DAY, MINUTE
@@ -18,7 +16,6 @@ from traynotify.core.errors import UserError
 from traynotify.core.events import Hold
 from traynotify.core.holds.keeping import LONGEST_PAUSE
 from traynotify.core.language import wording
-from traynotify.core.language.amounts import show_amount
 from traynotify.core.language.parsing import write_duration
 from traynotify.core.language.text import plain
 from traynotify.core.requests import TIMER
@@ -28,8 +25,8 @@ from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.charts.timeline import chart_of
 from traynotify.window.forms.controls import Control, Duration
-from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages import day, dose
+from traynotify.window.forms.form import Errors, Field, Form
+from traynotify.window.pages import dose
 from traynotify.window.pages.common import (
     ask,
     attempt,
@@ -63,7 +60,6 @@ _DIAL_ICONS: dict[str, str] = {
 MAX_LINES = 5
 MAX_ANSWERS = 4
 USUAL_TIMER = 10 * MINUTE
-MAX_GLASSES = 24
 
 
 class Dial(Struct, frozen=True):
@@ -82,16 +78,15 @@ class Target(Struct, frozen=True):
 
 @routes.get("")
 def show() -> ResponseReturnValue:
-    return unless_unchanged(_draw)
+    return unless_unchanged(draw)
 
 
-def _draw(timer: Form | None = None, drink: Form | None = None) -> ResponseReturnValue:
+def draw(errors: Errors | None = None, timer: Form | None = None) -> ResponseReturnValue:
     view, today = ask(TodayPage(), TodayView), frame().today
     return page(
         "today.html",
-        sent.errors if (sent := timer or drink) else None,
+        errors,
         timer_form=timer or _timer_form(is_sent=False),
-        drink_form=drink or Form([day.amount_field()], is_sent=False),
         date=dates.named_day(today),
         today=today,
         view=view,
@@ -103,7 +98,6 @@ def _draw(timer: Form | None = None, drink: Form | None = None) -> ResponseRetur
         standing=list(_standing()),
         timed=dose.timed_rows(view.so_far),
         name_of=name_of,
-        water=_water(view) if settings().water.log else None,
         timeline=chart_of(view.timeline, today),
     )
 
@@ -151,30 +145,12 @@ def start_timer() -> ResponseReturnValue:
             run(countdowns.StartTimer([form.values["length"]], form.values["name"] or ""))
     except UserError as error:
         form.refuse("length", str(error))
-    return go_to(".show") if form.is_ready else _draw(timer=form)
+    return go_to(".show") if form.is_ready else draw(form.errors, form)
 
 
 @routes.post("/timer/cancel")
 def cancel_timer() -> ResponseReturnValue:
     attempt(countdowns.CancelTimer(request.form["name"]))
-    return go_to(".show")
-
-
-@routes.post("/drink")
-def drink() -> ResponseReturnValue:
-    form = Form([day.amount_field()])
-    try:
-        if form.is_ready:
-            run(Drink(words=(form.values["amount"] or "").split()))
-    except UserError as error:
-        form.refuse("amount", str(error))
-    return go_to(".show") if form.is_ready else _draw(drink=form)
-
-
-@routes.post("/drink/undo")
-def undo_drink() -> ResponseReturnValue:
-    named = request.form.get("drink")
-    attempt(DeleteDrink(named) if named else UndoDrink())
     return go_to(".show")
 
 
@@ -208,22 +184,3 @@ def _standing() -> Iterator[dict[str, str]]:
         advice, app = headlines.standing_advice(Hold(each["hold"])), each["app"] or ""
         text = f"{wording.sentence(each['text'])} {advice}"
         yield {"text": text, "app": app, "label": headlines.ignore_label(app)}
-
-
-def _water(view: TodayView) -> dict[str, object]:
-    water, listed = settings().water, view.so_far.drinks
-    total, goal = sum(each.ml for each in listed), water.goal_ml
-    last = max(listed, key=lambda each: each.logged_at or each.at, default=None)
-    return {
-        "total": show_amount(total, water.unit),
-        "goal": goal and show_amount(goal, water.unit),
-        "glasses": _glasses(total, goal, water.glass),
-        "last": last and {"id": last.id, "name": day.drink_name(last)},
-    }
-
-
-def _glasses(total: float, goal: float | None, glass: float) -> list[str]:
-    """Each one's style. The last is full only once the goal is reached."""
-    count = min(math.ceil(round(max(total, goal or 1) / glass, 2)), MAX_GLASSES)
-    filled = round(min(total / goal, 1) * count if goal else total / glass, 2)
-    return ["full" if n + 1 <= filled else "part" if n < filled else "" for n in range(count)]

@@ -3,7 +3,9 @@
 import click
 
 from traynotify.app.client import call, open_files
-from traynotify.app.commands.water import (
+from traynotify.cli.common import at_option, json_option, show, time_option
+from traynotify.core.language.meaning import AWAKE, check_past_time
+from traynotify.features.water.commands import (
     AddDrink,
     DeleteDrink,
     Drink,
@@ -11,8 +13,6 @@ from traynotify.app.commands.water import (
     ListDrinks,
     UndoDrink,
 )
-from traynotify.cli.common import at_option, json_option, show, time_option
-from traynotify.core.language.meaning import AWAKE, check_past_time
 from traynotify.i18n import _
 
 

@@ -8,7 +8,7 @@ from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.record import drinks
 from traynotify.app.record.forgetting import forget
 from traynotify.app.service import Service
-from traynotify.app.words.headlines import water_line
+from traynotify.app.words.water import WaterData, describe, logged, total_line
 from traynotify.core import events
 from traynotify.core.clock.localtime import DAY, SECOND
 from traynotify.core.errors import UserError
@@ -18,16 +18,9 @@ from traynotify.core.language.parsing import normalise, parse_date, parse_moment
 from traynotify.core.requests import event_for
 from traynotify.core.settings.schema import WATER
 from traynotify.core.sleep.diary import as_recorded
-from traynotify.core.water import day_starts_at
+from traynotify.core.user_day import day_starts_at
 from traynotify.i18n import _
 from traynotify.store.history import facts
-
-
-class WaterData(TypedDict):
-    day: str
-    today_ml: int
-    goal_ml: int | None
-    unit: str
 
 
 class DrinkData(TypedDict):
@@ -48,21 +41,6 @@ class Drink(FileChange[WaterData], frozen=True, tag="drink"):
             )
         lines = logged(service, event.ml)
         return Reply(" ".join(lines), describe(service), confirmation=lines)
-
-
-def logged(service: Service, ml: float) -> list[str]:
-    amount = show_amount(ml, service.settings.water.unit)
-    return [_("Logged {amount}.").format(amount=amount), _total(service, service.today)]
-
-
-def _total(service: Service, day: date) -> str:
-    ml = drinks.total(service, day)
-    if day == service.today:
-        return wording.sentence(water_line(ml, service.settings))
-    amount = show_amount(ml, service.settings.water.unit)
-    return wording.sentence(
-        _("{day}: {amount}").format(day=wording.calendar_day(day), amount=amount)
-    )
 
 
 class AddDrink(FileChange[WaterData], frozen=True, tag="drink.add"):
@@ -88,7 +66,7 @@ class UndoDrink(FileChange[WaterData], frozen=True, tag="drink.undo"):
         return await DeleteDrink(last.id).run(service)
 
 
-class DeleteDrink(FileChange[WaterData], frozen=True, tag="drinks.delete"):
+class DeleteDrink(FileChange[WaterData], frozen=True, tag="drink.delete"):
     id: str
 
     async def run(self, service: Service) -> Reply[WaterData]:
@@ -100,7 +78,7 @@ class DeleteDrink(FileChange[WaterData], frozen=True, tag="drinks.delete"):
         return reply
 
 
-class EditDrink(FileChange[WaterData], frozen=True, tag="drinks.edit"):
+class EditDrink(FileChange[WaterData], frozen=True, tag="drink.edit"):
     id: str
     words: Sequence[str] = ()
     at: str | None = None
@@ -115,7 +93,7 @@ class EditDrink(FileChange[WaterData], frozen=True, tag="drinks.edit"):
         return _reply(service, _("That drink is now {amount} at {time}."), changed)
 
 
-class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drinks.list"):
+class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drink.list"):
     day: str = "today"
 
     async def run(self, service: Service) -> Reply[list[DrinkData]]:
@@ -129,7 +107,7 @@ class ListDrinks(Query[list[DrinkData]], frozen=True, tag="drinks.list"):
             {"id": each.id, "at": each.at.isoformat(timespec="seconds"), "ml": round(each.ml)}
             for each in listed
         ]
-        return Reply("\n".join([*lines, _total(service, day)]), data, service.past_problems())
+        return Reply("\n".join([*lines, total_line(service, day)]), data, service.past_problems())
 
 
 def read_ml(service: Service, words: Sequence[str]) -> float:
@@ -151,15 +129,5 @@ def _reply(service: Service, message: str, drink: facts.Drink) -> Reply[WaterDat
         amount=show_amount(drink.ml, service.settings.water.unit),
         time=wording.moment(drink.at, service.now, service.zone),
     )
-    lines = [text, _total(service, drink.day)]
+    lines = [text, total_line(service, drink.day)]
     return Reply(" ".join(lines), describe(service), confirmation=lines)
-
-
-def describe(service: Service) -> WaterData:
-    water = service.settings.water
-    return {
-        "day": service.today.isoformat(),
-        "today_ml": round(service.drunk_today()),
-        "goal_ml": round(water.goal_ml) if water.goal_ml else None,
-        "unit": water.unit,
-    }
