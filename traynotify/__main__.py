@@ -20,7 +20,7 @@ def main() -> None:
     if arguments == ["--launcher", "-Embedding"]:  # Windows' addition, for a click on a toast
         arguments.pop()
     if arguments == ["--card"]:
-        from traynotify.features.breaks.card import process
+        from traynotify.desktop.card import process
 
         sys.exit(process.main())
     is_completing = "_TRAYNOTIFY_COMPLETE" in os.environ  # a shell asks with no arguments

@@ -64,7 +64,7 @@ version=$(dpkg-deb --field "$package" Version)
     fail "it is not version $version."
 "${user[@]}" traynotify --help >/dev/null # imports every command
 "${user[@]}" /usr/lib/traynotify/bin/python -c 'import jeepney, plyer, schedule
-import traynotify.features.breaks.card.process, traynotify.features.breaks.card.displays.x11'
+import traynotify.desktop.card.process, traynotify.desktop.card.displays.x11'
 [ -d /usr/lib/traynotify/packages/traynotify/__pycache__ ] || fail "nothing was compiled."
 
 echo "Validating"

@@ -215,7 +215,7 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
     of_features = {each for each in loaded if each.startswith("traynotify.features.")}
     in_the_menu = {"breaks", "sleep"}
     assert {each.split(".")[2] for each in of_features - declarations} == in_the_menu
-    assert "traynotify.features.breaks.card.painter" not in loaded  # that is for the card's process
+    assert "traynotify.desktop.card.painter" not in loaded  # that is for the card's process
 
 
 def test_users_files_are_read_by_a_child_and_only_once_they_have_changed(launch, cli, home):

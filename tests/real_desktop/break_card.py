@@ -13,7 +13,7 @@ from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop import situations
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
-from traynotify.features.breaks.card.layout import Layout
+from traynotify.desktop.card.layout import Layout
 
 
 class Seat:

@@ -18,7 +18,7 @@ MONITORS = [(0, 0, 1024, 640), (1024, 0, 900, 600)]
 APP = """
 import signal
 from tests.features.breaks.scenes import COMMAND, scene
-from traynotify.features.breaks.card.handle import Card
+from traynotify.desktop.card.handle import Card
 Card(COMMAND, scene(style="screen"), lambda answer: print(answer.kind, flush=True))
 signal.pause()
 """

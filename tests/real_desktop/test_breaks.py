@@ -10,7 +10,7 @@ from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.bench import stays
 from tests.real_desktop.break_card import Seat, ShownCard
 from tests.real_desktop.waiting import until
-from traynotify.features.breaks.card.handle import Card
+from traynotify.desktop.card.handle import Card
 
 pytestmark = pytest.mark.desktop
 

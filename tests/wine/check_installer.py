@@ -19,9 +19,9 @@ from tests.features.forwarding.conftest import no_proxy, web  # noqa: F401
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from tests.wine import user
+from traynotify.desktop.card.handle import Card
 from traynotify.desktop.windows.activator import CLASS_ID
 from traynotify.desktop.windows.toasts import APP_ID
-from traynotify.features.breaks.card.handle import Card
 
 WINDOWS = r"Software\Microsoft\Windows\CurrentVersion"
 UNINSTALL = rf"{WINDOWS}\Uninstall\traynotify"

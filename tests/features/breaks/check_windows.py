@@ -15,10 +15,10 @@ from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.bench import stays
 from tests.real_desktop.waiting import until
 from tests.wine import user
-from traynotify.features.breaks.card.displays import Box
-from traynotify.features.breaks.card.displays import windows as module
-from traynotify.features.breaks.card.handle import Card
-from traynotify.features.breaks.card.layout import Layout
+from traynotify.desktop.card.displays import Box
+from traynotify.desktop.card.displays import windows as module
+from traynotify.desktop.card.handle import Card
+from traynotify.desktop.card.layout import Layout
 
 user32 = ctypes.WinDLL("user32")
 ESCAPE, OWNER = 0x1B, 4

@@ -4,9 +4,9 @@ import sys
 
 from msgspec.structs import replace
 
-from traynotify.features.breaks.card.messages import Choice, Scene
+from traynotify.desktop.card.messages import Choice, Scene
 
-MAIN = "from traynotify.features.breaks.card.process import main; raise SystemExit(main())"
+MAIN = "from traynotify.desktop.card.process import main; raise SystemExit(main())"
 COMMAND = (sys.executable, "-c", MAIN)
 
 WORDS = {

@@ -9,9 +9,9 @@ import pytest
 
 from tests.features.breaks.scenes import COMMAND, scene
 from tests.real_desktop.waiting import until
-from traynotify.features.breaks.card import handle
-from traynotify.features.breaks.card.messages import Answer
-from traynotify.features.breaks.card.support import why_no_card
+from traynotify.desktop.card import handle
+from traynotify.desktop.card.messages import Answer
+from traynotify.desktop.card.support import why_no_card
 
 READY = """import json, sys, time; print('{"kind": "ready"}', flush=True)\n"""
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
@@ -104,7 +104,7 @@ def test_the_apps_side_loads_nothing_heavy():
     script = """
 import sys
 from traynotify.features.breaks import suggestions
-from traynotify.features.breaks.card import handle, support
+from traynotify.desktop.card import handle, support
 print(sorted({"PIL", "Xlib", "AppKit"} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

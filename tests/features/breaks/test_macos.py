@@ -8,8 +8,8 @@ from unittest.mock import MagicMock
 import pytest
 from PIL import Image
 
-from traynotify.features.breaks.card import displays
-from traynotify.features.breaks.card.displays import Box, Event, Monitor
+from traynotify.desktop.card import displays
+from traynotify.desktop.card.displays import Box, Event, Monitor
 
 
 def rectangle(x, y, width, height):

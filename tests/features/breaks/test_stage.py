@@ -10,11 +10,11 @@ import pytest
 from tests import needs
 from tests.features.breaks.scenes import scene
 from traynotify import window
-from traynotify.features.breaks.card import painter, text
-from traynotify.features.breaks.card.displays import Box, CannotDrawError, Event, Monitor
-from traynotify.features.breaks.card.layout import Layout
-from traynotify.features.breaks.card.messages import ESCAPE, Choice
-from traynotify.features.breaks.card.stage import Stage
+from traynotify.desktop.card import painter, text
+from traynotify.desktop.card.displays import Box, CannotDrawError, Event, Monitor
+from traynotify.desktop.card.layout import Layout
+from traynotify.desktop.card.messages import ESCAPE, Choice
+from traynotify.desktop.card.stage import Stage
 
 LONG = "Lass die Handgelenke kreisen, erst in die eine und dann in die andere Richtung. " * 2
 

@@ -10,9 +10,9 @@ from tests.app.bench import Bench
 from tests.running import own_month, write_settings
 from traynotify.app.client import open_files
 from traynotify.app.commands.report import sum_up
+from traynotify.desktop.card.messages import Answer
 from traynotify.desktop.protocols import Sensor
 from traynotify.features.breaks import guide
-from traynotify.features.breaks.card.messages import Answer
 
 EYES = {"water": {"enabled": False}, "eyes": {"every": "20m", "break": "20s"}}
 

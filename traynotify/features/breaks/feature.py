@@ -48,7 +48,7 @@ class Breaks(Feature):
 
     def diagnose(self, host: Host) -> list["Finding"]:
         from traynotify.app.diagnosis import Finding
-        from traynotify.features.breaks.card.support import why_no_card
+        from traynotify.desktop.card.support import why_no_card
 
         if not (reason := why_no_card()):
             return [Finding("break card", True, reading=_("yes"))]

@@ -15,12 +15,13 @@ from traynotify.core.events import Hold, LeaveBreak, Outcome, Record
 from traynotify.core.holds.keeping import WATCHED
 from traynotify.core.language import wording
 from traynotify.core.language.text import plain
+from traynotify.desktop.card import screen_reader
+from traynotify.desktop.card.handle import Card
+from traynotify.desktop.card.messages import Answer, Choice, Scene
+from traynotify.desktop.card.support import why_no_card
 from traynotify.desktop.launch import own_command
 from traynotify.desktop.protocols import Button, Notification
-from traynotify.features.breaks import screen_reader, suggestions
-from traynotify.features.breaks.card.handle import Card
-from traynotify.features.breaks.card.messages import Answer, Choice, Scene
-from traynotify.features.breaks.card.support import why_no_card
+from traynotify.features.breaks import suggestions
 from traynotify.features.breaks.commands import Break
 from traynotify.i18n import _, language
 

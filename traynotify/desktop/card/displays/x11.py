@@ -13,7 +13,7 @@ from Xlib import XK, X, Xutil
 from Xlib.ext import shape
 from Xlib.protocol.event import ClientMessage
 
-from traynotify.features.breaks.card.displays import (
+from traynotify.desktop.card.displays import (
     VEIL,
     VEIL_OPACITY,
     Box,
@@ -22,7 +22,7 @@ from traynotify.features.breaks.card.displays import (
     Monitor,
     x11_settings,
 )
-from traynotify.features.breaks.card.messages import ESCAPE
+from traynotify.desktop.card.messages import ESCAPE
 from traynotify.i18n import _
 
 _POINTER = X.ButtonPressMask | X.ButtonReleaseMask | X.PointerMotionMask | X.LeaveWindowMask

@@ -7,10 +7,10 @@ from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LPCWSTR, MSG, POINT, RECT
 
 from PIL import Image
 
+from traynotify.desktop.card.displays import VEIL, VEIL_OPACITY, Box, Event, Monitor
+from traynotify.desktop.card.messages import ESCAPE
 from traynotify.desktop.windows import win32
 from traynotify.desktop.windows.win32 import Function
-from traynotify.features.breaks.card.displays import VEIL, VEIL_OPACITY, Box, Event, Monitor
-from traynotify.features.breaks.card.messages import ESCAPE
 
 assert sys.platform == "win32"
 

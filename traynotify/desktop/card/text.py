@@ -8,7 +8,7 @@ from itertools import groupby
 from PIL import ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
 
-from traynotify.features.breaks.card.fonts import Face, faces
+from traynotify.desktop.card.fonts import Face, faces
 
 _NO_CHARACTER = "\U0010ffff"
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"

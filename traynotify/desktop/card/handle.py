@@ -8,8 +8,8 @@ from typing import IO
 
 import msgspec
 
+from traynotify.desktop.card.messages import Answer, Scene
 from traynotify.desktop.launch import unnoticed
-from traynotify.features.breaks.card.messages import Answer, Scene
 from traynotify.i18n import _
 
 log = logging.getLogger(__name__)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from traynotify.core.language.text import plain
-from traynotify.features.breaks.card.displays import Box, CannotDrawError
-from traynotify.features.breaks.card.messages import Scene
-from traynotify.features.breaks.card.text import Type
+from traynotify.desktop.card.displays import Box, CannotDrawError
+from traynotify.desktop.card.messages import Scene
+from traynotify.desktop.card.text import Type
 from traynotify.i18n import _
 
 SHADOW_ROOM = 20

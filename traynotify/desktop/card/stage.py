@@ -2,9 +2,9 @@
 
 import time
 
-from traynotify.features.breaks.card.displays import Box, Display, Event
-from traynotify.features.breaks.card.messages import ESCAPE, Scene
-from traynotify.features.breaks.card.painter import Painter
+from traynotify.desktop.card.displays import Box, Display, Event
+from traynotify.desktop.card.messages import ESCAPE, Scene
+from traynotify.desktop.card.painter import Painter
 
 _SHORTEST_FRAME = 1 / 20
 _LONGEST_FRAME = 0.1  # also how long a new scene may lie unseen

@@ -12,8 +12,7 @@ import Foundation
 import objc
 from PIL import Image
 
-from traynotify.desktop.macos.application import has_screen, shared_application
-from traynotify.features.breaks.card.displays import (
+from traynotify.desktop.card.displays import (
     VEIL,
     VEIL_OPACITY,
     Box,
@@ -21,7 +20,8 @@ from traynotify.features.breaks.card.displays import (
     Event,
     Monitor,
 )
-from traynotify.features.breaks.card.messages import ESCAPE
+from traynotify.desktop.card.messages import ESCAPE
+from traynotify.desktop.macos.application import has_screen, shared_application
 from traynotify.i18n import _
 
 _KEYS = {53: ESCAPE, 18: "1", 19: "2", 20: "3", 83: "1", 84: "2", 85: "3"}  # kVK_...

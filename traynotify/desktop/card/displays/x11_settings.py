@@ -8,8 +8,8 @@ from typing import Any
 
 from Xlib import X
 
+from traynotify.desktop.card.displays import Box
 from traynotify.desktop.linux.bus.connection import Bus, BusError, Remote
-from traynotify.features.breaks.card.displays import Box
 
 _PORTAL = Remote(
     "org.freedesktop.portal.Desktop",

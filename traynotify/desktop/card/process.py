@@ -10,10 +10,10 @@ from queue import SimpleQueue
 
 import msgspec
 
-from traynotify.features.breaks.card.displays import CannotDrawError, Display
-from traynotify.features.breaks.card.messages import Answer, Scene
-from traynotify.features.breaks.card.stage import Stage
-from traynotify.features.breaks.card.support import why_no_card
+from traynotify.desktop.card.displays import CannotDrawError, Display
+from traynotify.desktop.card.messages import Answer, Scene
+from traynotify.desktop.card.stage import Stage
+from traynotify.desktop.card.support import why_no_card
 from traynotify.i18n import _, use_language
 
 _SECONDS_TO_TIDY_UP = 1.0
@@ -60,11 +60,11 @@ def _open_display() -> Display:
     if reason := why_no_card():
         raise CannotDrawError(reason)
     if sys.platform == "win32":
-        from traynotify.features.breaks.card.displays.windows import WindowsDisplay as Native
+        from traynotify.desktop.card.displays.windows import WindowsDisplay as Native
     elif sys.platform == "darwin":
-        from traynotify.features.breaks.card.displays.macos import MacDisplay as Native
+        from traynotify.desktop.card.displays.macos import MacDisplay as Native
     else:
-        from traynotify.features.breaks.card.displays.x11 import X11Display as Native
+        from traynotify.desktop.card.displays.x11 import X11Display as Native
     return Native()
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from traynotify.features.breaks.card import shapes
-from traynotify.features.breaks.card.displays import Box
-from traynotify.features.breaks.card.layout import Layout, Paragraph
-from traynotify.features.breaks.card.messages import Scene
-from traynotify.features.breaks.card.text import Type
+from traynotify.desktop.card import shapes
+from traynotify.desktop.card.displays import Box
+from traynotify.desktop.card.layout import Layout, Paragraph
+from traynotify.desktop.card.messages import Scene
+from traynotify.desktop.card.text import Type
 
 _STEPS_PER_PIXEL = 3
 
