@@ -150,6 +150,10 @@ class Bench:
         self.inbox.clicked(next(each for each in buttons if each.label.startswith(label)).action)
         self.settle()
 
+    def decline_the_greetings(self):
+        self.press("No wind-down", self.on_screen["welcome"])
+        self.press("No, I", self.on_screen.pop("at login"))
+
     @property
     def reminders(self):
         return [each for each in self.popups if each.names]

@@ -20,7 +20,7 @@ def bench(monkeypatch, home):
 
 
 def lose_the_settings(bench, home):
-    bench.press("No thanks", bench.on_screen["welcome"])
+    bench.decline_the_greetings()
     (home / "settings.json").unlink()
     bench.until("14:03")
 
@@ -66,7 +66,7 @@ def test_a_reply_leaves_a_locked_screen_for_good(bench):
 
 
 def test_none_is_left_on_the_screen_unwatched(bench):
-    bench.until("15:02")
+    bench.until("16:02")  # the welcome has an hour, and so has the question after it
     assert bench.on_screen == {}
 
 
@@ -76,6 +76,6 @@ def test_with_alarms_the_welcome_costs_no_wake(monkeypatch, home):
     bench.sense(Sensor.IDLE, 3.0, good_for=math.inf)
     bench.until("14:01")
     assert (bench.until("14:14"), bench.watches_windows) == (1, True)
-    bench.press("No thanks", bench.on_screen["welcome"])
+    bench.decline_the_greetings()
     bench.until("14:15")
     assert not bench.watches_windows

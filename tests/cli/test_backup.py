@@ -225,6 +225,7 @@ def test_each_field_of_the_state_is_restored_or_left_out_on_purpose():
         *("running", "absence", "intervals", "clocks", "own_clocks", "countdowns", "missed"),
         *("coaching", "pause", "quiet", "left_meetings", "last_popup", "last_popup_was_a_notice"),
         *("welcomed", "set_up", "asked_about_days", "offered_to_ignore"),
+        *("has_used_timers", "has_used_breaks"),
     }
     assert set(State.__struct_fields__) == restored | set(restoring.NOT_KEPT)
 

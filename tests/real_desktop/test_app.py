@@ -75,7 +75,7 @@ def test_it_outlives_its_terminal_and_the_welcome_can_be_declined(desktop):
         welcome = desktop.notifications.wait("Welcome")
         os.close(main)  # as closing the terminal's window does
         until(lambda: os.readlink(f"/proc/{app.pid}/fd/1") == os.devnull)
-        desktop.press("No thanks", welcome)
+        desktop.press("No wind-down", welcome)
         until(lambda: '"set_up": true' in (desktop.home / "state.json").read_text())
         app.send_signal(signal.SIGINT)
         assert app.wait(30) == 0

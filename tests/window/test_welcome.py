@@ -1,6 +1,7 @@
 """The set-up."""
 
 from tests.window.visitor import choose, setting
+from traynotify.app.client import open_files
 
 INVITATION = "fit it to your day"
 
@@ -40,3 +41,10 @@ def test_going_back_finds_bedtime_as_it_was_ticked(visitor):
     for tick in (["on"], []):
         assert 'href="/welcome"' in visitor.submit("/welcome", {"bedtime": tick}).markup
         assert visitor.get("/welcome").values.get("bedtime", []) == tick
+
+
+def test_the_last_step_counts_as_the_question_about_login(visitor):
+    visitor.submit("/welcome", {})
+    assert not open_files().state.asked_about_login
+    visitor.submit("/welcome/start", {})
+    assert open_files().state.asked_about_login

@@ -130,6 +130,7 @@ class Service:
         if self.app:
             self.engine.handle(events.Start(signals), self.now)  # its effects would be written
             self.send(events.Welcomed())
+            self.send(events.AskedAboutLogin())
         self._state_file.take_as_saved(self.state)
 
     @property

@@ -275,11 +275,13 @@ class Engine:
                 self._answers.follow_record(event)
             case events.StartTimer(duration, name):
                 timer.start(name, duration, context)
+                state.has_used_timers = True
                 self._change_roster()
             case events.CancelTimer(name):
                 timer.cancel(name, context)
             case events.StartBreak():
                 self.breaks.start(event)
+                state.has_used_breaks = True
             case events.LeaveBreak():
                 self.breaks.leave(event)
             case events.Reset(long_too):
@@ -315,6 +317,8 @@ class Engine:
                 self._follow(moved(self.bedtime_plan(), move, coming_night(context)))
             case events.Welcomed():
                 state.welcomed = True
+            case events.AskedAboutLogin():
+                state.asked_about_login = True
             case events.AskedAboutDays():
                 state.asked_about_days = True
             case events.SetUpEnded():

@@ -215,6 +215,10 @@ class Welcomed(Struct, frozen=True):
     pass
 
 
+class AskedAboutLogin(Struct, frozen=True):
+    pass
+
+
 class AskedAboutDays(Struct, frozen=True):
     """The user has had the question that the upgrade of the settings left."""
 
@@ -309,7 +313,7 @@ class DesktopChanged(Struct, frozen=True):
 
 Event = (
     (Start | Quit | Tick | TimePassed | Sense | ClockChanged | SettingsChanged | Rename)
-    | (Welcomed | AskedAboutDays | SetUpEnded | Recorded | Restore)
+    | (Welcomed | AskedAboutLogin | AskedAboutDays | SetUpEnded | Recorded | Restore)
     | (
         Mark
         | Unmark

@@ -33,6 +33,7 @@ NOT_KEPT = (
         "days_off",
         "bedtime_plan",
     ),  # they come from elsewhere
+    "asked_about_login",  # each computer has its own entry
 )
 
 
@@ -163,5 +164,7 @@ class _Backup:
             ours.last_popup = theirs.last_popup
         ours.offered_to_ignore = sorted({*ours.offered_to_ignore, *theirs.offered_to_ignore})
         ours.welcomed |= theirs.welcomed
+        ours.has_used_timers |= theirs.has_used_timers
+        ours.has_used_breaks |= theirs.has_used_breaks
         ours.set_up |= theirs.set_up
         ours.asked_about_days |= theirs.asked_about_days

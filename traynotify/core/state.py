@@ -271,9 +271,12 @@ class State(Struct):
     last_popup: tuple[str, ...] = ()
     last_popup_was_a_notice: bool = False
     welcomed: bool = False
+    asked_about_login: bool = False
     asked_about_days: bool = False
     set_up: bool = False
     """Or declined to."""
+    has_used_timers: bool = False
+    has_used_breaks: bool = False
     offered_to_ignore: list[Hold] = []
     """By signal and not by app, since no app's name may be stored."""
 

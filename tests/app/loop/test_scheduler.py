@@ -25,7 +25,7 @@ def test_idle_it_wakes_twice_a_minute_reads_only_the_idle_counter_and_writes_not
     bench = start(screen={"log": False})
     bench.move(2)
     bench.settle()
-    bench.press("No thanks", bench.on_screen["welcome"])
+    bench.decline_the_greetings()
     bench.until("14:01")
     bench.reads.clear()
     written = {path: path.stat().st_mtime_ns for path in home.rglob("*")}

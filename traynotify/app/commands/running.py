@@ -62,6 +62,26 @@ class ListAmongApplications(LocalCommand[bool | None], frozen=True, tag="app.lau
         return Reply("\n".join([_("traynotify is now among your applications."), where]), True)
 
 
+class AcceptLogin(AppCommand[None], frozen=True, tag="app.accept_login"):
+    """The first day's yes. It also leaves a way to start the app again after Quit."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        await StartAtLogin(on=True).run(service)
+        lines = [_("Start at login is on.")]
+        if (await ListAmongApplications().run(service)).data is False:
+            await ListAmongApplications(on=True).run(service)
+            lines.append(_("traynotify is now among your applications."))
+        return Reply(confirmation=lines)
+
+
+class LeaveLogin(StateChange[None], frozen=True, tag="app.leave_login"):
+    """Start at login stays as it is, and the user is not asked about it again."""
+
+    async def run(self, service: Service) -> Reply[None]:
+        service.send(events.AskedAboutLogin())
+        return Reply()
+
+
 class EndSetUp(StateChange[None], frozen=True, tag="app.end_setup"):
     """The user has set the app up, or does not want to. Either way the welcome leaves."""
 

@@ -74,6 +74,10 @@ class Announcer:
     def on_screen(self) -> Collection[str]:
         return self._showing.keys()
 
+    def has(self, key: str) -> bool:
+        """Whether that message is on the screen, or waits to be."""
+        return key in self._showing or any(each.key == key for each in self._waiting)
+
     def reply(self, title: str, body: str = "") -> None:
         """The user has just clicked, so this waits for no hold, and is of no use later."""
         self._sent.add(REPLY)

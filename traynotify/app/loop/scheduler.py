@@ -14,6 +14,7 @@ from traynotify.app.jobs import Jobs
 from traynotify.app.loop import memory
 from traynotify.app.loop.announcer import Announcer, Closed
 from traynotify.app.loop.feed import Feed
+from traynotify.app.loop.first_day import FirstDay
 from traynotify.app.loop.inbox import Inbox, LostPopups, Message, News, Step
 from traynotify.app.loop.notifier import NotifierThread
 from traynotify.app.loop.sensors import SensorReader
@@ -28,7 +29,7 @@ from traynotify.app.view.popups import (
     offer_to_ignore,
     popup_key,
 )
-from traynotify.app.view.welcome import WELCOME, welcome
+from traynotify.app.view.welcome import WELCOME
 from traynotify.core import events
 from traynotify.core.clock.localtime import LONG_AGO, MINUTE, SECOND, ZERO
 from traynotify.core.errors import Problem, UserError
@@ -89,6 +90,7 @@ class Scheduler:
         self.feed = Feed(partial(inbox.post, lambda: None))
         self._composer = Composer(self.service)
         self._announcer = Announcer(self._notifier, self._inbox.post)
+        self._first_day = FirstDay(self.service, self._announcer, self.desktop)
         self._autostart, self._login_seen_at = AutostartState.OFF, LONG_AGO
         self._look_at_login_entry()
 
@@ -181,11 +183,8 @@ class Scheduler:
         self._draw()  # first, as the user is waiting for the icon
         self._announcer.take_as_told(service.settings_file.warnings)
         if not service.state.welcomed:
-            self._announcer.tell_once(
-                WELCOME,
-                partial(welcome, service.settings, service.zone, self.desktop),
-                partial(service.send, events.Welcomed()),
-            )
+            self._first_day.greet()
+        if not (service.state.welcomed and service.state.asked_about_login):
             self._announcer.wait_until(self._settled_at)
         if not service.state.asked_about_days:
             for name, days in upgrading.in_question(service.settings_file.document).items():
@@ -199,6 +198,7 @@ class Scheduler:
     def _step_for(self, message: Message) -> Step:
         if isinstance(message, Action):
             self._announcer.note(message)
+            self._first_day.note(message)
         match message:
             case Closed():
                 return lambda: None
@@ -269,6 +269,7 @@ class Scheduler:
     def _announce(self) -> None:
         announcer, holds, now = self._announcer, self.service.engine.holds, self.service.now
         announcer.follow(holds, now)
+        self._first_day.turn(self._autostart)
         announcer.report(self.service)
         if announcer.is_ready(now) and self._sensors.read_all_unless_just_read():
             self.post(lambda: None)  # the readings may have consequences of their own
@@ -346,6 +347,7 @@ class Scheduler:
             service.engine.wake_at(),
             service.engine.redraw_at(),
             self._announcer.wake_at(),
+            self._first_day.wake_at(),
             service.watchers.wake_at(),
         )
         until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())

@@ -11,7 +11,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from traynotify.app.service import Service
-from traynotify.app.view.welcome import WELCOME
+from traynotify.app.view.welcome import GREETINGS
 from traynotify.core import events
 from traynotify.core.clock.localtime import LONG_AGO, SECOND
 from traynotify.core.events import TYPING_GAP, Hold, Signals
@@ -127,7 +127,7 @@ class SensorReader:
             paces |= dict.fromkeys(_CLEARING_THE_SCREEN, 4 * DURING_A_BREAK)
         elif not self._is_away():
             paces |= dict.fromkeys(_CLEARING_THE_SCREEN, self._pace_for_popups())
-        if self._watches_windows != (WELCOME in self._own_popups):
+        if self._watches_windows != self._greets():
             paces[Sensor.FULLSCREEN] = 0.0
         for sensor in filter(self._says_yes, Sensor):
             if good_for := self._reading(sensor).good_for:
@@ -144,9 +144,12 @@ class SensorReader:
                 paces[sensor] = min(reading.awaited_for, paces.get(sensor, NOT_AT_ALL))
         return paces
 
+    def _greets(self) -> bool:
+        return not GREETINGS.isdisjoint(self._own_popups)
+
     def _pace_for_popups(self) -> float:
-        """The welcome has no private word and may stay long, so it gets no wake of its own."""
-        if self._service.engine.popups.are_on_screen or self._own_popups - {WELCOME}:
+        """A greeting has no private word and may stay long, so it gets no wake of its own."""
+        if self._service.engine.popups.are_on_screen or self._own_popups - GREETINGS:
             return WHILE_ON_SCREEN
         wakes_anyway = not self._reading(Sensor.IDLE).good_for
         return ROUTINELY if self._own_popups and wakes_anyway else NOT_AT_ALL
@@ -190,7 +193,7 @@ class SensorReader:
         self._read_at |= dict.fromkeys(sensors, self._service.now)
         presence.set_idle_alarm(self._alarm)
         if Sensor.FULLSCREEN in sensors:
-            self._watches_windows = WELCOME in self._own_popups
+            self._watches_windows = self._greets()
             presence.watch_windows(self._watches_windows)
         for sensor, new in presence.read(sensors, settings.hold.ignore).items():
             # An answer that has not come yet is not a no: until it does, the last one stands.

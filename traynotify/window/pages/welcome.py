@@ -5,7 +5,7 @@ import json
 from flask import Blueprint, current_app, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.commands.running import EndSetUp
+from traynotify.app.commands.running import EndSetUp, LeaveLogin
 from traynotify.i18n import _
 from traynotify.window.forms import starting
 from traynotify.window.forms.differences import differences, tell_saved
@@ -69,6 +69,7 @@ def start() -> ResponseReturnValue:
     if not starting.save(form):
         return page("welcome_start.html", form.errors, step=4, form=form)
     current_app.extensions.pop("wants_bedtime", None)
+    attempt(LeaveLogin())
     attempt(EndSetUp())
     tell("\n".join([_("You are all set."), *starting.lines(form)]))
     return go_to("today.show")
