@@ -126,7 +126,7 @@ def _with_help(service: Service, command: Command[D], helpers: list[Feature]) ->
     found = [e for each in helpers for e in _briefly(service, each.catch_up, is_query)]
     reply = service.jobs.finish(commands.reply_to(command, service))
     service.save()
-    for each in reversed(helpers):
+    for each in reversed(features()):  # the command may have switched one on or off
         if each.works_without_app(service.folders):
             found += _briefly(service, each.follow_up, is_query)
             service.save()

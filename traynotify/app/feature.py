@@ -25,7 +25,7 @@ from traynotify.store.paths import Folders
 if TYPE_CHECKING:
     from traynotify.app.diagnosis import Finding
 
-FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks", "water")
+FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks", "water", "phone")
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")
@@ -87,6 +87,10 @@ class Watcher:
     def follows(self) -> Iterable[Path]:
         """The files and folders whose change calls for a `look`."""
         return ()
+
+    def is_undecided(self) -> bool:
+        """Asked before anything is shown. Pop-ups wait, as for a slow sensor, while it says yes."""
+        return False
 
     def woke(self) -> None:
         """The machine has slept, or the clock has leapt as if it had."""
@@ -191,6 +195,9 @@ class Feature:
     async def before_erase(self, host: Host) -> Problems:
         """Remove what it has put elsewhere. Returns what stays there."""
         return []
+
+    def follow_rename(self, host: Host, old: str, new: str) -> None:
+        """A reminder has a new name, with or without the app."""
 
     def label(self, subject: Subject) -> str:
         """What a notice is called."""

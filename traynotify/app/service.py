@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta, tzinfo
 from functools import partial
 from typing import Protocol, TypeVar, TypeVarTuple
 
-from traynotify.app.feature import SchedulerAccess
+from traynotify.app.feature import SchedulerAccess, features
 from traynotify.app.jobs import Jobs, TimedOutError, on_drive
 from traynotify.app.record import drinks
 from traynotify.app.record.scribe import Scribe
@@ -215,8 +215,11 @@ class Service:
             if isinstance(effect, Record):
                 self.watchers.unobserved.append(effect)
                 self.unpublished.append(effect)
-            elif isinstance(effect, events.Renamed) and effect.is_guessed:
-                self._renames[effect] = self.now
+            elif isinstance(effect, events.Renamed):
+                if effect.is_guessed:
+                    self._renames[effect] = self.now
+                for feature in features() if self.history.may_write else ():
+                    feature.follow_rename(self, effect.old, effect.new)
         self._scribe.note(effects, is_night=is_night)
 
     def follow_clock(self, jumped: timedelta, zone: tzinfo) -> None:

@@ -42,6 +42,11 @@ _OPTIONS = (
     click.option(
         "--again", metavar="DURATION", help=_("Bring it back this often until it is answered.")
     ),
+    click.option(
+        "--phone/--no-phone",
+        default=None,
+        help=_("With --at: ring your phone if it gets no answer."),
+    ),
     click.option("--break", metavar="DURATION", help=_("The length of its guided break.")),
     click.option("--title", help=_("The pop-up's title.")),
     click.option("--message", help=_("The pop-up's text.")),

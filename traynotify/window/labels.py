@@ -17,6 +17,7 @@ SECTIONS = {
     "hold": N_("When reminders wait"),
     "calendar": N_("Calendar"),
     "tasks": N_("Tasks"),
+    "phone": N_("Your phone"),
     "general": N_("General"),
 }
 

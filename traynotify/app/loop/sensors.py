@@ -50,6 +50,7 @@ class SensorReader:
         self._was_in_meeting = False
         self._own_popups: set[str] = set()
         self._watches_windows = False
+        self._awaits_a_watcher = False
         self.readings: dict[Sensor, Reading] = {}
 
     def read_all(self) -> None:
@@ -98,6 +99,9 @@ class SensorReader:
         is_ready = any(engine.popups.ready_at(engine.reminders[name]) <= now for name in due)
         if is_news or is_ready:
             self.read_all_unless_just_read()
+        if any(each.is_undecided() for each in self._service.watchers) != self._awaits_a_watcher:
+            self._awaits_a_watcher = not self._awaits_a_watcher
+            self.read_all()
 
     def longest_wait(self) -> float:
         """Seconds until some sensor has to be read. Infinite if each will speak up by itself."""
@@ -229,7 +233,8 @@ class SensorReader:
             fullscreen=self._says_yes(Sensor.FULLSCREEN),
             sharing=self._says_yes(Sensor.SHARING),
             playing=self._says_yes(Sensor.PLAYING),
-            undecided=any(reading.awaited_for for reading in self.readings.values()),
+            undecided=self._awaits_a_watcher
+            or any(reading.awaited_for for reading in self.readings.values()),
             apps={hold: app for hold, app in apps.items() if app},
         )
 

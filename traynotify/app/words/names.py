@@ -107,6 +107,8 @@ def timing(reminder: ReminderSettings) -> str:
         parts.append(_("important"))
     if reminder.again:
         parts.append(_("again after {duration}").format(duration=wording.duration(reminder.again)))
+    if reminder.phone:
+        parts.append(_("on your phone too"))
     if reminder.break_:
         parts.append(_("a break of {duration}").format(duration=wording.duration(reminder.break_)))
     if not reminder.enabled:

@@ -73,6 +73,7 @@ class ReminderSettings(Struct, frozen=True):
     break_: Annotated[timedelta | None, Setting(kinds.BREAK)]
     sound: Annotated[bool | str | None, Setting(kinds.OWN_SOUND)]
     icon: Annotated[str, Setting(kinds.choice(*ICONS), "auto")]
+    phone: Annotated[bool, Setting(kinds.SWITCH, False)]
 
     @property
     def schedule(self) -> Schedule:
@@ -114,6 +115,7 @@ class SleepSettings(Struct, frozen=True):
     check_in: Annotated[bool, Setting(kinds.SWITCH, False)]
     weekly_summary: Annotated[bool, Setting(kinds.SWITCH, False)]
     diary: Annotated[bool, Setting(kinds.SWITCH, False)]
+    phone: Annotated[bool, Setting(kinds.SWITCH, False)]
     wind_down_message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
     bedtime_message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
 
@@ -144,6 +146,11 @@ class CalendarSettings(Struct, frozen=True):
     tentative: Annotated[bool, Setting(kinds.SWITCH, True)]
 
 
+class PhoneSettings(Struct, frozen=True):
+    after: Annotated[timedelta, Setting(duration("10s", "12h"), "5m")]
+    titles: Annotated[bool, Setting(kinds.SWITCH, False)]
+
+
 class TaskSettings(Struct, frozen=True):
     folder: Annotated[str | None, Setting(kinds.FOLDER)]
     stale_after: Annotated[timedelta, Setting(duration("1h", "365d"), "3d")]
@@ -168,6 +175,7 @@ class Settings(Struct, frozen=True):
     sleep: SleepSettings
     calendar: CalendarSettings
     tasks: TaskSettings
+    phone: PhoneSettings
 
     def hours_of(self, reminder: ReminderSettings) -> Hours:
         return (reminder.hours or self.hours).only_on(reminder.days)

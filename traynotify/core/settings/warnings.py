@@ -24,6 +24,7 @@ def warnings_about(settings: Settings) -> Iterator[Problem]:
     for key, value, needed, cause in (
         ("sleep.weekend_bedtime", sleep.weekend_bedtime, sleep.bedtime, no_bedtime),
         ("sleep.last_glass", sleep.last_glass, sleep.bedtime, no_bedtime),
+        ("sleep.phone", sleep.phone, sleep.bedtime, no_bedtime),
         ("water.stop_before_bed", water.stop_before_bed, sleep.bedtime, no_bedtime),
         (
             "water.stop_at_goal",
@@ -62,7 +63,7 @@ def _about_reminder(own: ReminderSettings, settings: Settings) -> Iterator[tuple
     if fault := why_never(own, settings):
         yield fault
     if own.every:
-        dates = {"date": own.date, "repeat": own.repeat, "until": own.until}
+        dates = {"date": own.date, "repeat": own.repeat, "until": own.until, "phone": own.phone}
         for key in (key for key, value in dates.items() if value):
             yield key, _("This has no effect unless the reminder comes at set times.")
         if own.again and own.again >= own.every:

@@ -28,7 +28,7 @@ from traynotify.window.pages.common import files, go_to, name_of, page, run, tel
 
 routes = Blueprint("reminder", __name__, url_prefix="/settings/reminder")
 
-ONLY_WITH = {"every": ("every", "hours"), "at": ("at", "date", "repeat", "until", "late")}
+ONLY_WITH = {"every": ("every", "hours"), "at": ("at", "date", "repeat", "until", "late", "phone")}
 """The fields that belong to each answer to "When"."""
 FIRST = ("when", "every", "at", "days", "repeat", "date", "until", "important", "again", "break")
 
