@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import msgspec
 
-from tests.app.asking import finish_jobs
+from tests.app.rig import finish_jobs
 from traynotify import __version__
 from traynotify.app import clock
 from traynotify.app.commands import WHICH_VERSION, Request

@@ -5,13 +5,13 @@ import threading
 
 import pytest
 
-from tests.app.asking import ask
 from tests.features.tasks.conftest import rig  # noqa: F401
 from traynotify.app.child import ChildError, in_child
 from traynotify.app.jobs import Job, Jobs, TimedOutError, still_wanted, when_abandoned
 from traynotify.core.errors import UserError
 from traynotify.core.language.parsing import parse_time
 from traynotify.features.tasks import checklist
+from traynotify.features.tasks.commands import FinishTask
 from traynotify.i18n import use_language
 
 
@@ -76,7 +76,7 @@ def test_a_task_edit_that_timed_out_changes_no_file_later(rig, monkeypatch):  # 
     rig.start()
     monkeypatch.setattr("traynotify.app.jobs.DRIVE_TIMEOUT", 1)
     monkeypatch.setattr(checklist, "tick", lambda *given: is_back.wait() and tick(*given))
-    assert "does not answer" in ask(rig.service, "tasks.done", task="Call").error.cause
+    assert "does not answer" in rig.ask(FinishTask(task="Call")).error.cause
     is_back.set()
     join_jobs()
     assert rig.read("todo.md") == "- [ ] Call\n"

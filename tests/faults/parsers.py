@@ -15,7 +15,6 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from tests.app import asking
 from tests.records import add_to
 from traynotify.app import commands
 from traynotify.app.loop.server import CommandServer
@@ -226,6 +225,13 @@ def _service(state=None):
     return Service(folders, NOW, ZONE, may_write=False)
 
 
+def _reply(service, request):
+    try:
+        return service.jobs.finish(commands.reply_to(request.as_command(), service))
+    except UserError as error:
+        return commands.Reply(error=error.problem)
+
+
 def state(data):
     service = _service(data)
     service.send(events.Start())
@@ -235,7 +241,7 @@ def state(data):
         service.engine.wake_at()
     Menu(service).view(AutostartState.ON)
     for name in ("status", "sleep.plan.status", "sleep.schedule", "done"):
-        asking.ask(service, name)
+        _reply(service, commands.Request(name))
     service.save()
 
 
@@ -246,7 +252,7 @@ def channel(data):
         if request.command.startswith(_REACH_OUTSIDE):
             return respond(commands.Reply())
         service = _service()
-        respond(asking.ask(service, request.command, **request.args))
+        respond(_reply(service, request))
         return service.save()
 
     reply = CommandServer(SimpleNamespace(ask=ask)).answer(data, lambda: True)

@@ -19,14 +19,16 @@ from pathlib import Path
 
 from jeepney import DBusErrorResponse
 
-from tests.app.asking import call
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
+from traynotify.app.client import call
+from traynotify.app.commands.answering import Done, Remind, Snooze
+from traynotify.app.commands.status import Status
 from traynotify.store.files import write_file
 from traynotify.store.history.record import History
 from traynotify.store.paths import find_folders
 
-ANSWERS = {"first": "done", "second": None, "third": "snooze", "fourth": None}
+ANSWERS = {"first": Done, "second": None, "third": Snooze, "fourth": None}
 SETTINGS = {
     "hours": "00:00-24:00",
     "away_after": "24h",
@@ -97,7 +99,7 @@ def let_timers_run(total):
 
 def choose(settings):
     write_file(find_folders().settings_file, json.dumps(settings).encode())
-    call("status")
+    call(Status())
 
 
 def ask_and_answer(desktop, count):
@@ -105,13 +107,13 @@ def ask_and_answer(desktop, count):
     shown = desktop.notifications.shown
     for name, answer in islice(cycle(ANSWERS.items()), count):
         shown.clear()
-        call("remind", words=[name])
+        call(Remind(words=[name]))
         deadline = time.monotonic() + 60
         while not any(name in popup.title for popup in shown):
             assert time.monotonic() < deadline, f"{name} never reached the daemon"
             time.sleep(0.005)
         if answer:
-            call(answer, words=[name])
+            call(answer(words=[name]))
 
 
 def growth(samples):

@@ -6,12 +6,14 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.app.asking import call
 from tests.window.visitor import ACCESS, choose
-from traynotify.app.client import open_files
+from traynotify.app.client import call, open_files
+from traynotify.app.commands.status import Status
 from traynotify.app.commands.timeline import stretches
+from traynotify.app.commands.water import Drink
 from traynotify.core.clock.localtime import HOUR, LONG_AGO
 from traynotify.core.events import Hold, HoldChanged, Outcome
+from traynotify.features.forwarding.commands import ListRoutes
 from traynotify.window import PAGES
 
 EVERY_PAGE = [f"/{page}" for page in PAGES] + [
@@ -78,7 +80,7 @@ def test_no_page_or_export_shows_a_forwarding_address(visitor, home):
     route = {"where": "JSON", "send": [], "when": "always", "added": "2026-01-01"}
     route["address"] = "json://localhost/very-secret"
     (home / "routes.json").write_text(json.dumps({"version": 1, "routes": {"phone": route}}))
-    assert [each["name"] for each in call("forward.list").data["routes"]] == ["phone"]
+    assert [each["name"] for each in call(ListRoutes()).data["routes"]] == ["phone"]
     for path in [*EVERY_PAGE, "/history/export.json", "/history/export.csv"]:
         page = visitor.get(path)
         assert (page.status, "very-secret" in page.markup) == (200, False), path
@@ -95,7 +97,7 @@ def test_a_drink_is_logged_and_taken_back(visitor):
     assert "Logged 250 ml" in visitor.post("/today/drink", amount="").text
     assert "Today: 750 ml" in visitor.post("/today/drink", amount=["0,5", "l"]).text
     visitor.post("/today/drink/undo")
-    assert call("status").data["water"]["today_ml"] == 250
+    assert call(Status()).data["water"]["today_ml"] == 250
 
 
 def test_a_bad_amount_keeps_what_was_typed(visitor):
@@ -108,11 +110,11 @@ def test_pause_and_quiet_show_as_reasons_and_on_the_timeline(visitor):
     visitor.post("/today/answer", do="pause resumed")
     page = visitor.post("/today/answer", do="quiet on")
     assert "Paused until you resume" in page.text
-    assert call("status").data["holds"] == ["paused", "quiet"]
+    assert call(Status()).data["holds"] == ["paused", "quiet"]
     assert len(page.marks("rect", "hold")) == 2
     visitor.post("/today/answer", do="resume")
     visitor.post("/today/answer", do="quiet off")
-    assert call("status").data["holds"] == []
+    assert call(Status()).data["holds"] == []
 
 
 def test_done_logs_a_glass_and_snooze_answers(visitor):
@@ -154,7 +156,7 @@ def test_history_has_a_bar_and_a_table_row_for_each_day(visitor):
 
 def test_history_follows_the_locale_and_the_unit(visitor):
     choose({"language": "ja", "water.unit": "oz"})
-    call("drink", words=["12"])
+    call(Drink(words=["12"]))
     page = visitor.get("/history")
     sunday_first = (open_files().today.weekday() + 1) % 7
     assert page.marks("rect", "water")[0]["x"] == f"{round(100 * (sunday_first + 0.25) / 7, 3)}%"
@@ -163,7 +165,7 @@ def test_history_follows_the_locale_and_the_unit(visitor):
 
 
 def test_export_downloads_what_the_command_line_would_write(visitor):
-    call("drink", words=["330"])
+    call(Drink(words=["330"]))
     as_json, as_csv = (
         visitor.client.get(f"{ACCESS.root}/history/export.{form}") for form in ("json", "csv")
     )
@@ -173,7 +175,7 @@ def test_export_downloads_what_the_command_line_would_write(visitor):
 
 
 def test_erase_lists_the_files_first(visitor, home):
-    call("drink")
+    call(Drink())
     (month,) = (home / "history").iterdir()
     assert str(month) in visitor.get("/history/erase").text
     assert month.exists()

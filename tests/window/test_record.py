@@ -5,11 +5,16 @@ import re
 
 import pytest
 
-from tests.app.asking import call
 from tests.app.bench import Bench
 from tests.running import write_settings
+from traynotify.app.client import call
+from traynotify.app.commands.answering import Pause, Quiet
+from traynotify.app.commands.day import Day, Mark
+from traynotify.app.commands.status import Status
+from traynotify.app.commands.water import AddDrink
 from traynotify.app.service import Service
 from traynotify.features.breaks import guide
+from traynotify.features.breaks.commands import Break
 from traynotify.store.channel import transport
 
 
@@ -38,9 +43,7 @@ def time_page(visitor, path, label):
 
 
 def answers(day):
-    return [
-        (each["state"], (each["answered_at"] or "")[5:16]) for each in call("day", day=day).data
-    ]
+    return [(each["state"], (each["answered_at"] or "")[5:16]) for each in call(Day(day=day)).data]
 
 
 def test_a_dose_that_was_missed_on_an_earlier_day_is_not_on_todays_timeline(visitor, start):
@@ -65,21 +68,21 @@ def test_the_night_is_no_break_and_lunch_is_one(visitor, start, leaves, hours):
 def test_a_guided_break_is_drawn_while_it_lasts_and_afterwards(visitor, start, monkeypatch):
     monkeypatch.setattr(guide, "why_no_card", lambda: "There is no display.")
     bench = start("14:00")
-    call("break", words=["5m"])
+    call(Break(words=["5m"]))
     assert len(visitor.get("/today").marks("rect", "break")) == 1
     bench.move(20)
-    call("break", words=["skip"])
+    call(Break(words=["skip"]))
     bench.until("14:10")
     assert "14:00–14:00 Break · break ended: you skipped it" in timeline(visitor)
     assert len(visitor.get("/today").marks("rect", "break")) == 1
 
 
-@pytest.mark.parametrize("silence", ["quiet", "pause"])
+@pytest.mark.parametrize("silence", [Quiet(["on"]), Pause()], ids=["quiet", "pause"])
 def test_the_top_card_says_all_that_tops_the_menu(visitor, start, silence):
     bench = start("12:00", pills={"at": "12:10", "important": True})
     bench.until("12:11")
     call(silence)
-    said = call("status").text.splitlines()
+    said = call(Status()).text.splitlines()
     card = visitor.get("/today").markup.split('id="outlook"')[1].split("</ul>")[0]
     assert all(line in card for line in said[:2])
     assert silence == "pause" or "Due now: Pills" in card
@@ -93,7 +96,7 @@ def test_a_dose_after_midnight_counts_for_the_evening_before(visitor, start, per
         period
     ]
     bench.suspend(86400)
-    call("day.mark", reminder="pills", day=following, slot="00:30:00", answer="done")
+    call(Mark(reminder="pills", day=following, slot="00:30:00", answer="done"))
     assert "Pills" not in visitor.get(f"/history?by={period}").text
     earlier = visitor.get(f"/history?by={period}&back=1").text
     assert re.search(r"Missed Pills 0 1 0 \d", earlier)
@@ -147,7 +150,7 @@ def test_a_long_intervals_answer_is_listed_and_corrected(visitor, start):
 
 @pytest.mark.parametrize("path", ["/today", "/history?by=year", "/history/day/2026-01-05"])
 def test_a_page_asks_one_query_and_the_app_keeps_no_month_for_it(visitor, start, monkeypatch, path):
-    call("drink.add", at="2026-01-05 12:00")
+    call(AddDrink(at="2026-01-05 12:00"))
     history = start("12:00", pills={"at": "20:00"}).app.service.history
     before, asked, ask = history.opened(), [], transport.ask
     monkeypatch.setattr(transport, "ask", lambda *args: asked.append(args[1]) or ask(*args))

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.app.asking import call
 from tests.window.visitor import choose, setting
+from traynotify.app.client import call
+from traynotify.app.commands.reminders import RemoveReminder
 
 NEW = "/settings/reminder"
 TEA = f"{NEW}?name=tea"
@@ -62,7 +63,7 @@ def test_days_changed_elsewhere_stay(visitor):
 def test_an_edit_to_a_reminder_that_went_meanwhile_is_not_lost(visitor):
     choose({"reminders.tea": {"at": "16:00", "important": True}})
     stale = visitor.get(TEA).values
-    call("reminder.remove", name="tea")
+    call(RemoveReminder(name="tea"))
     assert "no reminder named" in visitor.post(f"{NEW}/delete?name=tea").text
     page = visitor.post(TEA, stale | {"again": "5"})
     assert "deleted or renamed elsewhere" in page.errors[""]

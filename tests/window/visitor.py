@@ -4,7 +4,8 @@ import html
 import re
 from html.parser import HTMLParser
 
-from tests.app.asking import call
+from traynotify.app.client import call
+from traynotify.app.commands.config import GetConfig, SetConfig
 from traynotify.window.server.access import Access
 
 ACCESS = Access(port=45678, key="a key for tests")
@@ -81,8 +82,8 @@ class Visitor:
 
 
 def choose(changes):
-    call("config.set", changes=changes)
+    call(SetConfig(changes=changes))
 
 
 def setting(key):
-    return call("config.get", key=key).data
+    return call(GetConfig(key=key)).data

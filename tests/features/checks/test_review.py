@@ -4,10 +4,11 @@ import io
 
 import pytest
 
-from tests.app.asking import call
+from traynotify.app.client import call
 from traynotify.core.errors import UserError
 from traynotify.features.checks import cli_review as checks_review
 from traynotify.features.checks.file.lint import has_secret
+from traynotify.features.checks.watcher import CheckNow
 
 DISK = {"name": "disk", "command": "echo ran> ran.txt", "warn": "> 80", "cooldown": "1h"}
 
@@ -103,7 +104,7 @@ def test_status_and_untrust(user):
         "checks": [{"name": "disk", "type": "health", **unknown}],
     }
     with pytest.raises(UserError, match="not running"):
-        call("check.now")
+        call(CheckNow())
     user.check("untrust")
     assert user.check("status", "--json").json == nothing
 

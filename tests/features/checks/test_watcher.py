@@ -6,93 +6,50 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.app.asking import ask, finish_jobs, watch
+from tests.app.rig import Rig
 from tests.features.tasks.drives import hanging
 from tests.real_desktop.waiting import until
-from traynotify.app.commands import Request
-from traynotify.app.service import Service
+from traynotify.app.commands.answering import Done
 from traynotify.core import events
 from traynotify.desktop.advice import in_full
-from traynotify.features.checks.watcher import CheckWatcher
+from traynotify.features.checks.commands import CheckStatus, Untrust
+from traynotify.features.checks.watcher import CheckNow, CheckWatcher
 from traynotify.store.files import CannotReadError
-from traynotify.store.paths import find_folders
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
 
 
-class App:
-    """Does what the scheduler does at each wake, with a desktop that takes every pop-up."""
-
-    def __init__(self, now):
-        self.readings = {}
-        self.sound_failures = {}
-        self.service = Service(find_folders(), now, UTC, may_write=True, app=self)
-        self.service.send(events.Start())
-        self.shown = []
-
+class CheckRig(Rig):
     @property
     def watcher(self):
         return self.service.watcher(CheckWatcher)
 
-    def turn(self, look=True):
-        service = self.service
-        watch(service, look=look)
-        service.send(events.Tick())
-        effects, service.for_desktop = service.for_desktop, []
-        for show in (each for each in effects if isinstance(each, events.Show)):
-            if notice := self.notices.get(show.key):
-                self.shown.append(f"{service.now:%H:%M} {notice.title} | {notice.body}")
-            service.send(events.Delivered(show.key))
-
-    def settle(self):
-        self.turn()
-        while finish_jobs(self.service):
-            self.turn(look=False)
-        self.turn(look=False)
-
-    def wait(self, minutes):
-        for _ in range(round(minutes * 2)):
-            self.service.now += MINUTE / 2
-            self.settle()
-
-    def quit(self):
-        self.service.watchers.close()
-        self.service.send(events.Quit())
-        self.service.save()
-
-    def ask(self, command, **args):
-        reply = ask(self.service, command, **args)
-        assert not reply.error
-        return reply
-
-    @property
-    def notices(self):
-        return self.service.engine.context.state.notices
-
     @property
     def menu(self):
         return [item.label for item in self.watcher.menu()]
+
+    def wait(self, minutes):
+        for _ in range(round(minutes * 2)):
+            super().wait(seconds=30)
 
 
 @pytest.fixture
 def launch(user, monkeypatch):
     """Trusts the file if it is new, and starts the app in another folder."""
     apps = []
-    monkeypatch.setattr("traynotify.app.watchers.USUAL_LOOK", 60)  # however busy the machine
-    monkeypatch.setattr("traynotify.app.child.in_child", lambda work, *args: work(*args))
 
     def launch(now=START):
         if not apps:
             user.check("trust", "--yes")
             monkeypatch.chdir(user.folder.parent)
-        apps.append(App(now))
-        apps[-1].settle()
+        apps.append(CheckRig(monkeypatch, now))
+        apps[-1].start()
         return apps[-1]
 
     yield launch
     for app in apps:
-        app.service.watchers.close()
+        app.stop()
 
 
 def counter(name="count", **keys):
@@ -110,9 +67,7 @@ def test_an_alert_is_in_the_menu_until_it_is_answered(user, launch):
     assert app.shown == ["09:00 disk: warning | 85%"]
     assert (app.menu, app.watcher.needs_attention()) == (["⚠ disk: 85%", "Check now"], True)
     assert "**disk**: 85%" in (user.folder / "research/latest.md").read_text()
-    done = Request.of(app.watcher.menu()[0].children[0].action)
-    app.ask(done.command, **done.args)
-    app.settle()
+    app.call(app.watcher.menu()[0].children[0].action)
     assert (app.menu, app.watcher.needs_attention()) == (["Check now"], False)
 
 
@@ -120,17 +75,17 @@ def test_a_quiet_cycle_shows_nothing_and_check_now_runs_outside_hours(user, laun
     user.write(counter(hours="20:00-21:00"))
     app = launch()
     assert count(user) == 0
-    app.ask("check.now")
-    app.settle()
+    app.call(CheckNow())
+    app.turn()
     assert (count(user), app.shown, app.service.problems()) == (1, [], [])
 
 
-def test_a_file_that_was_never_trusted_is_not_run(user, home):
+def test_a_file_that_was_never_trusted_is_not_run(user, home, monkeypatch):
     user.write(counter())
     home.mkdir()
     (home / "heartbeat.yaml").write_bytes(user.file.read_bytes())
-    app = App(START)
-    app.settle()
+    app = CheckRig(monkeypatch, START)
+    app.start()
     assert (app.watcher, list(user.folder.parent.rglob("count.log"))) == (None, [])
 
 
@@ -143,7 +98,7 @@ def test_an_edited_check_waits_for_trust_while_the_others_go_on(user, launch):
     (problem,) = map(in_full, app.service.problems())
     assert "trust: count. Use `traynotify check trust`" in problem
     user.check("trust", "--yes")
-    app.settle()
+    app.turn()
     assert (count(user, "edited"), app.service.problems()) == (1, [])
 
 
@@ -161,20 +116,20 @@ def test_removing_a_check_or_untrusting_closes_its_alert(user, launch, home):
     user.write(counter("a", alert="== ''"), counter("b", alert="== ''"))
     app = launch()
     user.write(counter("b", alert="== ''"))
-    app.settle()
+    app.turn()
     assert list(app.notices) == ["check:b"]
-    app.ask("check.untrust")
-    app.settle()
+    app.call(Untrust())
+    app.turn()
     assert (app.notices, app.watcher, (home / "checks.json").exists()) == ({}, None, False)
 
 
 def test_after_a_wake_each_overdue_check_runs_once_a_minute_later(user, launch):
     user.write(counter(), counter("exact", at="10:00"), counter("later", every="1d"))
     app = launch()
-    app.service.now += 300 * MINUTE
+    app.now += 300 * MINUTE
     app.watcher.woke()
-    app.settle()
-    assert app.watcher.wake_at() == app.service.now + MINUTE
+    app.turn()
+    assert app.watcher.wake_at() == app.now + MINUTE
     app.wait(0.5)
     assert [count(user, name) for name in ("count", "exact", "later")] == [1, 0, 1]
     app.wait(5)
@@ -186,11 +141,11 @@ def test_a_run_that_sleep_cut_off_is_no_alert(user, launch):
     user.write(entry)
     app = launch()
     (user.folder / "site.txt").unlink()
-    app.ask("check.now")
-    app.turn()
-    app.service.now += 60 * MINUTE
+    app.call(CheckNow())
+    app.wake()
+    app.now += 60 * MINUTE
     app.watcher.woke()
-    app.settle()
+    app.turn()
     user.printing("site", "up")
     app.wait(2)
     assert app.shown == []
@@ -199,7 +154,7 @@ def test_a_run_that_sleep_cut_off_is_no_alert(user, launch):
 def test_a_clock_that_is_set_back_does_not_put_a_check_off(user, launch):
     user.write(counter(every="2m", hours="00:00-24:00"))
     app = launch()
-    app.service.now -= 300 * MINUTE
+    app.now -= 300 * MINUTE
     app.wait(3)
     assert count(user) == 2
 
@@ -208,9 +163,9 @@ def test_done_and_the_last_output_outlast_a_restart(user, launch):
     version = user.printing("version", "1", alert="changed")
     user.write(user.printing("disk", "85", warn="> 80"), version)
     app = launch()
-    app.ask("done", words=["disk"])
-    app.settle()
-    app.quit()
+    app.call(Done(words=["disk"]))
+    app.turn()
+    app.stop()
     user.printing("version", "2")
     user.check("--config", user.file)  # by hand, which must not take the change
     app = launch(START + 120 * MINUTE)
@@ -221,10 +176,10 @@ def test_done_and_the_last_output_outlast_a_restart(user, launch):
 def test_a_slow_command_keeps_nothing_waiting(user, launch):
     user.write(user.script("slow", "import time; time.sleep(170)", timeout=170, at="9:00:30"))
     app = launch()
-    app.service.now += MINUTE / 2
-    app.turn()
-    app.turn()
-    assert app.watcher.wake_at() > app.service.now
+    app.now += MINUTE / 2
+    app.wake()
+    app.wake()
+    assert app.watcher.wake_at() > app.now
     app.watcher.close()
     until(lambda: not any(each.name == "job" for each in threading.enumerate()), timeout=60)
 
@@ -235,8 +190,8 @@ def test_a_drive_that_hangs_stalls_nothing_and_the_checks_go_on_after_it(user, l
     with hanging(user.folder):
         app.wait(2)
         assert "does not answer" in app.service.problems()[0].cause
-        assert app.watcher.wake_at() > app.service.now
-    app.settle()
+        assert app.watcher.wake_at() > app.now
+    app.turn()
     assert (count(user), app.service.problems()) == (2, [])
 
 
@@ -249,14 +204,14 @@ def test_a_file_that_was_busy_for_a_moment_is_read_again(user, launch, monkeypat
         patch.setattr("traynotify.features.checks.trusted.read_file", refuse)
         app = launch()
         assert count(user) == 0
-    app.settle()
+    app.turn()
     assert (count(user), app.service.problems()) == (1, [])
 
 
 def test_the_data_for_the_window_quotes_no_failure(user, launch):
     user.write({"name": "site", "command": "echo cannot reach private.invalid&& exit 1"})
     app = launch()
-    reply = app.ask("check.status")
+    reply = app.call(CheckStatus())
     assert "private.invalid" in reply.text
     assert "private.invalid" not in json.dumps(reply.data)
     (check,) = reply.data["checks"]
@@ -277,7 +232,7 @@ def test_a_route_is_offered_only_while_its_destination_is_the_trusted_one(user, 
     assert app.watcher.route_of(events.Subject("check", "count")) == ("phone", 10 * MINUTE)
     lead_to("another")
     assert app.watcher.route_of(events.Subject("check", "count")) is None
-    app.settle()
+    app.turn()
     assert app.watcher.route_of(events.Subject("check", "count")) is None
     assert app.watcher.problems()[0].remedy == "check trust"
 

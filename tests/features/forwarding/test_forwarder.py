@@ -8,10 +8,14 @@ import pytest
 
 from tests.features.forwarding import SECRET
 from tests.real_desktop.waiting import until
+from traynotify.app.commands.answering import Done, Snooze
+from traynotify.app.commands.diary import EditNight
 from traynotify.core import events
 from traynotify.desktop.advice import in_full
 from traynotify.features.checks.watcher import CheckWatcher
+from traynotify.features.forwarding.commands import AddRoute, ListRoutes, RemoveRoute
 from traynotify.features.forwarding.watcher import Forwarder
+from traynotify.features.tasks.commands import AddTask
 from traynotify.features.tasks.folder import TaskFolder
 
 ALERT = events.Post(events.Subject("check", "disk"), "disk", "91%")
@@ -28,7 +32,7 @@ def route(rig, web, monkeypatch):
     rig.trust_checks("disk", "mail", "site")
 
     def add(name="phone", **options):
-        rig.call("forward.add", **{"name": name, "address": web.address, "where": "x"} | options)
+        rig.call(AddRoute(**{"name": name, "address": web.address, "where": "x"} | options))
         rig.start()
 
     return add
@@ -46,7 +50,7 @@ def test_it_is_off_until_there_is_a_route_and_after_the_last(rig, route, web):
     rig.start()
     assert forwarder(rig) is None
     route()
-    rig.call("forward.remove", name="Phone")
+    rig.call(RemoveRoute(name="Phone"))
     rig.send(ALERT)
     assert (forwarder(rig), web.requests) == (None, [])
 
@@ -76,7 +80,7 @@ def test_away_sends_what_is_unanswered_when_the_user_leaves(rig, route, web):
     route(when="away")
     rig.send(ALERT)
     rig.send(events.Post(events.Subject("check", "mail"), "mail", "answered"))
-    rig.call("done", words=["mail"])
+    rig.call(Done(words=["mail"]))
     assert texts(web) == []
     rig.send(LOCKED)
     rig.send(events.Post(events.Subject("check", "site"), "site", "down"))
@@ -89,8 +93,8 @@ def test_an_unanswered_alert_escalates_and_a_snooze_is_an_answer(rig, route, web
     rig.send(events.Post(events.Subject("check", "mail"), "mail", "snoozed"))
     rig.send(events.Post(events.Subject("check", "site"), "site", "done"))
     rig.wait(minutes=14)
-    rig.call("snooze", words=["mail"])
-    rig.call("done", words=["site"])
+    rig.call(Snooze(words=["mail"]))
+    rig.call(Done(words=["site"]))
     rig.start()
     assert texts(web) == []
     rig.now = forwarder(rig).wake_at()
@@ -118,7 +122,7 @@ def test_only_what_was_chosen_goes(rig, route, web):
     route(send=["check:site,pills", "tasks"])
     rig.send(ALERT)
     rig.send(events.Post(events.Subject("check", "site"), "site", "down"))
-    rig.call("tasks.add", text="Call", due="9:00")
+    rig.call(AddTask(text="Call", due="9:00"))
     rig.wait(minutes=5)
     rig.wait(minutes=5)
     assert titles(web) == ["site", "Overdue: Call", "Pills"]
@@ -147,7 +151,7 @@ def test_a_clock_reminder_reaches_someone_who_is_away(rig, route, web):
 @pytest.mark.parametrize("named", [False, True])
 def test_sleep_goes_only_where_it_is_named(rig, route, web, named):
     rig.configure(sleep={"diary": True, "bedtime": "22:00", "wind_down": "0m"})
-    rig.call("sleep.edit", night="2026-03-01", rested="4")
+    rig.call(EditNight(night="2026-03-01", rested="4"))
     route(send=["alerts", "tasks", "reminders", "report", *["sleep"] * named])
     rig.wait(hours=12)
     assert (rig.popups, titles(web)) == (["bedtime"], ["It is bedtime"] * named)
@@ -183,10 +187,10 @@ def test_a_failed_send_is_retried_and_then_reported_without_the_address(rig, rou
     (problem,) = map(in_full, rig.service.problems())
     assert len(web.requests) == 4
     assert "phone was not sent. The server answered with the status 500." in problem
-    assert [*map(in_full, rig.call("forward.list").warnings)] == [problem]
+    assert [*map(in_full, rig.call(ListRoutes()).warnings)] == [problem]
     ours = [each.getMessage() for each in caplog.records if each.name.startswith("traynotify")]
     assert len(ours) == 3
-    shown = [ours, problem, repr(rig.call("forward.list"))]
+    shown = [ours, problem, repr(rig.call(ListRoutes()))]
     files = [path.read_text() for path in rig.home.glob("*.*") if path.name != "routes.json"]
     assert SECRET not in repr([shown, files])
     web.status = 200

@@ -1,8 +1,13 @@
 """The Sleep page, used as carelessly as it will be."""
 
+from traynotify.features.sleep.commands.diary import ShowNight
+from traynotify.features.sleep.commands.plan import MovePlan
+from traynotify.features.sleep.commands.diary import Goodnight
+from traynotify.features.sleep.commands.diary import EditNight
+from traynotify.features.sleep.commands.diary import CancelGoodnight
 import pytest
 
-from tests.app.asking import call
+from traynotify.app.client import call
 from tests.window.browsing import press, see
 from tests.window.visitor import choose, setting
 
@@ -13,7 +18,7 @@ def diary(at):
 
 
 def stored(night):
-    return call("sleep.show", night=night).data
+    return call(ShowNight(night=night)).data
 
 
 def test_a_mistaken_pair_and_a_mistaken_morning_leave_the_real_night_whole(tab, at):
@@ -36,21 +41,21 @@ def test_a_mistaken_pair_and_a_mistaken_morning_leave_the_real_night_whole(tab, 
 
 
 def test_a_page_left_open_takes_back_no_other_night(tab, at):
-    call("sleep.edit", night="2026-03-01", goodnight="23:00")
+    call(EditNight(night="2026-03-01", goodnight="23:00"))
     at("2026-03-02 22:00")
-    call("sleep.goodnight")
+    call(Goodnight())
     tab.goto("/sleep")
-    call("sleep.cancel")
+    call(CancelGoodnight())
     press(tab, "Take back Goodnight at 22:00")
     see(tab, "nothing was done")
     assert "T23:00" in stored("2026-03-01")["goodnight"]
 
 
 def test_a_nights_form_writes_only_what_was_changed_and_never_deletes_unasked(tab):
-    call("sleep.edit", night="2026-03-01", goodnight="22:00", morning="06:00")
+    call(EditNight(night="2026-03-01", goodnight="22:00", morning="06:00"))
     tab.goto("/sleep/night/2026-03-01")
     see(tab, "8 h 0 min")
-    call("sleep.edit", night="2026-03-01", morning="07:00")
+    call(EditNight(night="2026-03-01", morning="07:00"))
     tab.get_by_label("Goodnight").fill("23:00")
     press(tab, "Save")
     see(tab, "Saved. Sun, 1 Mar · 23:00 – 07:00")
@@ -66,7 +71,7 @@ def test_a_nights_form_writes_only_what_was_changed_and_never_deletes_unasked(ta
 
 
 def test_a_diary_that_is_off_says_so_above_its_nights(tab):
-    call("sleep.edit", night="2026-03-01", goodnight="22:00")
+    call(EditNight(night="2026-03-01", goodnight="22:00"))
     choose({"sleep.diary": False})
     for path in ("/sleep", "/sleep/night/2026-03-01"):
         tab.goto(path)
@@ -86,7 +91,7 @@ def test_a_plan_starts_as_typed_moves_once_and_ends_with_one_bedtime(tab):
     press(tab, "Cancel the plan")
     press(tab, "No, keep it")
     tab.reload()
-    call("sleep.plan.move", move="advance")
+    call(MovePlan(move="advance"))
     press(tab, "Continue to 22:45")
     see(tab, "nothing was done")
     tab.reload()

@@ -1,10 +1,14 @@
 """The diary's forms, and the bedtime plan."""
 
+from traynotify.features.sleep.commands.diary import EditNight
+from traynotify.app.commands.status import Status
+from traynotify.features.sleep.commands.plan import PlanStatus
+from traynotify.features.sleep.commands.diary import ShowNight
 from datetime import UTC, datetime
 
 import pytest
 
-from tests.app.asking import call
+from traynotify.app.client import call
 from tests.window.visitor import choose, setting
 from traynotify.core.clock.localtime import DAY
 from traynotify.i18n import LANGUAGES
@@ -18,7 +22,7 @@ def diary(home):
 
 
 def stored():
-    return call("sleep.show", night=str(NIGHT)).data
+    return call(ShowNight(night=str(NIGHT))).data
 
 
 def test_a_night_is_added_corrected_and_deleted(visitor):
@@ -33,13 +37,13 @@ def test_a_night_is_added_corrected_and_deleted(visitor):
 
 
 def test_a_time_recorded_abroad_keeps_its_offset(visitor):
-    call("sleep.edit", night=str(NIGHT), goodnight=f"{NIGHT} 23:00+09:00")
+    call(EditNight(night=str(NIGHT), goodnight=f"{NIGHT} 23:00+09:00"))
     visitor.submit(f"/sleep/night/{NIGHT}", {"rested": "3"})
     assert stored()["goodnight"] == f"{NIGHT}T23:00:00+09:00"
 
 
 def test_adding_never_overwrites_a_night(visitor):
-    call("sleep.edit", night=str(NIGHT), goodnight="23:00")
+    call(EditNight(night=str(NIGHT), goodnight="23:00"))
     assert [*visitor.submit("/sleep/night", {"night": NIGHT, "goodnight": "22"}).errors] == [
         "night"
     ]
@@ -49,14 +53,14 @@ def test_adding_never_overwrites_a_night(visitor):
 def test_mistakes_in_a_night_stand_by_their_fields(visitor):
     page = visitor.submit("/sleep/night", {"night": NIGHT, "goodnight": "late", "awake": "ages"})
     assert (page.errors.keys(), page.values["goodnight"]) == ({"goodnight", "awake"}, ["late"])
-    call("sleep.edit", night=str(NIGHT), goodnight="02:00")
+    call(EditNight(night=str(NIGHT), goodnight="02:00"))
     page = visitor.submit(f"/sleep/night/{NIGHT}", {"morning": "01:00"})
     assert "before its goodnight" in page.errors["morning"]
 
 
 def test_gaps_stay_gaps_and_a_lone_time_is_a_dot(visitor):
-    call("sleep.edit", night=str(NIGHT), goodnight="23:50", morning="07:00")
-    call("sleep.edit", night=str(NIGHT - 2 * DAY), goodnight="00:10")
+    call(EditNight(night=str(NIGHT), goodnight="23:50", morning="07:00"))
+    call(EditNight(night=str(NIGHT - 2 * DAY), goodnight="00:10"))
     page = visitor.get("/sleep")
     (bar,), (dot,) = page.marks("rect", "night"), page.marks("circle", "night")
     assert float(dot["cy"]) - float(bar["y"]) > 2 * float(bar["height"])
@@ -65,9 +69,9 @@ def test_gaps_stay_gaps_and_a_lone_time_is_a_dot(visitor):
 
 def test_goodnight_morning_and_skip(visitor):
     assert "Goodnight." in visitor.post("/sleep/answer", do="goodnight").text
-    assert call("status").data["holds"] == ["quiet"]
+    assert call(Status()).data["holds"] == ["quiet"]
     visitor.post("/sleep/answer", do="morning")
-    assert call("status").data["holds"] == []
+    assert call(Status()).data["holds"] == []
     assert "No sleep reminders on" in visitor.post("/sleep/answer", do="skip").text
 
 
@@ -84,14 +88,14 @@ def test_a_plan_is_previewed_as_stairs_that_keep_falling_across_midnight(visitor
     assert heights == sorted(set(heights), reverse=True)
     assert len(heights) == 8
     assert "at least 16 days" in page.text
-    assert call("sleep.plan.status").data["state"] == "none"
+    assert call(PlanStatus()).data["state"] == "none"
 
 
 def test_a_plans_buttons(visitor):
     visitor.post("/sleep/shift/start", origin="01:30", target="23:30", step="30")
     for move, stage in (("advance", 2), ("hold", 2), ("pause", 2), ("resume", 2), ("back", 1)):
         assert f"stage {stage} of 4" in visitor.post("/sleep/shift/move", do=move).text
-        assert call("sleep.plan.status").data["state"] == (
+        assert call(PlanStatus()).data["state"] == (
             "paused" if move == "pause" else "active"
         )
     assert "cancelled" in visitor.post("/sleep/shift/move", do="cancel").text

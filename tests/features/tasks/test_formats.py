@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 from traynotify.app.client import open_files
 from traynotify.core.errors import UserError
+from traynotify.features.tasks.commands import AddTask, ListTasks
 from traynotify.features.tasks.folder import parse
 from traynotify.features.tasks.model import FILES, MAX_TASKS
 from traynotify.features.tasks.summaries import task_attention
 
 
 def only(rig):
-    reply = rig.call("tasks.list", everything=True)
+    reply = rig.call(ListTasks(everything=True))
     assert reply.warnings == []
     (task,) = reply.data["tasks"]
     return task
@@ -58,7 +59,7 @@ def test_other_lines_are_no_tasks():
 
 def test_a_mistyped_due_time_is_pointed_out_and_the_task_stays(rig):
     rig.write("todo.md", "\n- [ ] Call @due:02/03/2026\n")
-    reply = rig.call("tasks.list")
+    reply = rig.call(ListTasks())
     assert reply.warnings[0].startswith('todo.md, line 2: "02/03/2026" is no due time.')
     assert reply.data["tasks"][0]["title"] == "Call @due:02/03/2026"
 
@@ -67,7 +68,7 @@ def test_an_overdue_time_is_still_overdue_after_midnight(rig):
     rig.write("todo.md", "- [ ] Call @due:9:30\n")
     rig.wait(hours=15)
     assert rig.states() == {"Call": "overdue"}
-    rig.call("tasks.add", text="Shop @due:9:30")
+    rig.call(AddTask(text="Shop @due:9:30"))
     assert rig.states() == {"Call": "overdue", "Shop": "due"}
 
 
@@ -89,7 +90,7 @@ def test_an_event(rig, day, state):
     task = only(rig)
     assert (task["title"], task["state"], task["category"]) == ("Dentist", state, "health")
     assert task["due"] == f"2026-03-{day:02}T14:00:00+00:00"
-    assert len(rig.call("tasks.list").data["tasks"]) == (state != "later")
+    assert len(rig.call(ListTasks()).data["tasks"]) == (state != "later")
 
 
 def test_only_events_under_a_done_heading_are_finished(rig):
@@ -143,7 +144,7 @@ def test_an_ongoing_task(rig, fields, state, wrap):
 @pytest.mark.parametrize("eta", ["01/03/2026", "1.3.26", "March 1, 2026", "2026-02-30", "13-01"])
 def test_an_eta_that_was_meant_as_a_date_is_pointed_out(rig, eta):
     rig.write("ongoing.json", [{"status": "WIP", "eta": eta}])
-    (warning,) = rig.call("tasks.list").warnings
+    (warning,) = rig.call(ListTasks()).warnings
     assert warning.startswith(f'ongoing.json, task 1: "{eta}" is not a date.')
 
 
@@ -202,7 +203,7 @@ def test_files_as_people_save_them_read_like_clean_ones(rig, save):
 def test_a_bad_file_is_named_and_the_others_still_count(rig, name, content, message):
     rig.write(name, content)
     rig.write("daily.md", "- [ ] Walk\n")
-    reply = rig.call("tasks.list")
+    reply = rig.call(ListTasks())
     assert message in reply.warnings[0]
     assert [task["title"] for task in reply.data["tasks"]] == ["Walk"]
     assert message in task_attention(open_files())

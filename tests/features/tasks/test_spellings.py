@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from traynotify.app.commands.report import Report
 from traynotify.core.errors import UserError
+from traynotify.features.tasks.commands import AddTask, ArchiveTasks, FinishTask, ListTasks
 
 CASES = Path(__file__).parents[2] / "cases"
 
@@ -15,7 +17,7 @@ def bring(rig, case):
 
 
 def listed(rig):
-    reply = rig.call("tasks.list", everything=True)
+    reply = rig.call(ListTasks(everything=True))
     assert reply.warnings == []
     return {task["title"]: (task["due"] or "")[5:16] for task in reply.data["tasks"]}
 
@@ -67,8 +69,8 @@ def test_each_sample_is_read(rig, case, tasks):
 def test_other_spellings_are_read_and_ticked(rig, line):
     rig.write("todo.md", f"{line}\n")
     assert listed(rig) == {"Pay": "01-05T09:30"}
-    rig.call("tasks.done", task="Pay")
-    rig.call("tasks.archive")
+    rig.call(FinishTask(task="Pay"))
+    rig.call(ArchiveTasks())
     assert rig.read("todo.md") == ""
 
 
@@ -79,7 +81,7 @@ def test_other_spellings_are_read_and_ticked(rig, line):
 def test_other_spellings_of_an_event_move_with_their_notes(rig, line):
     rig.write("upcoming.md", f"{line}\n    Take the cat.\n")
     assert listed(rig) == {"Vet": "01-05T09:30"}
-    rig.call("tasks.done", task="Vet")
+    rig.call(FinishTask(task="Vet"))
     assert rig.read("upcoming.md") == f"## DONE\n{line}\n    Take the cat.\n"
 
 
@@ -95,24 +97,24 @@ def test_other_spellings_of_an_event_move_with_their_notes(rig, line):
 )
 def test_if_no_line_is_understood_the_first_is_named(rig, file, line):
     rig.write(file, f"# Mine\n---\nSome words.\n{line}\n{line}\n")
-    (problem,) = rig.call("tasks.list").data["problems"]
+    (problem,) = rig.call(ListTasks()).data["problems"]
     assert all(word in problem for word in (f"{file}, line 4", "Pay", "Write it like"))
 
 
 def test_a_name_in_capitals_is_the_file_and_a_second_one_is_named(rig):
     bring(rig, "capitals")
-    assert rig.call("tasks.add", text="Dig").text == "Added to TODO.md: Dig"
+    assert rig.call(AddTask(text="Dig")).text == "Added to TODO.md: Dig"
     assert [path.name for path in rig.folder.iterdir()] == ["TODO.md"]
     rig.write("TODO (conflicted copy).md", "- [ ] Weed\n")
-    assert "conflicted copy).md is not read" in rig.call("tasks.list").warnings[0]
+    assert "conflicted copy).md is not read" in rig.call(ListTasks()).warnings[0]
     if not (rig.folder / "todo.md").exists():  # the disk tells the two apart
         rig.write("todo.md", "- [ ] Sow\n")
-        assert "TODO.md is not read" in rig.call("tasks.list").warnings[1]
+        assert "TODO.md is not read" in rig.call(ListTasks()).warnings[1]
 
 
 def test_a_task_is_archived_with_its_notes_and_children(rig):
     bring(rig, "parent-and-children")
-    assert "Fix the bike" in rig.call("tasks.archive").text
+    assert "Fix the bike" in rig.call(ArchiveTasks()).text
     kept = "- [ ] Plan the trip\n- [x] Fix the bike\n  - [ ] Return the borrowed pump\n"
     moved = "- [x] Clear the loft\n  The ladder is in the shed.\n  - [x] Sort the boxes\n"
     assert (rig.read("todo.md"), rig.read("archive/2026-03-02-todo.md")) == (kept, moved)
@@ -120,7 +122,7 @@ def test_a_task_is_archived_with_its_notes_and_children(rig):
 
 def test_a_note_after_a_blank_line_moves_and_the_next_paragraph_stays(rig):
     rig.write("todo.md", "1. [x] A\n\n\tNote\n\nProse\n> - [x] B\n>   Note\n> - [ ] C\n")
-    rig.call("tasks.archive")
+    rig.call(ArchiveTasks())
     assert rig.read("todo.md") == "\nProse\n> - [ ] C\n"
 
 
@@ -130,7 +132,7 @@ def test_a_note_after_a_blank_line_moves_and_the_next_paragraph_stays(rig):
 def test_done_does_not_end_a_series(rig, rest):
     rig.write("todo.md", text := f"- [ ] Bins {rest}\n")
     with pytest.raises(UserError, match="end the series"):
-        rig.call("tasks.done", task="Bins")
+        rig.call(FinishTask(task="Bins"))
     assert rig.read("todo.md") == text
 
 
@@ -171,7 +173,7 @@ def test_a_clock_that_is_wrong_for_a_minute_costs_no_tick(rig, days):
     rig.start()
     rig.wait(days=days)
     rig.wait(days=-days, minutes=1)
-    assert (rig.read("daily.md"), rig.call("report").data["tasks"]["done"]) == (text, 1)
+    assert (rig.read("daily.md"), rig.call(Report()).data["tasks"]["done"]) == (text, 1)
     rig.wait(days=1)
     assert len(rig.states()) == 2
 
@@ -188,7 +190,7 @@ def test_a_task_first_seen_at_a_boot_in_2020_is_not_years_overdue(rig):
 
 def test_a_code_block_under_a_task_moves_whole_however_it_is_indented(rig):
     rig.write("todo.md", "- [x] A\n  ```\nmake\n```\n- [ ] B\n```\ncode\n```\n")
-    rig.call("tasks.archive")
+    rig.call(ArchiveTasks())
     assert rig.read("todo.md") == "- [ ] B\n```\ncode\n```\n"
 
 
@@ -217,7 +219,7 @@ def test_a_date_may_be_a_link_or_have_its_weekday(rig, file, line):
 )
 def test_what_is_surely_meant_and_not_read_is_named_among_good_lines_too(rig, file, line):
     rig.write(file, f"- [ ] 2026-01-04 | Sow\n  - a note\n{line}\n")
-    (warning,) = rig.call("tasks.list").warnings
+    (warning,) = rig.call(ListTasks()).warnings
     assert "line 3" in warning
 
 

@@ -1,14 +1,17 @@
 """Tasks in the running app."""
 
 import threading
-from functools import partial
 
 import pytest
 
-from tests.app import asking
 from tests.features.tasks.drives import hanging
+from traynotify.app.commands.answering import Done, Press
+from traynotify.app.commands.config import SetConfig
+from traynotify.app.commands.report import Report
+from traynotify.app.commands.why import Why
 from traynotify.core import events
 from traynotify.core.errors import UserError
+from traynotify.features.tasks.commands import AddTask, ArchiveTasks, FinishTask, ListTasks
 from traynotify.features.tasks.folder import TaskFolder
 from traynotify.features.tasks.watcher import TaskWatcher
 
@@ -49,7 +52,7 @@ def test_done_on_the_notification_ticks_the_line_where_it_now_is(rig):
     rig.write("todo.md", "- [ ] Call @due:9:00\n")
     rig.start()
     rig.write("todo.md", "- [ ] New\n- [ ] Call @due:9:00\n")
-    rig.call("button", names=list(rig.notices), answer="done")
+    rig.call(Press(names=list(rig.notices), answer="done"))
     assert rig.read("todo.md") == "- [ ] New\n- [x] Call @due:9:00\n"
     assert menu(rig) == []
 
@@ -59,7 +62,7 @@ def test_done_says_so_if_the_task_was_reworded_meanwhile(rig):
     rig.start()
     rig.write("todo.md", "- [ ] Write @due:9:00\n")
     with pytest.raises(UserError, match="nothing was ticked off"):
-        rig.call("button", names=list(rig.notices), answer="done")
+        rig.call(Press(names=list(rig.notices), answer="done"))
     assert rig.read("todo.md") == "- [ ] Write @due:9:00\n"
 
 
@@ -95,15 +98,15 @@ def test_five_thousand_tasks_are_one_popup_and_a_short_menu(rig):
         "Overdue: Task 9 (yesterday)",
         "and 4990 more",
     ]
-    rig.call("button", names=list(rig.notices), answer="done")
+    rig.call(Press(names=list(rig.notices), answer="done"))
     assert rig.read("todo.md") == text
-    assert len(rig.call("tasks.list").text.splitlines()) == 22
+    assert len(rig.call(ListTasks()).text.splitlines()) == 22
 
 
 def test_unanswered_notifications_do_not_pile_up(rig):
     rig.start()
     for n in range(15):
-        rig.call("tasks.add", text=f"Task {n}", due="9:00")
+        rig.call(AddTask(text=f"Task {n}", due="9:00"))
     assert (len(rig.popups), len(rig.notices)) == (15, 11)
 
 
@@ -132,12 +135,12 @@ def test_the_morning_reset_archives_yesterday_and_only_clears_ticks(rig):
     assert rig.read("archive/2026-03-02-daily.md") == DAILY
     cleared = "# 2026-03-02\r\nMy [x] notes\r\n- [ ] Walk\r\n  * [ ] Pills\r\n- [ ] Read\r\n"
     assert rig.read("daily.md") == cleared
-    rig.call("tasks.done", task="Read")
+    rig.call(FinishTask(task="Read"))
     rig.start()
     assert "[x] Read" in rig.read("daily.md")
     rig.wait(days=1)
     assert "[x] Read" in rig.read("archive/2026-03-03-daily.md")
-    assert rig.call("report", week=True).data["tasks"]["done"] == 3
+    assert rig.call(Report(week=True)).data["tasks"]["done"] == 3
 
 
 @pytest.mark.parametrize("heading", ["# Every day", "# 2062-03-02"])
@@ -193,11 +196,11 @@ def test_a_folder_that_hangs_delays_no_reminder(rig, monkeypatch):
 def test_no_command_takes_the_app_into_a_folder_that_hangs(rig):
     rig.write("todo.md", "- [ ] Call\n")
     rig.start()
-    ask = partial(asking.ask, rig.service)
+    ask = rig.ask
     with hanging(rig.folder):
-        for reply in (ask("tasks.list"), ask("report"), ask("tasks.archive")):
+        for reply in (ask(ListTasks()), ask(Report()), ask(ArchiveTasks())):
             assert "does not answer" in reply.warnings[0]
-        for reply in (ask("tasks.add", text="Pay"), ask("tasks.done", task="Call")):
+        for reply in (ask(AddTask(text="Pay")), ask(FinishTask(task="Call"))):
             assert "does not answer" in reply.error.cause
     rig.turn()
     assert (rig.service.problems(), rig.states()) == ([], {"Call": "open"})
@@ -206,7 +209,7 @@ def test_no_command_takes_the_app_into_a_folder_that_hangs(rig):
 def test_unsetting_the_folder_takes_the_notifications_away(rig):
     rig.write("todo.md", "- [ ] Call @due:9:00\n")
     rig.start()
-    rig.call("config.set", changes={"tasks.folder": None})
+    rig.call(SetConfig(changes={"tasks.folder": None}))
     assert (rig.popups, rig.notices) == (["Overdue: Call"], {})
 
 
@@ -225,9 +228,9 @@ def test_done_fails_and_the_popup_stays_while_the_file_cannot_be_written(rig, mo
     with monkeypatch.context() as patch:
         patch.setattr("os.access", lambda path, _mode: path.name != "todo.md")
         with pytest.raises(UserError, match="Cannot write"):
-            rig.call("done", or_latest=True)
+            rig.call(Done(or_latest=True))
     assert list(rig.notices.values()) == ["Overdue: Call"]
-    rig.call("done", or_latest=True)
+    rig.call(Done(or_latest=True))
     assert (rig.read("todo.md"), rig.notices) == ("- [x] Call @due:9:00\n", {})
 
 
@@ -236,11 +239,11 @@ def test_done_with_no_name_finishes_a_task_only_while_its_popup_is_new(rig):
     rig.write("todo.md", "- [ ] Call @due:9:00\n- [ ] Pay @due:11:00\n")
     rig.start()
     rig.wait(minutes=2)
-    assert rig.call("done", or_latest=True).text.startswith("Logged 250 ml.")
+    assert rig.call(Done(or_latest=True)).text.startswith("Logged 250 ml.")
     rig.wait(hours=1)
-    assert rig.call("done", or_latest=True).text == "Done: Tasks · Pay."
+    assert rig.call(Done(or_latest=True)).text == "Done: Tasks · Pay."
     assert rig.read("todo.md") == "- [ ] Call @due:9:00\n- [x] Pay @due:11:00\n"
-    assert "Tasks · Pay  answered with Done" in rig.call("why").text
+    assert "Tasks · Pay  answered with Done" in rig.call(Why()).text
 
 
 def test_done_with_no_name_prefers_a_due_reminder_to_a_task(rig):
@@ -250,7 +253,7 @@ def test_done_with_no_name_prefers_a_due_reminder_to_a_task(rig):
     rig.wait(minutes=1)
     rig.wait(minutes=1, seconds=1)
     assert rig.popups[-1] == "Overdue: Call"
-    assert rig.call("done", or_latest=True).text.startswith("Done: Pills")
+    assert rig.call(Done(or_latest=True)).text.startswith("Done: Pills")
     assert "[ ] Call" in rig.read("todo.md")
 
 

@@ -1,8 +1,9 @@
 """Checks and tasks, in Chromium."""
 
-from tests.app.asking import call
 from tests.running import write_settings
 from tests.window.browsing import press, see
+from traynotify.app.client import call
+from traynotify.app.commands.status import Status
 
 CHECKS = """\
 health:
@@ -25,7 +26,7 @@ def test_an_alert_shows_its_condition_is_answered_and_is_run_again(tab, home, cl
     see(tab, "86% · Answered")
     press(tab, "Snooze: backup")
     see(tab, "Snoozed until")
-    assert [each["name"] for each in call("status").data["alerts"]] == ["backup"]
+    assert [each["name"] for each in call(Status()).data["alerts"]] == ["backup"]
     assert "drive" not in cli("check status --json").out
 
     (home / "level").write_text("12%")

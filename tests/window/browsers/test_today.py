@@ -1,8 +1,20 @@
 """Today and a day of History, in Chromium."""
 
+from traynotify.app.commands.countdowns import StartTimer
+from traynotify.app.commands.answering import Resume
+from traynotify.app.commands.status import Status
+from traynotify.app.commands.answering import Done
+from traynotify.features.water.commands import Drink
+from traynotify.app.commands.answering import Pause
+from traynotify.app.commands.countdowns import ListTimers
+from traynotify.features.water.commands import ListDrinks
+from traynotify.app.commands.answering import Quiet
+from traynotify.app.commands.day import Day
+from traynotify.features.water.commands import EditDrink
+from traynotify.features.water.commands import AddDrink
 import pytest
 
-from tests.app.asking import call
+from traynotify.app.client import call
 from tests.window.browsing import press, refresh, see
 from tests.window.visitor import ACCESS, choose, setting
 from traynotify.app.client import open_files
@@ -10,7 +22,7 @@ from traynotify.core.events import Hold, Quit, Start
 
 
 def drunk(day):
-    return [(each["at"][11:16], each["ml"]) for each in call("drink.list", day=day).data]
+    return [(each["at"][11:16], each["ml"]) for each in call(ListDrinks(day=day)).data]
 
 
 def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
@@ -23,8 +35,8 @@ def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
     tab.get_by_label("Time: Add a drink").fill("00:30")
     press(tab, "Add")
     tab.get_by_label("Time: 400 ml at 00:30").fill("15:00")
-    (drink,) = call("drink.list", day="2026-02-28").data
-    call("drink.edit", id=drink["id"], words=["300"])  # elsewhere, and it stays
+    (drink,) = call(ListDrinks(day="2026-02-28")).data
+    call(EditDrink(id=drink["id"], words=["300"]))  # elsewhere, and it stays
     press(tab, "Save: 400 ml at 00:30")
     press(tab, "Delete: 300 ml at 15:00")
     assert drunk("2026-02-28") == [("15:00", 300)]
@@ -34,10 +46,10 @@ def test_a_drink_is_added_corrected_and_deleted_on_an_earlier_day(tab, at):
 
 
 def test_taking_back_takes_the_drink_that_it_names_and_none_of_yesterday(tab, at):
-    call("drink.add", at="2026-03-01 20:00")
-    call("drink", words=["100"])
+    call(AddDrink(at="2026-03-01 20:00"))
+    call(Drink(words=["100"]))
     tab.goto("/today")
-    call("drink", words=["200"])
+    call(Drink(words=["200"]))
     press(tab, "Take back 100 ml at 12:00")
     see(tab, "Took back 100 ml")
     tab.reload()  # or so quick a second press would count as a double click
@@ -56,9 +68,9 @@ def test_taking_back_takes_the_drink_that_it_names_and_none_of_yesterday(tab, at
 def test_after_midnight_it_is_still_one_day(tab, at, hours, now, pause):
     choose({"hours": hours})
     at("2026-03-02 23:00")
-    call("done")
+    call(Done())
     at(f"2026-03-03 {now}")
-    call("done")
+    call(Done())
     tab.goto("/today")
     assert "Mon, 2 Mar" in tab.locator("#heading").inner_text()
     assert "500 ml" in tab.locator("#water").inner_text()
@@ -73,10 +85,10 @@ def test_after_midnight_it_is_still_one_day(tab, at, hours, now, pause):
 
 def test_a_goal_looks_full_only_when_it_is_reached(tab, at):
     choose({"water.goal": "2 l"})
-    call("drink", words=["1880"])
+    call(Drink(words=["1880"]))
     tab.goto("/today")
     assert [tab.locator(f".glasses .{style}").count() for style in ("full", "part")] == [7, 1]
-    call("drink", words=["120"])
+    call(Drink(words=["120"]))
     refresh(tab)
     assert [tab.locator(f".glasses .{style}").count() for style in ("full", "part")] == [8, 0]
 
@@ -91,13 +103,13 @@ def test_done_answers_what_it_names_and_is_not_offered_under_another_headline(ta
     tab.get_by_label("Name").fill("2 hours")
     press(tab, "Start a timer")
     tab.get_by_role("heading", name="2 hours at").wait_for()
-    assert [(each["name"], each["seconds"]) for each in call("timer.list").data] == [
+    assert [(each["name"], each["seconds"]) for each in call(ListTimers()).data] == [
         ("2 hours", 600)
     ]
     assert tab.get_by_role("button", name="Done").count() == 0
     press(tab, "Cancel: 2 hours")
     see(tab, "Cancelled 2 hours")
-    call("pause")
+    call(Pause())
     press(tab, "Snooze: Stretch")  # the page has not heard of the pause yet
     see(tab, "There is nothing to snooze now. Paused")
     assert tab.get_by_role("button", name="Snooze").count() == 0
@@ -119,7 +131,7 @@ def test_a_pause_until_a_date(tab, at):
     tab.get_by_label("Until the morning of").fill("2026-03-20")
     press(tab, "Pause until then")
     see(tab, "on Fri 2026-03-20")
-    assert call("status").data["reasons"][0]["until"].startswith("2026-03-20")
+    assert call(Status()).data["reasons"][0]["until"].startswith("2026-03-20")
 
 
 def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
@@ -135,18 +147,18 @@ def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
     see(tab, "13:00 Pills: done at 12:00")
     assert open_files().history.answers(files.today, files.today)[files.today]["pills"].done == 1
     at("2026-03-03 12:00")
-    call("resume")  # any command that saves
+    call(Resume())  # any command that saves
     tab.goto("/history")
     tab.get_by_role("link", name="Mon, 2 Mar, 20:00 · Pills").click()
     press(tab, "Done: Pills, 20:00")
     see(tab, "done late")
-    assert [each["state"] for each in call("day", day="2026-03-02").data] == ["done", "late"]
+    assert [each["state"] for each in call(Day(day="2026-03-02")).data] == ["done", "late"]
 
 
 def test_done_on_a_page_that_is_out_of_date_does_not_take_the_next_dose(visitor, at):
     choose({"reminders.pills.at": "13:00"})
     assert "nothing was done" in visitor.post("/today/answer", do="done", target="pills").text
-    assert [each["state"] for each in call("day").data] == ["coming"]
+    assert [each["state"] for each in call(Day()).data] == ["coming"]
 
 
 def test_a_standing_signal_offers_to_ignore_its_app(tab, monkeypatch):
@@ -165,11 +177,11 @@ def test_a_refresh_draws_only_after_a_change_or_a_few_minutes(visitor, at):
         return reply.status_code, reply.headers["ETag"]
 
     choose({"reminders.pills.at": "20:00"})
-    call("drink.add", at="9:00")
+    call(AddDrink(at="9:00"))
     version = ask("")[1]
     for change in (
-        lambda: call("drink.edit", id=call("drink.list").data[0]["id"], at="8:00"),
-        lambda: call("timer.start", words=["5m"]),
+        lambda: call(EditDrink(id=call(ListDrinks()).data[0]["id"], at="8:00")),
+        lambda: call(StartTimer(words=["5m"])),
         lambda: choose({"water.glass": "300 ml"}),
         lambda: at("2026-03-02 12:03"),
     ):
@@ -182,7 +194,7 @@ def test_a_refresh_draws_only_after_a_change_or_a_few_minutes(visitor, at):
 def test_a_part_that_was_in_use_catches_up_afterwards(tab, at):
     tab.goto("/today")
     press(tab, "Pause")
-    call("quiet", words=["on"])
+    call(Quiet(words=["on"]))
     refresh(tab)
     tab.keyboard.press("Escape")
     refresh(tab)
