@@ -130,6 +130,8 @@ class Section(Struct, frozen=True):
     """For `--json`, where None means that it is switched off."""
     lines: list[str] = []
     warnings: Problems = []
+    is_private: bool = False
+    """It is left out of a report that is forwarded."""
 
 
 def with_sections(data: T, sections: Mapping[str, Section]) -> T:
@@ -137,6 +139,14 @@ def with_sections(data: T, sections: Mapping[str, Section]) -> T:
     return cast(
         T, cast(dict[str, object], data) | {key: each.data for key, each in sections.items()}
     )
+
+
+class Todo(Protocol):
+    """Something in a file of the user's. The history counts its notices, but not which it was."""
+
+    def title(self) -> str: ...
+    async def finish(self) -> None:
+        """Tick it off in its file. Raises UserError to keep the notice open."""
 
 
 class Feature:
@@ -154,13 +164,8 @@ class Feature:
     """Its labels.py has the `LABELS` of its settings, for the window."""
     backs_up: ClassVar[bool] = False
     """Its backup.py declares a Part of the export."""
-    report_is_private: ClassVar[bool] = False
-    """Leaves its sections out of a report that is forwarded."""
     notice_kind: ClassVar[str | None] = None
     """Of the Subjects that it posts."""
-    counts_notices_as_one: ClassVar[bool] = False
-    """Keeps the keys of its Subjects out of the history."""
-    done_edits_a_file: ClassVar[bool] = False
 
     def module(self, name: str) -> ModuleType:
         return import_module(f"..{name}", self.__module__)
@@ -203,16 +208,13 @@ class Feature:
         """What a notice is called."""
         return subject.key
 
-    def detail(self, host: Host, subject: Subject) -> str:
-        """Which one it is, if the label does not say."""
-        return ""
+    def todo(self, host: Host, subject: Subject) -> Todo | None:
+        """What a notice stands for, if that is in a file of the user's."""
+        return None
 
     def popup(self, host: Host, show: Show, usual: Notification) -> Notification:
         """The pop-up, with what this feature adds to its text and its buttons."""
         return usual
-
-    async def before_done(self, host: Host, subject: Subject) -> None:
-        """Raises UserError to keep the notice open."""
 
     def status(self, host: Host) -> Mapping[str, Section]:
         return {}
@@ -240,3 +242,7 @@ def features() -> list[Feature]:
 
 def poster_of(subject: Subject) -> Feature | None:
     return next((each for each in features() if each.notice_kind == subject.kind), None)
+
+
+def todo_of(host: Host, subject: Subject | None) -> Todo | None:
+    return poster.todo(host, subject) if subject and (poster := poster_of(subject)) else None

@@ -126,7 +126,7 @@ def test_removing_a_check_or_untrusting_closes_its_alert(user, launch, home):
 def test_after_a_wake_each_overdue_check_runs_once_a_minute_later(user, launch):
     user.write(counter(), counter("exact", at="10:00"), counter("later", every="1d"))
     app = launch()
-    app.now += 300 * MINUTE
+    app.now = app.service.now = app.now + 300 * MINUTE
     app.watcher.woke()
     app.turn()
     assert app.watcher.wake_at() == app.now + MINUTE
@@ -143,7 +143,7 @@ def test_a_run_that_sleep_cut_off_is_no_alert(user, launch):
     (user.folder / "site.txt").unlink()
     app.call(CheckNow())
     app.wake()
-    app.now += 60 * MINUTE
+    app.now = app.service.now = app.now + 60 * MINUTE
     app.watcher.woke()
     app.turn()
     user.printing("site", "up")

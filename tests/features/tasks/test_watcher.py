@@ -1,9 +1,11 @@
 """Tasks in the running app."""
 
 import threading
+from functools import partial
 
 import pytest
 
+from tests.app.rig import Rig
 from tests.features.tasks.drives import hanging
 from traynotify.app.commands.answering import Done, Press
 from traynotify.app.commands.config import SetConfig
@@ -196,7 +198,7 @@ def test_a_folder_that_hangs_delays_no_reminder(rig, monkeypatch):
 def test_no_command_takes_the_app_into_a_folder_that_hangs(rig):
     rig.write("todo.md", "- [ ] Call\n")
     rig.start()
-    ask = rig.ask
+    ask = partial(Rig.ask, rig)  # which, unlike this rig's own, leaves the folder alone
     with hanging(rig.folder):
         for reply in (ask(ListTasks()), ask(Report()), ask(ArchiveTasks())):
             assert "does not answer" in reply.warnings[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from traynotify.app.commands import AppCommand, Command, Reply, StateChange
-from traynotify.app.feature import Feature, poster_of
+from traynotify.app.feature import Todo, todo_of
 from traynotify.app.record import doses
 from traynotify.app.service import NotLoggedError, Service
 from traynotify.app.words import headlines
@@ -12,7 +12,7 @@ from traynotify.app.words.water import logged
 from traynotify.core import events
 from traynotify.core.clock.localtime import LONG_AGO, MINUTE
 from traynotify.core.errors import START, UserError
-from traynotify.core.events import Hold, Subject
+from traynotify.core.events import Hold
 from traynotify.core.language import wording
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.long_interval import LongInterval
@@ -62,11 +62,9 @@ def _event(service: Service, verb: str, words: Sequence[str], or_latest: bool) -
     """The menu's Done means what the menu names, and so never the latest."""
     event = event_for(verb, words, service.context)
     assert isinstance(event, Answer)
-    if or_latest and (latest := for_the_latest(event, service.engine)) != event:
-        edits = any(each.done_edits_a_file for each, _subject in _posters(service, latest.names))
-        if not edits or _is_clearly_meant(service):
-            return latest
-    return event
+    latest = for_the_latest(event, service.engine) if or_latest else event
+    may_surprise = latest != event and _todos(service, latest.names)
+    return event if may_surprise and not _is_clearly_meant(service) else latest
 
 
 def _is_clearly_meant(service: Service) -> bool:
@@ -107,9 +105,9 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
     if not service.app and service.state.notices.keys() & answered:
         raise UserError(_("traynotify is not running."), START)
     if isinstance(event, events.Done):
-        for feature, subject in _posters(service, answered):
-            await feature.before_done(service, subject)  # so that a failure leaves the notice
-            if subject.name not in service.state.notices:  # a second click was quicker
+        for name, todo in _todos(service, answered).items():
+            await todo.finish()  # first, so that a failure leaves the notice
+            if name not in service.state.notices:  # a second click was quicker
                 return Reply(outcome)
     reply, water = Reply[None](), service.settings.water
     try:
@@ -131,9 +129,9 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
     return reply
 
 
-def _posters(service: Service, names: Sequence[str]) -> list[tuple[Feature, Subject]]:
-    subjects = filter(None, (service.engine.reminders[name].subject for name in names))
-    return [(feature, subject) for subject in subjects if (feature := poster_of(subject))]
+def _todos(service: Service, names: Sequence[str]) -> dict[str, Todo]:
+    reminders = service.engine.reminders
+    return {name: todo for name in names if (todo := todo_of(service, reminders[name].subject))}
 
 
 class Reset(StateChange[None], frozen=True, tag="reset"):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from traynotify.app.feature import Host, poster_of
+from traynotify.app.feature import Host, todo_of
 from traynotify.app.record import doses, drinks
 from traynotify.core import events
 from traynotify.core.clock.localtime import DAY, with_fixed_offset
@@ -83,7 +83,7 @@ class Scribe:
     def _count(self, record: Record) -> None:
         if record.event in _TALLIED and record.reminder not in SLEEP_REMINDERS:
             name, subject = record.reminder, record.subject
-            if subject and (poster := poster_of(subject)) and poster.counts_notices_as_one:
+            if subject and todo_of(self._host, subject):
                 name = replace(subject, key="").name
             self._host.history.count(self._host.today, name, record.event)
 

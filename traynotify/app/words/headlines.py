@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
 
-from traynotify.app.feature import poster_of
+from traynotify.app.feature import todo_of
 from traynotify.app.service import Service
 from traynotify.app.words.names import label
 from traynotify.app.words.water import water_line
@@ -102,8 +102,7 @@ def full_label(name: str, service: Service) -> str:
     """As `label`, and says which notice it is, if its feature knows."""
     if name == MISSED.name:
         return _("Missed")
-    feature = poster_of(subject := Subject.named(name))
-    detail = feature.detail(service, subject) if feature else ""
+    detail = todo.title() if (todo := todo_of(service, Subject.named(name))) else ""
     return " · ".join(filter(None, [label(name, service.settings), detail]))
 
 

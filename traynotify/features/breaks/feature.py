@@ -22,7 +22,6 @@ class Breaks(Feature):
     command = "break"
     panels = "today", "history"
     notice_kind = LIMIT.kind
-    report_is_private = True
 
     def is_wanted(self, host: Host) -> bool:
         return True

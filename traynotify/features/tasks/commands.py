@@ -6,6 +6,8 @@ from functools import partial
 from itertools import groupby
 from typing import Literal, TypedDict
 
+from msgspec import Struct
+
 from traynotify.app.commands import FileChange, Query, Reply
 from traynotify.app.feature import Host
 from traynotify.core.clock.localtime import DAY
@@ -132,16 +134,29 @@ class FinishedToday(Query[list[NamedTask]], frozen=True, tag="tasks.finished"):
         return Reply("", [_described(task) for task in finished if days.get(task.id) == host.today])
 
 
-async def tick_off(host: Host, subject: Subject) -> None:
-    """Finish the task that a pop-up is about."""
-    if subject == SUMMARY:
-        return
-    board = await _ready_to_edit(host)
-    task = next((each for each in board.contents.tasks if each.id == subject.key), None)
-    if task is None:
-        message = _("That task is no longer in its file as it was, so nothing was ticked off.")
-        raise UserError(next(iter(board.contents.problems), message))
-    await board.finish(task)
+class NotifiedTask(Struct, frozen=True):
+    """The task that a pop-up is about."""
+
+    host: Host
+    subject: Subject
+
+    def title(self) -> str:
+        """Known only while the app has the task's file open."""
+        watcher = self.host.watcher(BoardWatcher)
+        task = self._on(watcher.board) if watcher else None
+        return plain(task.title, 60) if task else ""
+
+    async def finish(self) -> None:
+        if self.subject == SUMMARY:
+            return
+        board = await _ready_to_edit(self.host)
+        if not (task := self._on(board)):
+            message = _("That task is no longer in its file as it was, so nothing was ticked off.")
+            raise UserError(next(iter(board.contents.problems), message))
+        await board.finish(task)
+
+    def _on(self, board: Board) -> Task | None:
+        return next((each for each in board.contents.tasks if each.id == self.subject.key), None)
 
 
 def _find(board: Board, wanted: str, *, done: bool = False) -> Task:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 
-from traynotify.app.feature import Feature, Host, Section, Watcher
+from traynotify.app.feature import Feature, Host, Section, Todo, Watcher
 from traynotify.core.events import Subject
 from traynotify.features.tasks import MEMORY_FILE, TASK
 from traynotify.i18n import _
@@ -16,8 +16,6 @@ class Tasks(Feature):
     backs_up = True
     has_labels = True
     notice_kind = TASK
-    counts_notices_as_one = True
-    done_edits_a_file = True
 
     def is_wanted(self, host: Host) -> bool:
         return bool(host.settings.tasks.folder)
@@ -33,15 +31,10 @@ class Tasks(Feature):
     def label(self, subject: Subject) -> str:
         return _("Tasks")
 
-    def detail(self, host: Host, subject: Subject) -> str:
-        from traynotify.features.tasks.summaries import title_of
+    def todo(self, host: Host, subject: Subject) -> Todo:
+        from traynotify.features.tasks.commands import NotifiedTask
 
-        return title_of(host, subject)
-
-    async def before_done(self, host: Host, subject: Subject) -> None:
-        from traynotify.features.tasks.commands import tick_off
-
-        await tick_off(host, subject)
+        return NotifiedTask(host, subject)
 
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
         if not self.is_wanted(host):

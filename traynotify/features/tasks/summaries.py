@@ -4,11 +4,10 @@ from collections import Counter
 from datetime import date
 
 from traynotify.app.feature import Host, Section
-from traynotify.core.events import Subject
 from traynotify.core.language.text import plain
 from traynotify.features.tasks import words
 from traynotify.features.tasks.agenda import NOTEWORTHY, PRESSING
-from traynotify.features.tasks.board import BoardWatcher, open_board
+from traynotify.features.tasks.board import open_board
 from traynotify.i18n import _
 
 
@@ -29,9 +28,3 @@ async def report(host: Host, first: date, last: date) -> Section:
     data = {"done": done, "open": len(agenda)} | {each.value: states[each] for each in NOTEWORTHY}
     line, counts = _("Tasks: {done} done, {open} open").format_map(data), words.counts(agenda)
     return Section(data, [f"{line} ({counts})" if counts else line], board.contents.problems)
-
-
-def title_of(host: Host, subject: Subject) -> str:
-    """Known only while the app has the task's file open."""
-    tasks = watcher.board.contents.tasks if (watcher := host.watcher(BoardWatcher)) else ()
-    return next((plain(each.title, 60) for each in tasks if each.id == subject.key), "")
