@@ -17,6 +17,7 @@ from traynotify.app.commands.report import sum_up
 from traynotify.app.transfer import archive, table
 from traynotify.core import restoring
 from traynotify.core.state import State
+from traynotify.features.forwarding.topics import SLEEP, report_sections
 from traynotify.store.history.plain import Plain
 
 OUTPUTS = (
@@ -238,7 +239,9 @@ def test_the_report_counts_doses_and_the_table_has_their_times(cli, run_app):
     app.until("09:50")
     assert cli("report --json").json["doses"] == {"done": 1, "skipped": 1, "missed": 1}
     files = open_files()
-    forwarded = files.jobs.finish(sum_up(files, files.today, files.today, forwarded=True))
+    forwarded = files.jobs.finish(
+        sum_up(files, files.today, files.today, only=report_sections([SLEEP]))
+    )
     assert ("1 missed" in cli("report").out, "missed" in forwarded.text) == (True, False)
     app.zone = ZoneInfo("Asia/Tokyo")
     rows = list(csv.DictReader(io.StringIO(cli("export --format csv").out)))

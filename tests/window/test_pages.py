@@ -10,10 +10,10 @@ from tests.window.visitor import ACCESS, choose
 from traynotify.app.client import call, open_files
 from traynotify.app.commands.status import Status
 from traynotify.app.commands.timeline import stretches
-from traynotify.app.commands.water import Drink
 from traynotify.core.clock.localtime import HOUR, LONG_AGO
 from traynotify.core.events import Hold, HoldChanged, Outcome
 from traynotify.features.forwarding.commands import ListRoutes
+from traynotify.features.water.commands import Drink
 from traynotify.window import PAGES
 
 EVERY_PAGE = [f"/{page}" for page in PAGES] + [

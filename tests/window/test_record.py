@@ -11,10 +11,10 @@ from traynotify.app.client import call
 from traynotify.app.commands.answering import Pause, Quiet
 from traynotify.app.commands.day import Day, Mark
 from traynotify.app.commands.status import Status
-from traynotify.app.commands.water import AddDrink
 from traynotify.app.service import Service
 from traynotify.features.breaks import guide
 from traynotify.features.breaks.commands import Break
+from traynotify.features.water.commands import AddDrink
 from traynotify.store.channel import transport
 
 

@@ -130,8 +130,6 @@ class Section(Struct, frozen=True):
     """For `--json`, where None means that it is switched off."""
     lines: list[str] = []
     warnings: Problems = []
-    is_private: bool = False
-    """It is left out of a report that is forwarded."""
 
 
 def with_sections(data: T, sections: Mapping[str, Section]) -> T:

@@ -13,6 +13,7 @@ from traynotify.app.commands.report import sum_up
 from traynotify.desktop.card.messages import Answer
 from traynotify.desktop.protocols import Sensor
 from traynotify.features.breaks import guide
+from traynotify.features.forwarding.topics import SLEEP, report_sections
 
 EYES = {"water": {"enabled": False}, "eyes": {"every": "20m", "break": "20s"}}
 
@@ -244,7 +245,7 @@ def test_a_forwarded_report_leaves_it_out(start):
         return files.jobs.finish(sum_up(files, files.today, files.today, **options)).text
 
     assert "At the computer" in text()
-    assert "computer" not in text(forwarded=True)
+    assert "computer" not in text(only=report_sections([SLEEP]))
 
 
 def test_it_is_written_four_times_an_hour_and_the_night_is_no_break(start, cli, home):

@@ -129,7 +129,7 @@ def test_after_a_wake_each_overdue_check_runs_once_a_minute_later(user, launch):
     app.now = app.service.now = app.now + 300 * MINUTE
     app.watcher.woke()
     app.turn()
-    assert app.watcher.wake_at() == app.now + MINUTE
+    assert app.watcher.wake_at() == START + 301 * MINUTE
     app.wait(0.5)
     assert [count(user, name) for name in ("count", "exact", "later")] == [1, 0, 1]
     app.wait(5)
@@ -141,7 +141,7 @@ def test_a_run_that_sleep_cut_off_is_no_alert(user, launch):
     user.write(entry)
     app = launch()
     (user.folder / "site.txt").unlink()
-    app.call(CheckNow())
+    app.ask(CheckNow())
     app.wake()
     app.now = app.service.now = app.now + 60 * MINUTE
     app.watcher.woke()

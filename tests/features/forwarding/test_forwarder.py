@@ -9,12 +9,12 @@ import pytest
 from tests.features.forwarding import SECRET
 from tests.real_desktop.waiting import until
 from traynotify.app.commands.answering import Done, Snooze
-from traynotify.app.commands.diary import EditNight
 from traynotify.core import events
 from traynotify.desktop.advice import in_full
 from traynotify.features.checks.watcher import CheckWatcher
 from traynotify.features.forwarding.commands import AddRoute, ListRoutes, RemoveRoute
 from traynotify.features.forwarding.watcher import Forwarder
+from traynotify.features.sleep.commands.diary import EditNight
 from traynotify.features.tasks.commands import AddTask
 from traynotify.features.tasks.folder import TaskFolder
 

@@ -1,15 +1,17 @@
 """The Sleep page, used as carelessly as it will be."""
 
-from traynotify.features.sleep.commands.diary import ShowNight
-from traynotify.features.sleep.commands.plan import MovePlan
-from traynotify.features.sleep.commands.diary import Goodnight
-from traynotify.features.sleep.commands.diary import EditNight
-from traynotify.features.sleep.commands.diary import CancelGoodnight
 import pytest
 
-from traynotify.app.client import call
 from tests.window.browsing import press, see
 from tests.window.visitor import choose, setting
+from traynotify.app.client import call
+from traynotify.features.sleep.commands.diary import (
+    CancelGoodnight,
+    EditNight,
+    Goodnight,
+    ShowNight,
+)
+from traynotify.features.sleep.commands.plan import MovePlan
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,15 @@
 """The diary's forms, and the bedtime plan."""
 
-from traynotify.features.sleep.commands.diary import EditNight
-from traynotify.app.commands.status import Status
-from traynotify.features.sleep.commands.plan import PlanStatus
-from traynotify.features.sleep.commands.diary import ShowNight
 from datetime import UTC, datetime
 
 import pytest
 
-from traynotify.app.client import call
 from tests.window.visitor import choose, setting
+from traynotify.app.client import call
+from traynotify.app.commands.status import Status
 from traynotify.core.clock.localtime import DAY
+from traynotify.features.sleep.commands.diary import EditNight, ShowNight
+from traynotify.features.sleep.commands.plan import PlanStatus
 from traynotify.i18n import LANGUAGES
 
 NIGHT = datetime.now(UTC).date() - 3 * DAY
@@ -95,9 +94,7 @@ def test_a_plans_buttons(visitor):
     visitor.post("/sleep/shift/start", origin="01:30", target="23:30", step="30")
     for move, stage in (("advance", 2), ("hold", 2), ("pause", 2), ("resume", 2), ("back", 1)):
         assert f"stage {stage} of 4" in visitor.post("/sleep/shift/move", do=move).text
-        assert call(PlanStatus()).data["state"] == (
-            "paused" if move == "pause" else "active"
-        )
+        assert call(PlanStatus()).data["state"] == ("paused" if move == "pause" else "active")
     assert "cancelled" in visitor.post("/sleep/shift/move", do="cancel").text
 
 

@@ -1,9 +1,9 @@
 from traynotify.app.commands.answering import Done
-from traynotify.app.commands.diary import EditNight
 from traynotify.app.commands.report import Report
-from traynotify.app.commands.water import Drink
 from traynotify.core import events
+from traynotify.features.sleep.commands.diary import EditNight
 from traynotify.features.tasks.commands import ArchiveTasks, FinishTask
+from traynotify.features.water.commands import Drink
 
 
 def test_a_day_and_a_week_in_counts(rig):

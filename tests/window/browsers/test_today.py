@@ -1,24 +1,16 @@
 """Today and a day of History, in Chromium."""
 
-from traynotify.app.commands.countdowns import StartTimer
-from traynotify.app.commands.answering import Resume
-from traynotify.app.commands.status import Status
-from traynotify.app.commands.answering import Done
-from traynotify.features.water.commands import Drink
-from traynotify.app.commands.answering import Pause
-from traynotify.app.commands.countdowns import ListTimers
-from traynotify.features.water.commands import ListDrinks
-from traynotify.app.commands.answering import Quiet
-from traynotify.app.commands.day import Day
-from traynotify.features.water.commands import EditDrink
-from traynotify.features.water.commands import AddDrink
 import pytest
 
-from traynotify.app.client import call
 from tests.window.browsing import press, refresh, see
 from tests.window.visitor import ACCESS, choose, setting
-from traynotify.app.client import open_files
+from traynotify.app.client import call, open_files
+from traynotify.app.commands.answering import Done, Pause, Quiet, Resume
+from traynotify.app.commands.countdowns import ListTimers, StartTimer
+from traynotify.app.commands.day import Day
+from traynotify.app.commands.status import Status
 from traynotify.core.events import Hold, Quit, Start
+from traynotify.features.water.commands import AddDrink, Drink, EditDrink, ListDrinks
 
 
 def drunk(day):

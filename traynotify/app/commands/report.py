@@ -1,6 +1,7 @@
 """A day or a week in counts. It gives no score."""
 
 from collections import Counter
+from collections.abc import Collection
 from datetime import date
 from typing import TypedDict
 
@@ -31,15 +32,14 @@ class Report(Query[ReportData], frozen=True, tag="report"):
 
 
 async def sum_up(
-    host: Host, first: date, last: date, *, with_nights: bool = True, forwarded: bool = False
+    host: Host, first: date, last: date, *, only: Collection[str] | None = None
 ) -> Reply[ReportData]:
     sections: dict[str, Section] = {}
     for feature in reversed(features()):  # what ends the menu opens the report
-        if not (forwarded and feature.report_is_private):
-            sections |= await feature.report(host, first, last)
-    sections["doses"] = Section() if forwarded else _doses(host, first, last)
-    if not with_nights:
-        sections["nights"] = Section()
+        sections |= await feature.report(host, first, last)
+    sections["doses"] = _doses(host, first, last)
+    if only is not None:
+        sections = {key: each for key, each in sections.items() if key in only}
     days = {"first": wording.calendar_day(first), "last": wording.calendar_day(last)}
     heading = days["last"] if first == last else _("{first} to {last}").format_map(days)
     return Reply(

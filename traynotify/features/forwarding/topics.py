@@ -73,3 +73,8 @@ def covers(topics: Collection[str], name: str, subject: Subject | None = None) -
     if subject:
         return _OF_NOTICES.get(subject.kind) in topics
     return (SLEEP if name in SLEEP_REMINDERS else REMINDERS) in topics
+
+
+def report_sections(send: Collection[str]) -> set[str]:
+    """All of a report that may leave the computer. Doses and time at the computer never do."""
+    return {"alerts", "tasks", "water", *(["nights"] if SLEEP in send else [])}

@@ -188,5 +188,4 @@ class Forwarder(Watcher):
     async def _report(self, route: Route, first: date, last: date) -> str:
         from traynotify.app.commands.report import sum_up
 
-        nights = topics.SLEEP in route.send
-        return (await sum_up(self._host, first, last, with_nights=nights, forwarded=True)).text
+        return (await sum_up(self._host, first, last, only=topics.report_sections(route.send))).text
