@@ -110,6 +110,25 @@ def test_a_deleted_night_leaves_the_copies_too(cli, history):
     assert not [path for path in history.iterdir() if "goodnight" in path.read_text()]
 
 
+def test_a_deleted_night_names_a_month_under_a_name_that_it_does_not_know(cli, history):
+    cli("import", write(history / "2026-03-OFFICE.json"))
+    write(history / "2026-02-OFFICE.json")
+    said = cli("sleep delete 2026-03-01").err
+    assert ("2026-03-OFFICE" in said, "2026-02-OFFICE" in said) == (True, False)
+
+
+@pytest.mark.parametrize("done_in", ["2026-03.json", COPY])
+def test_a_skip_in_one_copy_never_hides_a_done_in_the_other(cli, history, done_in):
+    skipped = [each | {"state": "skipped"} for each in THEIRS["occurrences"]]
+    for name in ("2026-03.json", COPY):
+        write(history / name, THEIRS if name == done_in else THEIRS | {"occurrences": skipped})
+    cli("quiet off")
+    assert [each["state"] for each in cli("day 2026-03-01 --json").json] == ["done"]
+    cli("day 2026-03-01 --skip pills")
+    cli("import", write(history.parent / "2026-03.json"))
+    assert [each["state"] for each in cli("day 2026-03-01 --json").json] == ["skipped"]
+
+
 def test_an_old_months_counts_are_added_once(cli, tmp_path):
     for added in (len(KINDS) - 2, 0):
         assert cli("import --json", write(tmp_path / "a.json")).json["other_records"] == added

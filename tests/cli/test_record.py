@@ -62,6 +62,27 @@ def test_an_answer_outlasts_the_state(cli, taken, content):
     assert cli("done pills").refused("already")
 
 
+@pytest.mark.parametrize("left", [None, 40])
+def test_an_answer_outlasts_its_month(cli, taken, left):
+    (month := own_month(taken)).write_bytes(month.read_bytes()[:left])
+    if not left:
+        month.unlink()
+    for line in ("quiet off", "merge", "quiet off"):
+        assert (cli(line).code, states(cli)) == (0, ["pills done", "pills coming"])
+    (taken / "state.json").unlink()
+    assert states(cli) == ["pills done", "pills coming"]
+
+
+def test_an_answer_that_was_put_back_still_yields_to_a_taking_back(cli, taken, on):
+    sync(taken, laptop := on("laptop"))
+    cli("day --undo pills")
+    own_month(on("desk")).unlink()
+    cli("quiet off")
+    sync(taken, laptop)
+    on("desk")
+    assert states(cli) == ["pills open", "pills coming"]
+
+
 def test_the_state_carries_an_answer_until_the_history_can_be_written(cli, at, on):
     at("2026-03-02 08:05")
     (blocked := own_month(on("desk"))).mkdir(parents=True)
@@ -181,6 +202,45 @@ def test_answers_after_a_rename_hold_under_both_names(cli, taken, on, at, answer
         sync(taken, laptop)
         on(asking)
         assert states(cli) == [f"{names[asking]} done", f"{names[asking]} coming"]
+
+
+def test_a_rename_holds_in_a_report_and_through_a_backup(cli, taken, on, at, tmp_path):
+    cli("reminder rename pills tablets")
+    at("2026-03-02 07:00")
+    laptop = on("laptop")
+    cli("config set reminders.pills.at 08:00")
+    cli("pause")
+    for line in (f"export -o {tmp_path}/backup.json", "erase --yes"):
+        on("desk")
+        cli(line)
+    cli("import", tmp_path / "backup.json")
+    at("2026-03-02 09:00")
+    on("laptop")
+    assert (cli("day --skip pills").code, states(cli)) == (0, ["pills skipped"])
+    sync(taken, laptop)
+    assert states(cli) == ["pills done"]
+    assert cli("report --json").json["doses"] == {"done": 1, "skipped": 0, "missed": 0}
+
+
+def test_a_long_intervals_last_done_is_told_under_its_other_name(cli, at, on):
+    desk = on("desk", plants := {"plants": {"every": "3d"}})
+    cli("done plants")
+    cli("reminder rename plants ferns")
+    sync(desk, on("laptop", plants))
+    at("2026-03-02 15:00")
+    assert "last done: 12:00" in cli("done plants").out
+
+
+def test_a_long_intervals_done_is_added_afterwards(cli, at, on):
+    on("desk", {"plants": {"every": "3d"}})
+    cli("done plants")
+    at("2026-03-05 15:00")
+    assert "future" in cli("day --done plants --taken '2026-03-06 09:00'").err
+    for _again in range(2):
+        assert cli("day 2026-03-04 --done plants --taken 18:00").code == 0
+    assert (states(cli, "2026-03-04"), coming(cli)) == (["plants done"], [])
+    at("2026-03-07 17:00")
+    assert coming(cli) == ["plants 18:00"]
 
 
 def test_a_rename_that_a_damaged_file_keeps_open_takes_no_new_reminders_answer(cli, taken):

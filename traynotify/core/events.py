@@ -435,6 +435,8 @@ class Occurrence(Struct, frozen=True):
     due: Instant
     state: Status
     answered_at: Instant | None = None
+    id: str = ""
+    """Of its fact, if it was read from the history."""
 
 
 class OccurrenceChanged(Struct, frozen=True):

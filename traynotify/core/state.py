@@ -108,6 +108,8 @@ class Entry(Showing):
     """The app was not watching over it from its time on, so it ends without a trace."""
     recorded_as: time | None = None
     """Its slot in the history. Once it is there, `status` only mirrors what the history says."""
+    recorded_id: str = ""
+    """By this, an answer that a damaged file lost is told from one that was taken back."""
 
     @property
     def slot(self) -> tuple[date, time]:

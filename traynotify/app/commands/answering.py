@@ -40,7 +40,7 @@ def _what_done_answers(reminder: Reminder, service: Service) -> str:
         return headlines.dose(reminder.name, due, service)
     label = headlines.full_label(reminder.name, service)
     if isinstance(reminder, LongInterval) and (
-        last := doses.last_done(service.history, reminder.name)
+        last := doses.last_done(service.history, reminder.name, service.settings.reminders)
     ):
         when = wording.dated(last, service.now, service.zone)
         return _("{title} (last done: {time})").format(title=label, time=when)

@@ -10,7 +10,15 @@ from traynotify.app.record import doses
 from traynotify.app.service import Service
 from traynotify.app.words import names
 from traynotify.core import events
-from traynotify.core.clock.localtime import DAY, HOUR, day_of, iso, with_fixed_offset
+from traynotify.core.clock.localtime import (
+    DAY,
+    HOUR,
+    SECOND,
+    day_of,
+    iso,
+    on_day,
+    with_fixed_offset,
+)
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, Status
 from traynotify.core.language import wording
@@ -18,7 +26,9 @@ from traynotify.core.language.parsing import parse_moment
 from traynotify.core.language.text import matching_name, plain
 from traynotify.core.reminders.answers import no_such_time
 from traynotify.core.reminders.day_list import occurrences_on
+from traynotify.core.reminders.long_interval import done_at
 from traynotify.core.reminders.occurrences import LOOKS_BACK
+from traynotify.core.settings.schema import WATER
 from traynotify.core.sleep.diary import as_recorded
 from traynotify.core.user_day import day_starts_at
 from traynotify.i18n import N_, _
@@ -234,13 +244,29 @@ class MarkByName(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark_b
         elif self.answer != "undo":
             meant = [each for each in meant if each.state is Status.OPEN] or meant
         if not at_that_time:
-            raise no_such_time(plain(self.name, 40))
+            return self._add(service)
         if len(meant) > 1:
             times = wording.times(each.slot for each in meant)
             message = _("{name} has several times that day: {times}. Choose one with --at.")
             raise UserError(message.format(name=name, times=times))
         each = (meant or at_that_time)[-1]
         return await Mark(each.reminder, each.day, each.slot, self.answer, self.taken).run(service)
+
+    def _add(self, service: Service) -> Reply[list[OccurrenceData]]:
+        """A long interval has no time to answer. Its Done stands where it was really done."""
+        long = [name for name, each in service.settings.reminders.items() if each.is_long]
+        name = matching_name(self.name, [each for each in long if each != WATER])
+        if not (name and self.taken and self.answer == "done") or self.at:
+            raise no_such_time(plain(self.name, 40))
+        ends = on_day(self.day + DAY, time(), service.zone) - SECOND if self.day else service.now
+        at = as_recorded(
+            parse_moment(self.taken, min(ends, service.now), service.zone), service.now
+        )
+        done = done_at(name, at.astimezone(UTC), service.zone)
+        with service.history.writing():
+            service.send(events.Mark(done, False, done.answered_at))
+        lines = [wording.sentence(dated_line(done, service))]
+        return Reply(lines[0], [described(done, service)], confirmation=lines)
 
 
 def _minute(at: time) -> time:

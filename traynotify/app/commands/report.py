@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from traynotify.app.commands import Query, Reply
 from traynotify.app.feature import Host, Section, features, with_sections
+from traynotify.app.record import doses
 from traynotify.app.service import Service
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.events import Status
@@ -51,7 +52,7 @@ async def sum_up(
 
 def _doses(host: Host, first: date, last: date) -> Section:
     """As in History, one that is due after midnight belongs to the day that was being lived."""
-    around = host.history.doses(first - DAY, last + DAY)
+    around = doses.between(host.history, first - DAY, last + DAY, host.settings.reminders)
     own = (e for e in around if first <= lived_day(e.due, host.settings, host.zone) <= last)
     states = Counter(each.state for each in own)
     done = states[Status.DONE] + states[Status.LATE]

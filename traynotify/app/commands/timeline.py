@@ -1,6 +1,6 @@
 """The user's day so far and the rest of it: its reminders, doses, holds and breaks."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -11,7 +11,7 @@ from traynotify.app.commands import day, why
 from traynotify.app.service import Service
 from traynotify.app.words.headlines import dose as dose_name
 from traynotify.app.words.names import label
-from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, with_fixed_offset
+from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, MINUTE, with_fixed_offset
 from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Occurrence, Outcome, Record, Status
 from traynotify.core.hours import Span
@@ -72,8 +72,7 @@ def of_today(service: Service, outlook: Outlook, doses: list[Occurrence]) -> Tim
 
     entries = [
         *_meetings(service, whole),
-        *_holds(service, outlook, whole),
-        *_guided_breaks(service, records),
+        *_breaks_joined([*_guided_breaks(service, records)], _holds(service, outlook, whole)),
         *_past(service, records),
         *_doses(service, doses, whole),
         *_coming(service, whole),
@@ -122,6 +121,19 @@ def _holds(service: Service, outlook: Outlook, whole: Span) -> Iterator[Happenin
             yield Happening("break", _(_HOLD_NAMES[hold]), start, end)
 
 
+def _breaks_joined(guided: list[Happening], holds: Iterable[Happening]) -> Iterator[Happening]:
+    """To walk away during a guided break is one break, which lasts until both have ended."""
+    for hold in holds:
+        for index, each in enumerate(guided if hold.style == "break" else ()):
+            # An absence dates from the last input, which may be a moment before the break.
+            if hold.end and each.end and each.start - MINUTE <= hold.start <= each.end:
+                guided[index] = replace(each, end=max(each.end, hold.end))
+                break
+        else:
+            yield hold
+    yield from guided
+
+
 def _records(service: Service, whole: Span) -> list[Record]:
     """What became of a dose is the history's to say, and what was missed has its own day."""
     long = {name for name, each in service.settings.reminders.items() if each.is_long} - {WATER}
@@ -129,9 +141,13 @@ def _records(service: Service, whole: Span) -> list[Record]:
     return [
         each
         for each in why.todays_records(service)
-        if not (each.reminder in with_doses and each.event in (Outcome.DONE, Outcome.MISSED))
+        if not (each.reminder in with_doses and _is_an_end(each))
         if not (each.due and each.due < whole.start)
     ]
+
+
+def _is_an_end(record: Record) -> bool:
+    return record.event in (Outcome.DONE, Outcome.MISSED) or record.reason == "too_late"
 
 
 def _guided_breaks(service: Service, records: list[Record]) -> Iterator[Happening]:

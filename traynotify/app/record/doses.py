@@ -1,6 +1,6 @@
 """The answers to reminders with a time, between the engine and the history."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime, tzinfo
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from traynotify.core.clock.localtime import with_fixed_offset
 from traynotify.core.events import Occurrence, OccurrenceChanged
 from traynotify.core.reminders.occurrences import LOOKS_BACK
+from traynotify.core.state import OwnClock
 from traynotify.store.history import derived
 from traynotify.store.history.facts import Dose, Tally, Totals, new_id
 from traynotify.store.history.record import History
@@ -18,17 +19,29 @@ def between(history: History, first: date, last: date, names: Collection[str]) -
     found, here = _with_names(history, first, last, names)
     renamed = (replace(e, reminder=here[e.reminder]) if e.reminder in here else e for e in found)
     return [
-        Occurrence(e.reminder, e.day, e.slot, e.due, e.state, e.answered_at)
+        Occurrence(e.reminder, e.day, e.slot, e.due, e.state, e.answered_at, e.id)
         for e in derived.doses(renamed)
     ]
 
 
-def last_done(history: History, name: str) -> datetime | None:
+def last_done(history: History, name: str, names: Collection[str]) -> datetime | None:
     for first_day in reversed(history.first_days()):
         doses = derived.doses(history.month(first_day).facts.values())
-        if times := [e.answered_at for e in doses if e.reminder == name and e.answered_at]:
+        here = _names_here(doses, names)
+        own = (each for each in doses if here.get(each.reminder, each.reminder) == name)
+        if times := [e.answered_at for e in own if e.state in derived.TAKEN and e.answered_at]:
             return max(times)
     return None
+
+
+def put_back(history: History, clocks: Mapping[str, OwnClock], first: date, zone: tzinfo) -> None:
+    """The answers that a damaged or missing file took with it. A deletion would have left the id."""
+    for name, memory in clocks.items():
+        for entry in (each for each in memory.entries if each.day >= first):
+            slot, at, known_as = entry.recorded_as, entry.answered_at, entry.recorded_id
+            if slot and at and known_as and known_as not in history.around(entry.day):
+                due, at = (with_fixed_offset(each.astimezone(zone)) for each in (entry.due, at))
+                history.add(Dose(name, entry.day, slot, due, entry.status, at, id=known_as))
 
 
 def note(history: History, change: OccurrenceChanged, zone: tzinfo, names: Collection[str]) -> None:

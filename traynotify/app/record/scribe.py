@@ -36,6 +36,7 @@ class Scribe:
         if news == self._recalled:
             return None
         self._recalled = news
+        doses.put_back(history, host.state.own_clocks, today - LOOKS_BACK, host.zone)
         longest = max([LOOKS_BACK, *(each.every + DAY for each in own.values() if each.every)])
         first, last = today - longest, today + MARKS_AHEAD
         known = doses.between(history, first, last, own) if _has_doses(host) else []

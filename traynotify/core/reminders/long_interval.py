@@ -1,6 +1,6 @@
 """Intervals of over two hours, which are about the calendar and not about sitting."""
 
-from datetime import datetime, time
+from datetime import datetime, time, tzinfo
 
 from traynotify.core.clock.localtime import NEVER
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
@@ -9,14 +9,18 @@ from traynotify.core.reminders.interval import Interval
 from traynotify.core.settings.schema import WATER
 
 
+def done_at(name: str, at: datetime, zone: tzinfo) -> Occurrence:
+    local = at.astimezone(zone)
+    slot = time(local.hour, local.minute)  # a second click is no second dose
+    return Occurrence(name, local.date(), slot, at, Status.DONE, at)
+
+
 class LongInterval(Interval):
     def record(self, outcome: Outcome, reason: str = "", at: datetime | None = None) -> None:
         """Its Done is worth looking up, as a dose is. Water has its drinks for that."""
         super().record(outcome, reason, at)
-        now, local = self._context.now, self._context.now.astimezone(self._context.zone)
         if outcome is Outcome.DONE and self.name != WATER:
-            slot = time(local.hour, local.minute)  # a second click is no second dose
-            done = Occurrence(self.name, local.date(), slot, now, Status.DONE, now)
+            done = done_at(self.name, self._context.now, self._context.zone)
             self._context.effects.append(OccurrenceChanged(done))
 
     def begin(self) -> None:

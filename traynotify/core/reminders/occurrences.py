@@ -291,7 +291,8 @@ class Occurrences:
             if known.day >= first and not (back and known.answered_at in back.doubted):
                 entry = unmatched.get((known.day, known.slot)) or self._stand_in(known)
                 if self._take_up(entry, known):
-                    entry.recorded_as = known.slot if record.is_saved else entry.recorded_as
+                    if record.is_saved:
+                        entry.recorded_as, entry.recorded_id = known.slot, known.id
                     unmatched.pop(entry.slot, None)
         for entry in unmatched.values():
             if entry.status.is_final and entry.is_listed and first <= entry.day <= last:

@@ -35,12 +35,17 @@ def dose_key(dose: Dose) -> tuple[str, date, time]:
     return dose.reminder, dose.day, dose.slot
 
 
-def doses(facts: Iterable[Fact]) -> list[Dose]:
-    """One for each dose. Missed never hides an answer, and a skip never hides that it was taken."""
+def standing(state: Status) -> int:
+    """Missed never hides an answer, and a skip never hides that it was taken."""
+    return 2 if state in TAKEN else 1 if state is Status.SKIPPED else 0
 
-    def weight(dose: Dose) -> tuple[bool, bool, int, float, str]:
+
+def doses(facts: Iterable[Fact]) -> list[Dose]:
+    """One for each dose."""
+
+    def weight(dose: Dose) -> tuple[int, int, float, str]:
         at = dose.answered_at
-        return dose.state in TAKEN, at is not None, dose.edit, -at.timestamp() if at else 0, dose.id
+        return standing(dose.state), dose.edit, -at.timestamp() if at else 0, dose.id
 
     found: dict[tuple[str, date, time], Dose] = {}
     for dose in (each for each in facts if isinstance(each, Dose)):

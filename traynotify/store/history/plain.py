@@ -61,6 +61,7 @@ class PlainDose(Struct, frozen=True):
     life: Serial = 0
     edit: Serial = 0
     is_tallied: bool = False
+    other_names: tuple[str, ...] = ()
 
 
 class Plain(Struct, kw_only=True):
@@ -196,20 +197,24 @@ class Intake:
     def _take_doses(self, doses: Iterable[PlainDose]) -> None:
         ours = {derived.dose_key(each): each for each in derived.doses(self._known.values())}
         for each in (each for each in doses if each.state.is_final):
-            is_answer = each.answered_at is not None
-            is_taken = each.state in derived.TAKEN
+            is_taken, due = each.state in derived.TAKEN, each.due.timestamp()
             dose: Dose = _alike(
                 Dose,
                 each,
-                id=each.id or "d" + _id_from(each.reminder, each.due.timestamp(), is_answer),
+                id=each.id or "d" + _id_from(each.reminder, due, derived.standing(each.state)),
                 slot=each.slot or each.due.time(),
                 is_tallied=is_taken and not self._claim(each.day, each.reminder)
                 if self._is_old
                 else each.is_tallied,
             )
             known = ours.get(derived.dose_key(dose))
-            if not known or known.id == dose.id or (is_answer and not known.answered_at):
+            if not known or known.id == dose.id or self._outweighs(dose, known):
                 self._offer("occurrences", dose)
+
+    def _outweighs(self, dose: Dose, known: Dose) -> bool:
+        """An answer that was changed here since a backup stays as it is."""
+        was_changed = bool(known.answered_at) and dose.id in self._known
+        return not was_changed and derived.standing(dose.state) > derived.standing(known.state)
 
     def _take_nights(self, nights: Mapping[date, Night]) -> None:
         ours = derived.nights(self._known.values())
