@@ -7,7 +7,7 @@
   <project_license>MIT</project_license>
   <description>
     <p>
-      This small app sits in the tray and reminds you to drink a glass of water, to get up and
+      This small app sits in the tray and reminds you to drink some water, to get up and
       move, and to wind down for the night. It waits while you are away, in a call or watching
       a film.
     </p>

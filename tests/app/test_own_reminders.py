@@ -228,7 +228,7 @@ def test_under_standing_do_not_disturb_the_icon_stays_due_and_the_menu_says_why(
     assert "may still hide" in " ".join(bench.inside("No longer waiting for Do Not Disturb"))
 
 
-@pytest.mark.parametrize(("button", "ml"), [("Done (250 ml)", 250), ("Done (no water)", 0)])
+@pytest.mark.parametrize(("button", "ml"), [("Done (250 ml)", 250), ("Done (no glass)", 0)])
 def test_a_shared_pop_up_logs_what_its_button_says(start, button, ml):
     bench = start("09:00", reminders={"eyes": {"every": "45m"}})
     bench.until("09:45")

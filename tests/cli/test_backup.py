@@ -224,6 +224,7 @@ def test_what_no_backup_holds_is_named_and_is_no_failure(
 def test_each_field_of_the_state_is_restored_or_left_out_on_purpose():
     restored = {
         *("running", "absence", "intervals", "clocks", "own_clocks", "countdowns", "missed"),
+        "ignored_water",
         *("coaching", "pause", "quiet", "left_meetings", "last_popup", "last_popup_was_a_notice"),
         *("welcomed", "set_up", "asked_about_days", "offered_to_ignore"),
         *("has_used_timers", "has_used_breaks"),

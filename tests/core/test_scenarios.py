@@ -20,6 +20,8 @@ def test_scenario(name):
     missed = [f"{each.due.isoformat()} {each.reminder}" for each in played if each.due]
     assert shown == SCENARIOS[name]["expect"]
     assert sorted(missed) == SCENARIOS[name].get("missed", sorted(missed))
+    asked = [f"{each.at.isoformat()} {each.reminder}" for each in played if each.event == "asked"]
+    assert asked == SCENARIOS[name].get("asked", asked)
 
 
 @pytest.mark.parametrize(

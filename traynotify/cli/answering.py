@@ -9,6 +9,7 @@ from traynotify.cli.common import show
 from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
+from traynotify.core.requests import NO_GLASS
 from traynotify.i18n import _
 
 Words = tuple[str, ...]
@@ -16,8 +17,9 @@ Words = tuple[str, ...]
 
 @click.command(help=_("Answer a reminder. With no NAME: the latest pop-up, or else the next."))
 @click.argument("words", nargs=-1, metavar="[NAME]")
-def done(words: Words) -> None:
-    show(call(Done(words=words, or_latest=True)))
+@click.option(NO_GLASS, is_flag=True, help=_("Answer water without logging a drink."))
+def done(words: Words, no_glass: bool) -> None:
+    show(call(Done(words=(*words, NO_GLASS) if no_glass else words, or_latest=True)))
 
 
 @click.command(help=_("Put a reminder off, by 10 minutes unless you say otherwise."))

@@ -31,7 +31,7 @@ from traynotify.core.holds.keeping import Holds
 from traynotify.core.holds.meetings import Meetings
 from traynotify.core.holds.sitting import Sitting
 from traynotify.core.popups import Popups
-from traynotify.core.reminders import renames, targets, timer
+from traynotify.core.reminders import renames, targets, timer, water_question
 from traynotify.core.reminders.answers import Answers
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
@@ -39,7 +39,7 @@ from traynotify.core.reminders.notice import NoticeReminder
 from traynotify.core.reminders.occurrences import of_replaced
 from traynotify.core.reminders.own_clock import OwnClockReminder
 from traynotify.core.reminders.roster import roster
-from traynotify.core.settings.schema import PLAN_REVIEW, Settings
+from traynotify.core.settings.schema import PLAN_REVIEW, WATER, Settings
 from traynotify.core.sleep.answers import SleepAnswers
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.plan import Plan, moved
@@ -135,6 +135,7 @@ class Engine:
         for effect in context.effects:
             if isinstance(effect, events.Record):
                 self.coach.observe(effect)
+                water_question.observe(effect, context)
                 self.breaks.firmness.observe(effect)
         self._drop_finished_timers()
         self._update_holds(context.now)
@@ -263,8 +264,8 @@ class Engine:
                 renames.rename(old, new, context)
                 self.breaks.rename(old, new)
                 self._change_settings(settings)
-            case events.Done(names):
-                self._answers.done(self.targets(names))
+            case events.Done(names, with_glass):
+                self._answers.done(self.targets(names), with_glass=with_glass)
             case events.Snooze(names, duration):
                 self._answers.snooze(self.targets(names), duration or context.settings.snooze)
             case events.Mark():
@@ -407,6 +408,8 @@ class Engine:
         inside_hours = [each.name for each in self.intervals if each.span()]
         if settings.sleep != context.settings.sleep:  # that is an answer, too
             self.coach.restore()
+        if settings.reminders[WATER] != context.settings.reminders[WATER]:
+            water_question.note_answer(context)
         context.settings = settings
         self._change_roster(keeping=inside_hours if context.zone != zone else [])
 

@@ -126,6 +126,8 @@ class Rename(Struct, frozen=True):
 
 class Done(Struct, frozen=True):
     names: tuple[str, ...] = ()
+    with_glass: bool = True
+    """Whether an answer to water logs one."""
 
 
 class Snooze(Struct, frozen=True):

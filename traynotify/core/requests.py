@@ -34,6 +34,8 @@ from traynotify.i18n import _
 
 VERBS = ("done", "snooze", "reset", "remind", "pause", "resume", "quiet", "drink", "skip", "timer")
 
+NO_GLASS = "--no-glass"
+
 Answer = events.Done | events.Snooze
 
 _SNOOZE = duration("1s", "24h")
@@ -47,7 +49,8 @@ def event_for(verb: str, words: Sequence[str], context: Context) -> events.Event
     text, settings = " ".join(words), context.settings
     match verb:
         case "done":
-            return events.Done((text,) if text else ())
+            name = " ".join(word for word in words if word != NO_GLASS)
+            return events.Done((name,) if name else (), with_glass=NO_GLASS not in words)
         case "snooze":
             return _snooze(words, context)
         case "remind":

@@ -163,6 +163,8 @@ class _Backup:
         if self._event.is_recent and not (ours.last_popup or theirs.last_popup_was_a_notice):
             ours.last_popup = theirs.last_popup
         ours.offered_to_ignore = sorted({*ours.offered_to_ignore, *theirs.offered_to_ignore})
+        asked_on = ours.ignored_water.asked_on or theirs.ignored_water.asked_on
+        ours.ignored_water.asked_on = asked_on
         ours.welcomed |= theirs.welcomed
         ours.has_used_timers |= theirs.has_used_timers
         ours.has_used_breaks |= theirs.has_used_breaks

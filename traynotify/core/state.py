@@ -241,6 +241,15 @@ class Coaching(Struct, omit_defaults=True):
     skipped: list[date] = []
 
 
+class IgnoredWater(Struct, omit_defaults=True):
+    popups: dict[date, int] = {}
+    """On the last few days that had any, since the last answer or question."""
+    answered_on: date | None = None
+    asked_on: date | None = None
+    is_open: bool = False
+    snoozed_until: datetime | None = None
+
+
 class State(Struct):
     running: bool
     """Still true at a launch after a crash."""
@@ -255,6 +264,7 @@ class State(Struct):
     fingerprints: dict[str, int] = {}
     """Of each reminder's settings, by which one is known under another name."""
     notices: dict[str, Notice] = {}
+    ignored_water: IgnoredWater = field(default_factory=IgnoredWater)
     coaching: Coaching = field(default_factory=Coaching)
     bedtime_plan: Plan | None = field(default=None, name="shift")
     pause: Suspension | None = None

@@ -133,7 +133,7 @@ def test_a_reminder_goes_each_time_but_not_in_quiet_mode(rig, route, web):
     route(send=["reminders"])
     for _ in range(6):
         rig.wait(minutes=15)
-    assert titles(web) == ["Time for a glass of water"] * 2
+    assert titles(web) == ["Time for some water"] * 2
     rig.send(events.Quiet(on=True))
     rig.wait(hours=1)
     assert len(web.requests) == 2

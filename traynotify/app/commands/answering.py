@@ -78,13 +78,15 @@ class Press(AppCommand[None], frozen=True, tag="button"):
 
     names: Sequence[str]
     answer: Literal["done", "snooze"]
+    with_glass: bool = True
 
     async def run(self, service: Service) -> Reply[None]:
         reminders = service.engine.reminders
         if still_open := tuple(
             name for name in self.names if name in reminders and reminders[name].is_open()
         ):
-            event = events.Done(still_open) if self.answer == "done" else events.Snooze(still_open)
+            done = events.Done(still_open, self.with_glass)
+            event = done if self.answer == "done" else events.Snooze(still_open)
             return await _answer(service, event, "")
         return Reply()
 
@@ -116,7 +118,7 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
         reply.warnings = [error.problem]
         reply.confirmation = [_("That did not work"), str(error)]
     else:
-        if isinstance(event, events.Done) and WATER in answered and water.log:
+        if isinstance(event, events.Done) and event.with_glass and WATER in answered and water.log:
             reply.confirmation = logged(service, water.glass)
             names_a_dose = outcome and service.settings.reminders[WATER].at
             outcome = " ".join([outcome] * bool(names_a_dose) + reply.confirmation)

@@ -46,6 +46,7 @@ _REASONS = {
     "cleared": N_("it cleared by itself"),
     "back_off": N_("three nights went unanswered"),
     "shift_review": N_("a stage was up for review"),
+    "water_question": N_("three days of water reminders went unanswered"),
     "finished": N_("you took all of it"),
     "skipped": N_("you skipped it"),
     "later": N_("you put it off"),

@@ -10,7 +10,8 @@ from traynotify.core import events
 from traynotify.core.clock.localtime import DAY, with_fixed_offset
 from traynotify.core.events import Effect, Hold, HoldChanged, OccurrenceChanged, Outcome, Record
 from traynotify.core.reminders.occurrences import LOOKS_BACK, MARKS_AHEAD
-from traynotify.core.settings.schema import SLEEP_REMINDERS, WATER
+from traynotify.core.reminders.water_question import ignored_days
+from traynotify.core.settings.schema import APP_REMINDERS, SLEEP_REMINDERS, WATER
 from traynotify.core.sleep.diary import Night
 from traynotify.core.user_day import lived_day
 from traynotify.store.history.facts import Drink, Totals
@@ -40,7 +41,8 @@ class Scribe:
         longest = max([LOOKS_BACK, *(each.every + DAY for each in own.values() if each.every)])
         first, last = today - longest, today + MARKS_AHEAD
         known = doses.between(history, first, last, own) if _has_doses(host) else []
-        drunk = {today: drinks.total(host, today)}
+        days = {today, *ignored_days(host.state.ignored_water)}
+        drunk = {day: drinks.total(host, day) for day in days}
         is_whole = not history.problems()
         return events.Recorded(host.now, known, drunk, history.is_saved, is_whole)
 
@@ -82,7 +84,7 @@ class Scribe:
         self._journal.add(replace(record, private=is_private, subject=None))
 
     def _count(self, record: Record) -> None:
-        if record.event in _TALLIED and record.reminder not in SLEEP_REMINDERS:
+        if record.event in _TALLIED and record.reminder not in APP_REMINDERS:
             name, subject = record.reminder, record.subject
             if subject and todo_of(self._host, subject):
                 name = replace(subject, key="").name

@@ -130,7 +130,9 @@ class Composer:
         service = self._service
         text = names.message(name, service.settings, self._turns[name] - 1)
         if name == schema.WATER and is_shared and not service.settings.reminders[name].message:
-            return _("Drink a glass of water.")  # the others speak of moving and of eyes
+            return _(
+                "Have some water, if you feel like it."
+            )  # the others speak of moving and of eyes
         return text
 
     def _buttons(self, show: Show) -> tuple[Button, ...]:
@@ -141,11 +143,11 @@ class Composer:
         return *self._done_buttons(shown), snooze
 
     def _done_buttons(self, shown: tuple[str, ...]) -> list[Button]:
-        """Each says what it will record, so that resting the eyes logs no glass."""
+        """Each says what it will record, so that a sip or a rest for the eyes logs no glass."""
         settings = self._service.settings
         if schema.WATER not in shown:
             return [Button(_("Done"), Press(shown, "done"))]
         buttons = [Button(names.with_glass(_("Done"), settings), Press(shown, "done"))]
-        if settings.water.log and (others := tuple(e for e in shown if e != schema.WATER)):
-            buttons.append(Button(_("Done (no water)"), Press(others, "done")))
+        if settings.water.log:
+            buttons.append(Button(_("Done (no glass)"), Press(shown, "done", with_glass=False)))
         return buttons

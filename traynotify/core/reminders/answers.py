@@ -11,6 +11,7 @@ from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
 from traynotify.core.popups import Popups
+from traynotify.core.reminders import water_question
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
 from traynotify.core.reminders.long_interval import LongInterval
@@ -33,11 +34,11 @@ class Answers:
         self._popups = popups
         self._reminders = reminders
 
-    def done(self, meant: Iterable[Reminder]) -> None:
+    def done(self, meant: Iterable[Reminder], *, with_glass: bool) -> None:
         for reminder in meant:
             reminder.done()
             self._note(reminder, Outcome.DONE)
-            if reminder.name == WATER:
+            if reminder.name == WATER and with_glass:
                 self._log_drink(self._context.settings.water.glass)
             elif isinstance(reminder, NoticeReminder):
                 del self._reminders[reminder.name]
@@ -49,6 +50,7 @@ class Answers:
 
     def drink(self, ml: float) -> None:
         self._log_drink(ml)
+        water_question.note_answer(self._context)
         reminder = self._reminders.get(WATER)
         was_waiting = reminder is not None and (reminder.is_open() or reminder.is_due())
         if reminder and (was_waiting or isinstance(reminder, Interval)):

@@ -14,7 +14,8 @@ from traynotify.core.reminders.missed import MissedNotice
 from traynotify.core.reminders.notice import NoticeReminder
 from traynotify.core.reminders.occurrences import set_aside
 from traynotify.core.reminders.own_clock import OwnClockReminder
-from traynotify.core.settings.schema import WATER, ReminderSettings
+from traynotify.core.reminders.water_question import WaterQuestion
+from traynotify.core.settings.schema import WATER, WATER_QUESTION, ReminderSettings
 from traynotify.core.sleep.coach import Coach
 from traynotify.core.sleep.reminders import sleep_reminders
 
@@ -34,6 +35,8 @@ def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
         MissedNotice(context),
     ]
     reminders = {reminder.name: reminder for reminder in everyone}
+    if isinstance(interval := reminders.get(WATER), Interval):
+        reminders[WATER_QUESTION] = WaterQuestion(context, interval)
     with_breaks = [each for each in everyone if isinstance(each, Interval) and each.break_length]
     with_breaks.sort(key=lambda each: each.break_length, reverse=True)
     for short in with_breaks:

@@ -12,7 +12,7 @@ from traynotify.core.language.text import matching_name, plain
 from traynotify.core.reminders import missed
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.settings.reading import LONGEST_NAME
-from traynotify.core.settings.schema import SLEEP_REMINDERS
+from traynotify.core.settings.schema import APP_REMINDERS
 from traynotify.core.state import Countdown
 from traynotify.i18n import _
 
@@ -30,7 +30,7 @@ def name_for(wish: str, context: Context) -> str:
     """
     timers = context.state.countdowns
     running = (name for name, each in timers.items() if not each.shown_at)
-    taken = [*context.settings.reminders, *SLEEP_REMINDERS, *running]
+    taken = [*context.settings.reminders, *APP_REMINDERS, *running]
     wish = plain(wish.replace(":", " "), LONGEST_NAME) or UNNAMED  # a colon is for notices
     names = (f"{wish} {number}" if number > 1 else wish for number in count(1))
     return next(name for name in names if not matching_name(name, taken))

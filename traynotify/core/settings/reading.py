@@ -10,9 +10,9 @@ from traynotify.core.language.text import nearest, plain
 from traynotify.core.reminders.schedule import DAILY, Period
 from traynotify.core.settings import kinds
 from traynotify.core.settings.schema import (
+    APP_REMINDERS,
     NOTICE_PREFIXES,
     PRESETS,
-    SLEEP_REMINDERS,
     WATER,
     ReminderSettings,
     Setting,
@@ -137,7 +137,7 @@ def _read_reminders(value: object, unknown: list[Path]) -> dict[str, ReminderSet
 
 def _read_reminder(name: str, value: object, unknown: list[Path]) -> ReminderSettings:
     path = ("reminders", name)
-    if name in SLEEP_REMINDERS or name.startswith(NOTICE_PREFIXES):
+    if name in APP_REMINDERS or name.startswith(NOTICE_PREFIXES):
         raise SettingError(path, _("This name is built in. Choose another."))
     if not name or name != plain(name, LONGEST_NAME):
         reason = _("Give it a name of 1 to {limit} printable characters.")

@@ -17,6 +17,7 @@ from traynotify.core.settings.kinds import Kind, duration
 from traynotify.i18n import LANGUAGES
 
 WATER = "water"
+WATER_QUESTION = "water_question"
 WIND_DOWN = "wind_down"
 BEDTIME = "bedtime"
 LAST_GLASS = "last_glass"
@@ -27,6 +28,8 @@ BACK_OFF = "back_off"
 PLAN_REVIEW = "shift_review"
 EVENING_REMINDERS = (LAST_GLASS, WIND_DOWN, BEDTIME)
 SLEEP_REMINDERS = (*EVENING_REMINDERS, WAKE, CHECK_IN, WEEKLY_SUMMARY, BACK_OFF, PLAN_REVIEW)
+APP_REMINDERS = (*SLEEP_REMINDERS, WATER_QUESTION)
+"""Those that are not under `reminders`. None of the user's may have their names."""
 NOTICE_PREFIXES = "check:", "task:", "screen:limit"
 """No reminder may be named so, as it could not be told from a notice."""
 
@@ -189,7 +192,7 @@ class Settings(Struct, frozen=True):
     def is_personal(self, name: str) -> bool:
         """Whether its pop-up has words that are not for others to read."""
         own = self.reminders.get(name)
-        is_built_in = name in (PRESETS if own else SLEEP_REMINDERS)
+        is_built_in = name in (PRESETS if own else APP_REMINDERS)
         return bool(
             not is_built_in or self.messages_of(name) or (own and (own.title or own.important))
         )

@@ -149,7 +149,7 @@ class Forwarder(Watcher):
             item.due_at = due_at
             return item
         is_silenced = _ASKED_FOR_SILENCE & {*host.engine.holds.on(reminder.passes())}
-        if is_silenced or not (reminder.is_due() or reminder.is_open()):
+        if is_silenced or reminder.is_question or not (reminder.is_due() or reminder.is_open()):
             return None
         title, body = names.title(name, host.settings), names.message(name, host.settings, 0)
         item = known or Unanswered(host.now, title, body)

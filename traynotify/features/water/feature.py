@@ -5,9 +5,13 @@ from datetime import date
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from traynotify.app.feature import Feature, Host, Section, Watcher
+from traynotify.core.events import Show
 from traynotify.core.language.amounts import show_amount
+from traynotify.core.settings.schema import WATER_QUESTION
+from traynotify.desktop.protocols import Notification
 from traynotify.features.water.words import REMINDERS
 from traynotify.i18n import _, ngettext
 from traynotify.store.paths import Folders
@@ -29,6 +33,13 @@ class Water(Feature):
 
     def files(self, folders: Folders) -> Iterable[Path]:
         return ()  # the drinks are in the history
+
+    def popup(self, host: Host, show: Show, usual: Notification) -> Notification:
+        if show.names[0] != WATER_QUESTION:
+            return usual
+        from traynotify.features.water.question import buttons
+
+        return replace(usual, buttons=buttons(host.settings), icon="drop")
 
     def panel(self, host: Host, page: str, first: date, last: date) -> Mapping[str, object]:
         drinks = host.history.drinks(first, last)

@@ -21,10 +21,11 @@ from traynotify.window import dates
 from traynotify.window.charts import geometry
 from traynotify.window.charts.geometry import Chart, Tick
 from traynotify.window.forms.controls import Amount, Time
-from traynotify.window.forms.form import Errors, Field, Form
+from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages import day as day_page
 from traynotify.window.pages import today as today_page
 from traynotify.window.pages.common import (
+    Errors,
     attempt,
     frame,
     go_to,

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from traynotify.core.clock.localtime import DAY
 from traynotify.window import dates
-from traynotify.window.forms.form import Errors
 from traynotify.window.pages.common import (
+    Errors,
     frame,
     go_to,
     page,

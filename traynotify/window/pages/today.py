@@ -25,9 +25,10 @@ from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.charts.timeline import chart_of
 from traynotify.window.forms.controls import Control, Duration
-from traynotify.window.forms.form import Errors, Field, Form
+from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages import dose
 from traynotify.window.pages.common import (
+    Errors,
     ask,
     attempt,
     frame,
@@ -69,11 +70,12 @@ class Dial(Struct, frozen=True):
 
 
 class Target(Struct, frozen=True):
-    """A reminder, and the labels of the two buttons that answer it."""
+    """A reminder, and the labels of the buttons that answer it."""
 
     name: str
     done: str
     snooze: str
+    logs_a_glass: bool
 
 
 @routes.get("")
@@ -167,7 +169,8 @@ def _targets(view: TodayView) -> list[Target]:
         title = plain(name_of(name), 40)
         done = _("Done: {title}").format(title=title)
         done = names.with_glass(done, settings()) if name == WATER else done
-        targets.append(Target(name, done, _("Snooze: {title}").format(title=title)))
+        snooze = _("Snooze: {title}").format(title=title)
+        targets.append(Target(name, done, snooze, name == WATER and settings().water.log))
     return targets
 
 
