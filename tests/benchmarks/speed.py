@@ -1,0 +1,224 @@
+"""Times the commands, the pages and the menu on three homes, and prints a Markdown table. Linux only.
+
+    python -m tests.benchmarks.speed [PATTERN] [--runs 3]
+
+PATTERN picks rows by name, as in 'running: (drink|status)', 'stopped:', 'page:' or 'menu'.
+A figure is processor time: the command's or the window's, and the app's with it. It is the least of
+its runs, in which the homes take turns. homes.py says what they hold.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from datetime import date, timedelta
+from http.client import HTTPConnection
+from pathlib import Path
+
+import traynotify
+from tests.benchmarks import homes, rows
+from tests.real_desktop.bench import Desktop
+from tests.running import without_desktop
+from tests.window.browsing import Window
+from traynotify.store.channel import transport
+from traynotify.window.server.access import COOKIE_NAME
+
+PROGRAM = str(Path(sysconfig.get_path("scripts"), "traynotify"))
+BARE = "python -c pass"
+DATES = {"yesterday": date.today() - timedelta(1), "tomorrow": date.today() + timedelta(1)}
+FILES = {
+    "scenario.json": '{"timeline": ["2026-03-02 09:00 start", "18:00 end"]}',
+    "heartbeat.yaml": "health:\n  - {name: one, command: echo 1, warn: '> 5', cooldown: 1h}\n",
+    "tasks/todo.md": "",
+}
+DAY_OFF = (
+    f"BEGIN:VEVENT\r\nUID:1\r\nDTSTART;VALUE=DATE:{DATES['tomorrow']:%Y%m%d}\r\nEND:VEVENT\r\n"
+)
+
+
+def processor_time(pid):
+    return time.clock_gettime((~pid << 3) | 2)  # what clock_getcpuclockid(3) returns
+
+
+def used(pids):
+    """By these processes, once they are at rest, and by this one's children that have ended."""
+    before, now = None, sum(map(processor_time, pids))
+    while pids and now != before:
+        time.sleep(0.01)
+        before, now = now, sum(map(processor_time, pids))
+    return now + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+class Home:
+    def __init__(self, path):
+        self.path, self.user = path, path.with_name(f"user-of-{path.name}")
+        self.env = without_desktop(TRAYNOTIFY_HOME=str(path), HOME=str(self.user))
+        self.pids = []
+        self.seconds = defaultdict(list)
+        homes.furnish(path)
+        (self.user / "tasks").mkdir(parents=True)
+        for name, text in FILES.items():
+            (self.user / name).write_text(text)
+        homes.write_calendar(self.user / "days.ics", [DAY_OFF])
+
+    @contextmanager
+    def timing(self, row):
+        before = used(self.pids)
+        yield
+        self.seconds[row].append(used(self.pids) - before)
+
+    def run(self, *command, **env):
+        options = {"env": self.env | env, "cwd": self.user, "stdin": subprocess.DEVNULL}
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        is_stopped = done.returncode == 3 and command[1] == "status" and not self.pids
+        assert done.returncode == 0 or is_stopped, done
+        return done.stdout
+
+    def tell(self, story, mode):
+        (self.user / "backup.json").unlink(missing_ok=True)
+        for line in story:
+            if mode == "running" or line.split()[0] not in rows.NEED_THE_APP:
+                drinks = "{id}" in line and json.loads(self.run(PROGRAM, "drinks", "--json"))
+                words = line.format(id=drinks and drinks[-1]["id"], **DATES).split()
+                with self.timing(f"{mode}: {line}"):
+                    self.run(PROGRAM, *words)
+
+    def bare(self):
+        with self.timing(BARE):
+            self.run(sys.executable, "-c", "pass")
+
+    def import_anew(self):
+        """Into a home that has nothing."""
+        (self.user / "backup.json").write_text(self.run(PROGRAM, "export"))
+        with tempfile.TemporaryDirectory() as new, self.timing("import into a new home"):
+            self.run(PROGRAM, "import", "backup.json", TRAYNOTIFY_HOME=new)
+
+    @contextmanager
+    def app(self):
+        with subprocess.Popen([PROGRAM], env=self.env, stdout=subprocess.DEVNULL) as app:
+            try:
+                while not transport.is_listening(self.path):
+                    assert app.poll() is None
+                    time.sleep(0.005)
+                transport.ask(self.path, b'{"command": "status"}', 30)
+                self.pids.append(app.pid)
+                yield
+            finally:
+                self.pids.clear()
+                app.terminate()
+
+    def launch(self):
+        with self.timing("launch, and quit"), self.app():
+            pass
+
+    def open_from_cold(self):
+        """Until Today has arrived."""
+        with Window(self.env, [PROGRAM]) as window:
+            began, before = time.perf_counter(), used(self.pids)
+            window.link()
+            self.seconds["open, by the clock"].append(time.perf_counter() - began)
+            fetch(window.access, "today")
+            spent = used([*self.pids, window.access.pid]) - before
+            self.seconds["open, and the first page"].append(spent)
+
+    def browse(self, pages, runs):
+        with Window(self.env, [PROGRAM]) as window:
+            window.link()
+            self.pids.append((access := window.access).pid)
+            for page in pages * (runs + 1):  # the first visit loads the page's code
+                with self.timing(f"page: {page}"):
+                    version = fetch(access, page.format(**DATES))
+                if page == "today":
+                    with self.timing("page: today, refreshed with no news"):
+                        fetch(access, page, {"X-Refresh": "token", "If-None-Match": version})
+            self.pids.pop()
+
+    def open_the_menu(self, runs):
+        with Desktop() as desktop:
+            desktop.env["TRAYNOTIFY_HOME"] = str(self.path)
+            self.pids = [desktop.launch().pid]
+            for _run in range(runs):
+                time.sleep(1.1)  # until the sensors are read afresh
+                with self.timing("menu"):
+                    desktop.call_menu("AboutToShow", "i", 0)
+                    desktop.menu()
+            self.pids = []
+
+
+def fetch(access, page, headers=()):
+    """Returns the page's version."""
+    connection = HTTPConnection(access.host)
+    headers = {"Cookie": f"{COOKIE_NAME}={access.cookie}", **dict(headers)}
+    connection.request("GET", f"{access.path}/{page}", headers=headers)
+    with connection.getresponse() as reply:
+        reply.read()
+        assert reply.status in (200, 304), (page, reply.status)
+        return reply.getheader("ETag", "")
+
+
+def measure(all_homes, is_wanted, runs):
+    def in_turn(step, *arguments):
+        for home in all_homes * runs:
+            step(home, *arguments)
+
+    def commands(mode):
+        for story in rows.STORIES:
+            if any(is_wanted(f"{mode}: {line}") for line in story):
+                in_turn(Home.tell, story, mode)
+                in_turn(Home.bare)
+
+    in_turn(Home.bare)
+    commands("stopped")
+    for name, step in (("import into a new home", Home.import_anew), ("launch", Home.launch)):
+        if is_wanted(name):
+            in_turn(step)
+    with ExitStack() as apps:
+        for home in all_homes:
+            apps.enter_context(home.app())
+        commands("running")
+        if is_wanted("open"):
+            in_turn(Home.open_from_cold)
+        if pages := [page for page in rows.PAGES if is_wanted(f"page: {page}")]:
+            for home in all_homes:
+                home.browse(pages, runs)
+    if is_wanted("menu"):
+        for home in all_homes:
+            home.open_the_menu(runs)
+
+
+def print_table(empty, month, large):
+    print(
+        "| Milliseconds | Empty | A month | Ten years | Empty / Python | Ten years / empty | / month |"
+    )
+    print("|---" * 7 + "|")
+    for row in empty.seconds:
+        few, some, many = (1000 * min(home.seconds[row]) for home in (empty, month, large))
+        ratios = few / (1000 * min(empty.seconds[BARE])), many / few, many / some
+        cells = [f"{each:.0f}" for each in (few, some, many)] + [f"{each:.1f}" for each in ratios]
+        print(f"| {row} | {' | '.join(cells)} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="")
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    compileall.compile_dir(Path(traynotify.__file__).parent, quiet=1)  # as an install does
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TRAYNOTIFY_HOME"] = folder
+        all_homes = [Home(Path(folder, name)) for name in homes.DAYS_OF_HISTORY]
+        measure(all_homes, re.compile(options.pattern).search, options.runs)
+    print_table(*all_homes)
+
+
+if __name__ == "__main__":
+    main()
