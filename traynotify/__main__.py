@@ -1,4 +1,4 @@
-"""The entry point. The app and `status --json` start without loading the command line."""
+"""The entry point. The app and everyday commands start without loading the command line."""
 
 import gc
 import os
@@ -7,11 +7,6 @@ import sys
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if arguments == ["status", "--json"]:
-        from traynotify.cli.quick_status import print_status
-
-        if print_status():
-            return
     if arguments == ["--child"]:
         from traynotify.app.child import serve
 
@@ -29,6 +24,13 @@ def main() -> None:
         from traynotify.cli.launch import launch
 
         sys.exit(launch(arguments))
+    from traynotify.cli import shortcut
+
+    try:
+        if not is_completing and (code := shortcut.take(arguments)) is not None:
+            sys.exit(code)
+    except KeyboardInterrupt:
+        sys.exit(130)
     from traynotify.store.paths import find_folders
     from traynotify.store.settings_file import speak_as_chosen
 

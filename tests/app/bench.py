@@ -8,7 +8,7 @@ import msgspec
 from tests.app.rig import finish_jobs
 from traynotify import __version__
 from traynotify.app import clock
-from traynotify.app.commands import WHICH_VERSION, Request
+from traynotify.app.commands import Request
 from traynotify.app.loop import scheduler
 from traynotify.app.loop.inbox import Inbox, News
 from traynotify.app.loop.server import _encoded
@@ -99,7 +99,7 @@ class Bench:
         """Commands in this process now reach this app, as they would over the channel."""
 
         def ask(_folder, message, _timeout):
-            if message == WHICH_VERSION:
+            if message == transport.WHICH_VERSION:
                 return __version__.encode()
             replies = []
             self.app.ask(msgspec.json.decode(message, type=Request), replies.append, lambda: True)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from traynotify import __version__
-from traynotify.app.commands import WHICH_VERSION
 from traynotify.store.channel import transport
 
 
@@ -20,7 +19,7 @@ def test_an_app_of_another_version_is_sent_nothing_but_quit(cli, monkeypatch, an
     sent = []
 
     def ask(_folder, message, _timeout):
-        if message == WHICH_VERSION:
+        if message == transport.WHICH_VERSION:
             return answer
         sent.append(message)
         return b"{}"

@@ -50,12 +50,6 @@ def test_the_welcome_comes_once_and_schedules_nothing(launch, cli):
     assert again.count("Welcome") == 0
 
 
-def test_the_quick_status_is_the_full_one(launch, cli):
-    launch(ALWAYS).ready()
-    cli("pause")
-    assert in_a_process("status", "--json").out == cli("status --json").out
-
-
 def test_of_launches_at_one_instant_one_runs_and_the_others_say_so(launch, cli):
     apps = [launch() for _ in range(4)]
     until(lambda: sum(app.process.poll() is None for app in apps) == 1)
@@ -236,7 +230,7 @@ def test_a_command_that_timed_out_is_not_carried_out_later(launch, cli, monkeypa
     assert cli("status").code == 0
     app.process.send_signal(signal.SIGSTOP)
     with monkeypatch.context() as patch:
-        patch.setattr("traynotify.app.client.REPLY_TIMEOUT", 0.2)
+        patch.setattr(transport, "REPLY_TIMEOUT", 0.2)
         assert cli("drink").refused("did not answer")
     app.process.send_signal(signal.SIGCONT)
     assert cli("drink 100 --json").json["today_ml"] == 100

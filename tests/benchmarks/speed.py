@@ -22,6 +22,7 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from datetime import date, timedelta
 from http.client import HTTPConnection
+from itertools import product
 from pathlib import Path
 
 import traynotify
@@ -121,7 +122,6 @@ class Home:
             pass
 
     def open_from_cold(self):
-        """Until Today has arrived."""
         with Window(self.env, [PROGRAM]) as window:
             began, before = time.perf_counter(), used(self.pids)
             window.link()
@@ -166,33 +166,31 @@ def fetch(access, page, headers=()):
 
 
 def measure(all_homes, is_wanted, runs):
-    def in_turn(step, *arguments):
-        for home in all_homes * runs:
-            step(home, *arguments)
+    in_turn = all_homes * runs
 
     def commands(mode):
-        for story in rows.STORIES:
-            if any(is_wanted(f"{mode}: {line}") for line in story):
-                in_turn(Home.tell, story, mode)
-                in_turn(Home.bare)
+        stories = [e for e in rows.STORIES if any(is_wanted(f"{mode}: {line}") for line in e)]
+        for story, home in product(stories, in_turn):
+            home.tell(story, mode)
 
-    in_turn(Home.bare)
+    def each_home(name, step, turns=in_turn):
+        for home in turns if is_wanted(name) else ():
+            step(home)
+
+    for home in in_turn * 5:
+        home.bare()
     commands("stopped")
-    for name, step in (("import into a new home", Home.import_anew), ("launch", Home.launch)):
-        if is_wanted(name):
-            in_turn(step)
+    each_home("import into a new home", Home.import_anew)
+    each_home("launch", Home.launch)
     with ExitStack() as apps:
         for home in all_homes:
             apps.enter_context(home.app())
         commands("running")
-        if is_wanted("open"):
-            in_turn(Home.open_from_cold)
-        if pages := [page for page in rows.PAGES if is_wanted(f"page: {page}")]:
-            for home in all_homes:
-                home.browse(pages, runs)
-    if is_wanted("menu"):
-        for home in all_homes:
-            home.open_the_menu(runs)
+        each_home("open", Home.open_from_cold)
+        pages = [page for page in rows.PAGES if is_wanted(f"page: {page}")]
+        for home in all_homes if pages else ():
+            home.browse(pages, runs)
+    each_home("menu", lambda home: home.open_the_menu(runs), all_homes)
 
 
 def print_table(empty, month, large):

@@ -8,8 +8,6 @@ import sys
 import pytest
 
 from tests.running import write_settings
-from traynotify.cli import quick_status
-from traynotify.store.paths import find_folders
 
 CLEAN = '{\n  "hours": "09:00-17:00",\n  "reminders": {"water": {"title": "Zoë // 水"}}\n}\n'
 COMMENTED = """// mine
@@ -235,12 +233,3 @@ def test_a_relative_xdg_folder_counts_as_none(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", "relative")
     assert cli("config path").out == f"{tmp_path}/.config/traynotify/settings.json\n"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-@pytest.mark.parametrize("named", ["", "relative", "/absolute"])
-def test_the_quick_status_looks_where_the_app_keeps_its_state(monkeypatch, tmp_path, named):
-    monkeypatch.delenv("TRAYNOTIFY_HOME")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_STATE_HOME", named)
-    assert quick_status._state_folder() == str(find_folders().state)

@@ -8,33 +8,26 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from traynotify import __version__
 from traynotify.app import clock, commands
-from traynotify.app.commands import WHICH_VERSION, Command, Query, Reply, Request, no_answer
+from traynotify.app.commands import Command, Query, Reply, Request, no_answer
 from traynotify.app.feature import Feature, features
 from traynotify.app.service import Service
-from traynotify.core.errors import START, Problem, Problems, UserError
+from traynotify.core.errors import NotRunningError, Problem, Problems, UserError
 from traynotify.core.events import Tick
 from traynotify.i18n import _
 from traynotify.store.channel import transport
-from traynotify.store.channel.limits import LARGEST_REQUEST, NotListeningError
+from traynotify.store.channel.limits import LARGEST_REQUEST
 from traynotify.store.lock import Lock
 from traynotify.store.paths import Folders, find_folders
 
 D = TypeVar("D")
 
-REPLY_TIMEOUT = 20.0
 FEATURE_TIMEOUT = 6.0
-
-
-class NotRunningError(UserError):
-    def __init__(self) -> None:
-        super().__init__(_("traynotify is not running."), START)
 
 
 def call(command: Command[D]) -> Reply[D]:
     """Raises UserError. Once it returns, what the command changed is on disk."""
-    folders, deadline = find_folders(), time.monotonic() + REPLY_TIMEOUT
+    folders, deadline = find_folders(), time.monotonic() + transport.REPLY_TIMEOUT
     while (reply := _ask_app(folders, command) or _run_here(folders, command)) is None:
         if time.monotonic() > deadline:
             raise UserError(no_answer())
@@ -51,7 +44,7 @@ def is_running() -> bool:
 def end_by_signal() -> bool:
     """For an app whose files an upgrade has replaced, so that it cannot load even `quit`."""
     if sys.platform == "linux":
-        from traynotify.store.channel.unix_socket import end_listener
+        from traynotify.store.channel.unix_server import end_listener
 
         return end_listener(find_folders().state)
     return False
@@ -81,25 +74,20 @@ def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
     text = json.dumps(msgspec.structs.asdict(request), ensure_ascii=False)
     if len(message := text.encode(errors="replace")) >= LARGEST_REQUEST:
         raise UserError(_("That is more than 1 MiB of text. Shorten it."))
+    is_query, is_quit = isinstance(command, Query), request.command == "quit"
     try:
-        if request.command != "quit":  # which every version understands
-            _require_this_version(folders)
-        answer = transport.ask(folders.state, message, REPLY_TIMEOUT)
-        reply: Reply[Any] = msgspec.json.decode(answer, type=Reply)
-    except NotListeningError:
-        return None
-    except (OSError, msgspec.MsgspecError) as error:
-        if isinstance(command, Query) and not isinstance(error, TimeoutError):
-            return None
-        raise UserError(no_answer()) from error  # it may have begun, so it is not sent again
-    return None if reply.closed else reply
-
-
-def _require_this_version(folders: Folders) -> None:
-    """Before a command is sent, since another version might carry it out and not be understood."""
-    if transport.ask(folders.state, WHICH_VERSION, REPLY_TIMEOUT) != __version__.encode():
+        answer = transport.send(folders.state, message, is_query=is_query, to_any=is_quit)
+    except transport.OtherVersionError:
         advice = _("The running app is another version. Quit it and start it again.")
-        raise UserError(advice, "quit")
+        raise UserError(advice, "quit") from None
+    return None if answer is None or (reply := reply_in(answer)).closed else reply
+
+
+def reply_in(answer: bytes) -> Reply[Any]:
+    try:
+        return msgspec.json.decode(answer, type=Reply)
+    except msgspec.MsgspecError:
+        return Reply(error=no_answer())  # it may have begun, so it is not sent again
 
 
 def _run_here(folders: Folders, command: Command[D]) -> Reply[D] | None:

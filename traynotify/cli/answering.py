@@ -2,12 +2,12 @@
 
 import click
 
-from traynotify.app.client import NotRunningError, call, end_by_signal, wait_until_gone
+from traynotify.app.client import call, end_by_signal, wait_until_gone
 from traynotify.app.commands.answering import Done, Pause, Quiet, Remind, Reset, Resume, Snooze
 from traynotify.app.commands.running import Quit
 from traynotify.cli.common import show
 from traynotify.cli.terminal import printing
-from traynotify.core.errors import UserError
+from traynotify.core.errors import NotRunningError, UserError
 from traynotify.core.language import wording
 from traynotify.core.requests import NO_GLASS
 from traynotify.i18n import _

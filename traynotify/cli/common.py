@@ -20,8 +20,6 @@ from traynotify.i18n import _
 
 F = TypeVar("F", bound=Callable[..., None])
 
-NOT_RUNNING = 3
-
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print JSON."))
 
 

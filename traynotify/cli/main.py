@@ -1,19 +1,17 @@
 """The table of commands, and how their errors reach the user."""
 
 import importlib
-import os
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import ModuleType
 
 import click
 
-from traynotify.app.client import NotRunningError
+from traynotify import __version__
 from traynotify.app.feature import features
-from traynotify.cli.common import NOT_RUNNING
-from traynotify.cli.terminal import printing
-from traynotify.core.errors import UserError
+from traynotify.cli import NOT_RUNNING
+from traynotify.cli.terminal import printing, streams
+from traynotify.core.errors import NotRunningError, UserError
 from traynotify.core.language.parsing import quoted
 from traynotify.core.language.text import nearest
 from traynotify.desktop.advice import command_line
@@ -92,7 +90,7 @@ def _with_whole_summaries(command: click.Command) -> click.Command:
     help=_("Reminds you to drink, move and wind down. With no command, it runs the app."),
 )
 @click.version_option(
-    package_name="traynotify",
+    __version__,
     message="traynotify %(version)s",
     help=_("Show the version and exit."),
 )
@@ -174,6 +172,6 @@ def run(arguments: Sequence[str]) -> int:
     except click.Abort:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        streams.drop_the_rest()
         return 1
     return code if isinstance(code, int) else 0

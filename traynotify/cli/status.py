@@ -7,7 +7,8 @@ from traynotify.app.commands import Reply
 from traynotify.app.commands.report import Report
 from traynotify.app.commands.status import Status
 from traynotify.app.commands.why import Why
-from traynotify.cli.common import NOT_RUNNING, json_option, show
+from traynotify.cli import NOT_RUNNING
+from traynotify.cli.common import json_option, show
 from traynotify.i18n import _
 
 

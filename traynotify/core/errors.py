@@ -50,6 +50,11 @@ class UserError(Exception):
         super().__init__(given.cause)
 
 
+class NotRunningError(UserError):
+    def __init__(self) -> None:
+        super().__init__(_("traynotify is not running."), START)
+
+
 def why_unfit(error: Exception) -> str:
     """Why data did not convert. Of msgspec's message, only the place that it names is kept."""
     if isinstance(error, UserError):

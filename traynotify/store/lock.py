@@ -61,7 +61,7 @@ def _spare_folder(folder: Path) -> Path:
 
         parent = tempfile.gettempdir()
     else:
-        from traynotify.store.channel.unix_socket import private_folder
+        from traynotify.store.channel.unix_server import private_folder
 
         parent = private_folder(folder)
     spare = Path(parent, f"traynotify-{channel_name(str(folder))}.lock")

@@ -20,8 +20,6 @@ from traynotify.i18n import _
 
 D = TypeVar("D")
 
-WHICH_VERSION = b'{"command":"version"}'
-"""The app answers with its version alone. This and `quit` are all that two versions say to each other."""
 _MODULES = "running status answering config reminders day countdowns why report data"
 """`quit` is in the first, which the app has loaded: after an upgrade it may be unable to load more."""
 

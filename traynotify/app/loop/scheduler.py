@@ -40,7 +40,7 @@ from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Desktop, Notification, Reading, Sensor
 from traynotify.i18n import _
 from traynotify.store.anchors import look_at_anchors
-from traynotify.store.channel import transport
+from traynotify.store.channel.serving import Server
 from traynotify.store.drives import hanging, probe
 from traynotify.store.paths import Folders
 
@@ -74,7 +74,7 @@ class Scheduler:
         self._after_turn: list[Step] = []
         self._wakes_only_to_draw = False
         self._hears_of_edits = False
-        self._server: transport.Server | None = None
+        self._server: Server | None = None
         self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
         self.service = Service(
             folders,
@@ -136,7 +136,7 @@ class Scheduler:
     def read_sensors(self) -> None:
         self._sensors.read_all_unless_fresh()
 
-    def run(self, server: transport.Server) -> None:
+    def run(self, server: Server) -> None:
         self._server = server
         try:
             self.begin()

@@ -10,12 +10,13 @@ from typing import Any
 import msgspec
 
 from traynotify import __version__
-from traynotify.app.commands import WHICH_VERSION, Reply, Request, not_a_request
+from traynotify.app.commands import Reply, Request, not_a_request
 from traynotify.app.commands.feed import EVENTS, Cursor
 from traynotify.app.loop.scheduler import Scheduler
 from traynotify.core.errors import UserError
 from traynotify.i18n import _
-from traynotify.store.channel import transport
+from traynotify.store.channel.serving import Server
+from traynotify.store.channel.transport import WHICH_VERSION
 
 POLL_SECONDS = 5.0
 """How soon the thread of a client that has left is free again."""
@@ -28,9 +29,9 @@ class CommandServer:
         self._closed = False
 
     @contextmanager
-    def listening(self, state_folder: Path) -> Iterator[transport.Server]:
+    def listening(self, state_folder: Path) -> Iterator[Server]:
         try:
-            server = transport.Server(state_folder, self.answer)
+            server = Server(state_folder, self.answer)
         except OSError as error:
             message = _(
                 "Commands cannot reach the app: {reason}. Check the temporary folder's permissions."

@@ -1,35 +1,16 @@
-"""Prints safely: users' text carries no escape codes, and any terminal encoding will do."""
+"""What a command prints."""
 
-import io
-import re
-import sys
-from typing import TextIO
-
+from traynotify.cli.terminal.streams import prepare_streams, say
 from traynotify.core.errors import Problem
 from traynotify.desktop.advice import in_full
 from traynotify.i18n import _
 
-_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
-
-
-def prepare_streams() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-
-
-def say(text: str) -> None:
-    _write(text, sys.stdout)
+__all__ = ["prepare_streams", "say"]
 
 
 def warn(problem: Problem | str) -> None:
-    _write(_("Warning: {text}").format(text=in_full(problem)), sys.stderr)
+    say(_("Warning: {text}").format(text=in_full(problem)), aside=True)
 
 
 def complain(problem: Problem | str) -> None:
-    _write(_("Error: {text}").format(text=in_full(problem)), sys.stderr)
-
-
-def _write(text: str, stream: TextIO | None) -> None:
-    if text and stream:  # a Windows program with no console has no streams
-        print(re.sub(_CONTROLS, " ", text), file=stream, flush=True)
+    say(_("Error: {text}").format(text=in_full(problem)), aside=True)

@@ -34,7 +34,7 @@ ERROR_NO_DATA = 232
 ERROR_PIPE_NOT_CONNECTED = 233
 
 
-def pipe_name(state_folder: Path) -> str:
+def pipe_name(state_folder: str | os.PathLike[str]) -> str:
     return rf"\\.\pipe\traynotify-{pipe_access.this_user()}-{channel_name(str(state_folder))}"
 
 
@@ -75,7 +75,7 @@ def _write(pipe: int, data: bytes, timeout: float) -> None:
     pipe_calls.write(pipe, data, time.monotonic() + timeout)
 
 
-def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
+def ask(state_folder: str | os.PathLike[str], request: bytes, timeout: float) -> bytes:
     """Raises NotListeningError, or OSError if the app may have got the request."""
     pipe = _connect(pipe_name(state_folder), timeout)
     try:
@@ -85,7 +85,7 @@ def ask(state_folder: Path, request: bytes, timeout: float) -> bytes:
         pipe_calls.close(pipe)
 
 
-def is_listening(state_folder: Path) -> bool:
+def is_listening(state_folder: str | os.PathLike[str]) -> bool:
     try:
         with suppress(TimeoutError):  # there, but busy
             pipe_calls.close(_connect(pipe_name(state_folder), 0))
