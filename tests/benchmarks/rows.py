@@ -51,5 +51,5 @@ NEED_THE_APP = {"remind", "timer", "break"}
 PAGES = [
     *("today", "history", "history?by=month&back=1", "history?by=year&back=1"),
     *("history/day/{yesterday}", "history/import", "history/erase", "sleep"),
-    *("sleep/night/{yesterday}", "calendar", "checks", "settings", "settings/reminder", "welcome"),
+    *("sleep/night", "calendar", "checks", "settings", "settings/reminder", "welcome"),
 ]
