@@ -48,6 +48,7 @@ def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tm
         "traynotify.cli.launch",
         "traynotify.cli.terminal",
         "traynotify.cli.terminal.printing",
+        "traynotify.cli.terminal.streams",
     }
     libraries = {each.partition(".")[0] for each in held} - sys.stdlib_module_names
     libraries = {each for each in libraries if not each.startswith("_sysconfigdata")}
