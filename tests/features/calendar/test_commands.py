@@ -2,15 +2,19 @@
 
 import json
 import sys
+from datetime import date, timedelta
 
 import pytest
 
 from tests.features.calendar.writing import TITLE, calendar, event, hour
+from traynotify.features.calendar import updating
+from traynotify.features.calendar.reading import reader
 
 pytestmark = pytest.mark.usefixtures("at")
 
 MORNING = {"start": "2026-03-02T11:00:00+01:00", "end": "2026-03-02T12:00:00+01:00"}
 HOLIDAY = event("DTSTART;VALUE=DATE:20260303")
+OUT_OF_OFFICE = "X-MICROSOFT-CDO-BUSYSTATUS:OOF"
 
 
 @pytest.fixture
@@ -219,3 +223,28 @@ def test_what_an_older_version_worked_out_is_read_anew(cli, piped, feed, home):
     cli("calendar refresh")
     cli("calendar refresh")
     assert [bool(each.headers["If-None-Match"]) for each in feed.requests] == [False, False, True]
+
+
+@pytest.mark.parametrize("now", ["2026-03-02 12:00", "2026-03-03 11:00", "2026-03-09 12:00"])
+def test_the_last_update_answers_for_the_days_that_it_knows_as_a_reading_would(cli, add, at, now):
+    nightly = hour(";TZID=Europe/Berlin:20260220T233000", "RRULE:FREQ=DAILY")
+    long = event("DTSTART:20260301T050000Z", "DURATION:PT30H", "RRULE:FREQ=WEEKLY")
+    away = event("DTSTART;VALUE=DATE:20260301", "RRULE:FREQ=DAILY;INTERVAL=3", OUT_OF_OFFICE)
+    add(nightly, long, away)
+    at(now)
+    lines = [
+        f"calendar show --from {date(2026, 2, 28) + timedelta(first)} --days {days}"
+        for first, days in ((0, 3), (1, 1), (1, 11), (1, 12), (4, 3), (11, 1), (12, 1))
+    ]
+    quick = [*map(cli, lines)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(updating, "_part_of", lambda *_args: None)
+        assert [*map(cli, lines)] == quick
+
+
+@pytest.mark.parametrize("line", ["calendar show", "preview --days 7"])
+def test_this_week_is_not_read_anew(cli, add, at, monkeypatch, line):
+    add(hour(":20260309T100000Z"))
+    at("2026-03-03 11:59")
+    monkeypatch.delattr(reader, "read_calendar")
+    assert "12:00" in cli(line).out.partition("2026-03-09")[2]

@@ -4,6 +4,7 @@ So the tray imports this file, and what is heavy is imported only where it is ne
 """
 
 import re
+from datetime import datetime, time
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -35,6 +36,8 @@ from traynotify.store.paths import Folders
 
 MAX_MEETINGS = 1000
 """That the tray holds of one calendar. The next day's update moves on from there."""
+_KNOWN_AHEAD = (MEETING_DAYS + 3) * DAY
+"""It has to last until the next day's update, and a week's preview looks two days further."""
 
 
 def update(folders: Folders, source: Source, known: Known, attempt: Attempt) -> Known:
@@ -72,16 +75,40 @@ def times_for(
     folders: Folders, source: Source, known: Known, attempt: Attempt, query: Query
 ) -> tuple[Bookings, str]:
     """For any dates, with no network and no write. Also why the times may be out of date."""
+    failure, marking = known.failure, attempt.marking
+    has_changed = (file_stamp(source), marking) != (known.stamp, known.succeeded.marking)
+    if not has_changed and (reading := _part_of(known, attempt, query)):
+        return reading, failure
     from traynotify.features.calendar.reading.reader import read_calendar
     from traynotify.features.calendar.reading.stripping import only_times
 
-    failure, marking = known.failure, attempt.marking
-    if source.file and (file_stamp(source), marking) != (known.stamp, known.succeeded.marking):
+    if source.file and has_changed:
         try:
             return read_calendar(only_times(_content_of(Path(source.file)), *marking), query), ""
         except UserError as error:
             failure = str(error)
     return read_calendar(load_copy(folders, source), query), failure
+
+
+def _part_of(known: Known, attempt: Attempt, query: Query) -> Bookings | None:
+    """What the last update found for those days, if it is all that reading them anew would."""
+    reading, as_of = known.reading, known.worked_out.at
+    is_whole = max(len(reading.meetings), len(reading.too_long)) < MAX_MEETINGS
+    is_sound = known.digest and not (known.failure or reading.warnings)
+    if not (is_whole and is_sound) or known.worked_out.judging != attempt.judging:
+        return None
+    zone = zone_named(query.zone)
+    if not -1 <= (query.first - day_of(as_of, zone)).days <= _KNOWN_AHEAD.days - query.days:
+        return None
+    start = datetime.combine(query.first, time(), zone)
+    if query.days < 1 or (end := start + query.days * DAY) > as_of + _KNOWN_AHEAD:
+        return None
+
+    def within(events: tuple[Meeting, ...]) -> tuple[Meeting, ...]:
+        return tuple(each for each in events if start < each.end and each.start < end)
+
+    days_off = tuple(day for day in reading.days_off if query.first <= day < end.date())
+    return Bookings(within(reading.meetings), days_off, too_long=within(reading.too_long))
 
 
 def file_stamp(source: Source) -> str:
@@ -151,7 +178,7 @@ def _coming_weeks(copy: Copy, source: Source, attempt: Attempt) -> Bookings:
     yesterday = day_of(attempt.at, zone_named(attempt.zone)) - DAY
     days = YEAR_AHEAD if source.days_off else DAYS_AHEAD
     reading = read_calendar(copy, attempt.query(source, yesterday, days + 2))
-    end = attempt.at + (MEETING_DAYS + 1) * DAY  # it has to last until the next day's
+    end = attempt.at + _KNOWN_AHEAD
 
     def soon(events: tuple[Meeting, ...]) -> tuple[Meeting, ...]:
         return tuple(each for each in events[:MAX_MEETINGS] if each.start < end)

@@ -74,19 +74,19 @@ def completed(night: Night, other: Night) -> Night:
 def tallies(facts: Iterable[Fact], day_of: Callable[[Dose], date] = attrgetter("day")) -> Tallies:
     facts, found = list(facts), Tallies()
 
-    def count(day: date, name: str, tally: Tally) -> None:
-        of_day = found.setdefault(day, {})
-        of_day[name] = added(of_day.get(name, Tally()), tally)
+    def tally_of(day: date, name: str) -> Tally:
+        return found.setdefault(day, {}).setdefault(name, Tally())
 
     for fact in facts:
         if isinstance(fact, Totals):
             for name, tally in fact.tallies.items():
-                count(fact.day, name, tally)
+                before = tally_of(fact.day, name)
+                found[fact.day][name] = added(before, tally)
         elif isinstance(fact, Drink) and fact.is_done:
-            count(fact.day, WATER, one(Outcome.DONE))
+            tally_of(fact.day, WATER).done += 1
     for dose in doses(facts):
         if dose.state in TAKEN and not dose.is_tallied:
-            count(day_of(dose), dose.reminder, one(Outcome.DONE))
+            tally_of(day_of(dose), dose.reminder).done += 1
     return {day: dict(sorted(found[day].items())) for day in sorted(found)}
 
 
