@@ -31,6 +31,7 @@ def main() -> None:
         desktop.start("panel")
         desktop.run("xsetroot", "-solid", "#35607f")
 
+        desktop.command("autostart", "on")  # or it would ask
         desktop.launch({"water": {"goal": "2 l"}})
         welcome = desktop.notifications.wait("Welcome")
         desktop.command("config", "set", "sleep.bedtime", "23:00")

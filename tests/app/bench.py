@@ -160,7 +160,8 @@ class Bench:
 
     @property
     def lines(self):
-        return [each.label for each in self.view.menu]
+        """The menu's rows, the first without the time that is left."""
+        return [self.view.tooltip, *(each.label for each in self.view.menu[1:])]
 
     def inside(self, *labels):
         return [each.label for each in self.entry(*labels).children if each.label]

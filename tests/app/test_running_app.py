@@ -207,7 +207,7 @@ def test_the_tray_process_loads_nothing_that_it_does_not_need(launch, cli):
         f"traynotify.features.{name}{end}" for name in FEATURES for end in ("", ".feature")
     }
     of_features = {each for each in loaded if each.startswith("traynotify.features.")}
-    in_the_menu = {"breaks", "sleep"}
+    in_the_menu = {"breaks", "sleep", "water"}
     assert {each.split(".")[2] for each in of_features - declarations} == in_the_menu
     assert "traynotify.desktop.card.painter" not in loaded  # that is for the card's process
 

@@ -30,7 +30,7 @@ VIEW = TrayView(
     (
         MenuItem("Water at 14:45"),
         SEPARATOR,
-        MenuItem("Done", DONE),
+        MenuItem("Done", DONE, is_default=True),
         MenuItem("Snooze", children=(MenuItem("5 minutes", SNOOZE),)),
         MenuItem("Quiet mode", Choice("quiet"), checked=False),
     ),

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -55,7 +56,7 @@ def test_icon_snooze_by_mouse_pause_from_the_menu_and_a_panel_restart(desktop):
     until(lambda: desktop.status()["holds"] == [])
 
 
-def test_one_click_on_the_welcome_sets_the_bedtime(desktop):
+def test_one_click_sets_the_bedtime_and_one_more_starts_it_at_login(desktop):
     desktop.launch(CALM)
     welcome = desktop.notifications.wait("Welcome")
     assert "22:00, for bed at 23:00" in welcome.body
@@ -63,6 +64,10 @@ def test_one_click_on_the_welcome_sets_the_bedtime(desktop):
     desktop.press("Yes", welcome)
     until(lambda: "23:00" in desktop.command("config", "get", "sleep.bedtime").stdout)
     assert {"wind_down", "bedtime"} <= set(desktop.status()["reminders"])
+    until(lambda: len(desktop.popups_on_screen()) == 1)
+    desktop.press("Yes", desktop.notifications.wait("log in"))
+    for folder in (".config/autostart", ".local/share/applications"):
+        until(Path(desktop.env["HOME"], folder, "traynotify.desktop").exists)
 
 
 def test_it_outlives_its_terminal_and_the_welcome_can_be_declined(desktop):
@@ -88,6 +93,7 @@ def test_accept_wind_down_get_it_and_say_goodnight(desktop):
     ahead = (22 * 60 + 10 - now.hour * 60 - now.minute + 720) % 1440 - 720
     # A POSIX zone in which it is 22:10. Its sign is the other way round.
     zone = f"EVE{'-' if ahead >= 0 else '+'}{abs(ahead) // 60}:{abs(ahead) % 60:02}"
+    desktop.command("autostart", "on")  # or its question would lie under the mouse
     desktop.launch(CALM, env={"TZ": zone})
     desktop.press("Yes", desktop.notifications.wait("Welcome"))
     wind_down = desktop.notifications.wait("Time to wind down")

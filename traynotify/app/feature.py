@@ -104,6 +104,10 @@ class Watcher:
     def menu(self) -> list[MenuItem]:
         return []
 
+    def more(self) -> list[MenuItem]:
+        """Its rows that wait under More, as they are not used yet, or not at this hour."""
+        return []
+
     def choices(self) -> list[MenuItem]:
         """Its settings in the menu, under More."""
         return []

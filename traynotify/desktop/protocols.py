@@ -97,6 +97,8 @@ class MenuItem(Struct, frozen=True):
     checked: bool | None = None
     """None for an entry that has no tick."""
     radio: bool = False
+    is_default: bool = False
+    """Where a tray has no menu, a click on the icon chooses the first of these."""
 
 
 SEPARATOR = MenuItem("")

@@ -148,7 +148,7 @@ def test_from_the_welcome_to_goodnight_and_morning(start, home):
         "Quiet until 08:00 tomorrow",
         False,
     )
-    bench.until("23:10")
+    bench.suspend(9 * 3600)
     bench.click("Good morning")
     assert (len(bench.reminders), bench.entry("Quiet mode").checked) == (1, False)
     assert not any(word in (home / "journal.json").read_text() for word in ("wind_down", "quiet"))
@@ -184,7 +184,7 @@ def test_the_check_in_records_its_answer_and_no_time(start):
 def test_a_bad_settings_file_shows_in_the_menu_with_a_way_to_it(start):
     bench = start(snooze="soon")
     assert bench.view.icon.attention
-    assert "settings.json: snooze:" in " ".join(bench.lines)
+    assert "settings.json: snooze:" in " ".join(bench.inside("⚠ The settings file"))
     assert bench.entry("Edit the settings file").action
 
 
@@ -280,6 +280,7 @@ def test_many_reminders_go_under_today_and_done_names_the_one_it_answers(start):
         "Eyes at 14:20",
         "Water at 14:45",
     ]
+    bench.until("14:21")
     assert bench.entry("Done").label == "Done: Eyes"
 
 

@@ -62,7 +62,10 @@ def test_the_icon_waits_for_a_tray_follows_the_view_and_outlives_the_panel(tray,
         until(lambda: picture(desktop).startswith(b"\xff" * 12), "a clean white corner")
 
         before, resume = picture(desktop), Choice("resume")
-        menu = (MenuItem("Paused"), MenuItem("Resume", resume), MenuItem("Quit", Choice("quit")))
+        menu = (
+            MenuItem("Reset timer", Choice("reset")),
+            MenuItem("Resume", resume, is_default=True),
+        )
         tray.show(replace(VIEW, icon=Icon(Shape.PAUSED), tooltip="9–10 Řeka 水…", menu=menu))
         until(lambda: picture(desktop) != before)
         assert title(desktop) == "9-10 Reka ?..."

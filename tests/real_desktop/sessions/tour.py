@@ -260,6 +260,7 @@ class Tour(contract.PresenceContract):
         desktop = world.desktop
         launch(reminders=BUSY_DAY)
         world.dismiss(desktop.notifications.wait("Welcome"))
+        world.dismiss(desktop.notifications.wait("log in"))
         with contextlib.closing(world.seat()) as seat:
             desktop.command("break", "stretch")
             until(lambda: seat.windows("traynotify-break"), "the card")

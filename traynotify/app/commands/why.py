@@ -98,9 +98,7 @@ class Why(Query[list[RecordData]], frozen=True, tag="why"):
         if not service.settings.sleep.diary and service.engine.reminders.keys() & set(
             SLEEP_REMINDERS
         ):
-            lines.append(
-                _("With the diary off, sleep reminders are listed only until the app quits.")
-            )
+            lines.append(_("Sleep reminders are listed only until the app quits."))
         data: list[RecordData] = []
         for each in records:
             data.append(

@@ -1,16 +1,17 @@
 """From the app's state to what the tray shows."""
 
-import os
 from datetime import datetime, timedelta
+from math import ceil
 
 from traynotify.app.commands import answering, countdowns, day, running
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
-from traynotify.app.view.rows import LINE_WIDTH, notes, wrapped
+from traynotify.app.view.rows import LINE_WIDTH, awaiting_done, notes, wrapped
 from traynotify.app.view.settings_menu import SettingsRows
+from traynotify.app.view.welcome import SET_UP, is_not_set_up
 from traynotify.app.words import headlines, names
-from traynotify.core.clock.localtime import MINUTE, NEVER, SECOND
+from traynotify.core.clock.localtime import HOUR, MINUTE, NEVER, SECOND, ZERO
 from traynotify.core.errors import Problem
 from traynotify.core.events import Hold, Occurrence
 from traynotify.core.language import wording
@@ -31,6 +32,7 @@ MAX_COMING = 6
 MAX_OCCURRENCES = 12
 MAX_ANSWERS = 8
 MAX_PROBLEMS = 3
+COUNTS_DOWN_FROM = 12 * HOUR
 
 Rows = list[MenuItem]
 
@@ -74,30 +76,34 @@ def _rows(
     autostart: AutostartState,
 ) -> Rows:
     coming = headlines.coming_lines(outlook, service.settings)
-    first, *rest = notes([lines[0], *(each for each in lines[1:] if each not in coming)])
+    rest = notes(each for each in lines[1:] if each not in coming)
+    first = MenuItem(_with_time_left(plain(lines[0], LINE_WIDTH), outlook))
     standing, to_mend = _standing(outlook), _problems(service, [*problems, *service.warnings()])
-    missed = _missed(service, outlook)
-    dones, snooze = _answers(service, outlook)
+    missed, dones = _missed(service, outlook), _dones(service)
     featured = [row for watcher in service.watchers for row in watcher.menu()]
-    timer = _timer(service, outlook)
+    timer, set_up = [_timer(service, outlook)], _set_up(service)
+    unused = [row for watcher in service.watchers for row in watcher.more()]
+    if not (service.state.has_used_timers or outlook.timers):
+        timer, unused = [], [*unused, *timer]
     groups = [
         [first, *rest, *standing, *to_mend, *missed, _today(service, outlook, coming)],
-        [*dones, *snooze],
-        [*featured, timer],
+        [*dones, *_putting_off(outlook)],
         _silence(outlook, service.settings),
+        [*featured, *timer],
+        [*set_up, MenuItem(_("Open"), running.OpenWindow(), is_default=True)],
     ]
     # On a crowded day, these move under More, in this order.
-    spare = [timer, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
-    return _fitted(groups, spare, _more(service, outlook, fixed, autostart))
+    spare = [*set_up, *timer, *dones[:0:-1], *featured[::-1], *rest[::-1], *standing]
+    return _fitted(groups, spare, unused, _choices(service, fixed, autostart))
 
 
-def _fitted(groups: list[Rows], spare: Rows, more: Rows) -> Rows:
-    last = [MenuItem(_("Open"), running.OpenWindow()), MenuItem(_("Quit"), running.Quit())]
-    excess = sum(map(len, groups)) + len(last) + 1 - MAX_ROWS
+def _fitted(groups: list[Rows], spare: Rows, unused: Rows, choices: Rows) -> Rows:
+    excess = sum(map(len, groups)) + 2 - MAX_ROWS  # with More and Quit
     moved = {id(row) for row in spare[: max(excess, 0)]}
     folded = [row for group in groups for row in group if id(row) in moved]
-    last.insert(1, MenuItem(_("More"), children=tuple(_separated([folded, more]))))
-    return _separated([*([row for row in group if id(row) not in moved] for group in groups), last])
+    more = MenuItem(_("More"), children=tuple(_separated([[*folded, *unused], choices])))
+    kept = _separated([[row for row in group if id(row) not in moved] for group in groups])
+    return [*kept, more, MenuItem(_("Quit"), running.Quit())]
 
 
 def _separated(groups: list[Rows]) -> Rows:
@@ -108,6 +114,21 @@ def _icon(outlook: Outlook, attention: bool) -> Icon:
     shape = headlines.shape(outlook)
     level = round(outlook.progress * ICON_LEVELS) if shape is Shape.WAITING else 0
     return Icon(shape, level, attention)
+
+
+def _with_time_left(line: str, outlook: Outlook) -> str:
+    """No wake keeps it true: an opening menu asks for a new view."""
+    at = headlines.first_moment(outlook)
+    if at is None or not ZERO < at - outlook.now <= COUNTS_DOWN_FROM:
+        return line
+    left = wording.duration(ceil((at - outlook.now) / MINUTE) * MINUTE)
+    text = _("{line} ({duration} left)") if outlook.holds else _("{line} (in {duration})")
+    return text.format(line=line, duration=left)
+
+
+def _set_up(service: Service) -> Rows:
+    is_wanted = is_not_set_up(service.settings, service.state)
+    return [MenuItem(_("Set up"), SET_UP, is_default=True)] if is_wanted else []
 
 
 def _today(service: Service, outlook: Outlook, coming: list[str]) -> MenuItem:
@@ -160,32 +181,37 @@ def _problems(service: Service, problems: list[Problem]) -> Rows:
     file = service.settings_file
     if (file.problem or file.warnings) and not file.is_lost:
         groups.append([MenuItem(_("Edit the settings file"), running.OpenSettings())])
-    cause = messages[0].removeprefix(f"{service.settings_file.path.parent}{os.sep}")
+    # Its own message begins with a path, which would fill the row.
+    is_the_file = problems[0] == Problem.of(file.problem)
+    cause = _("The settings file needs a look") if is_the_file else messages[0]
     return [MenuItem(plain(f"⚠ {cause}", LINE_WIDTH), children=tuple(_separated(groups)))]
 
 
-def _answers(service: Service, outlook: Outlook) -> tuple[Rows, Rows]:
-    if not outlook.due and not any(each.every for each in outlook.reminders):
-        return [], []
+def _dones(service: Service) -> Rows:
+    """The first answers the latest pop-up, and each of the others one reminder alone."""
+    if not (waiting := awaiting_done(service)):
+        return []
     meant = [each.name for each in service.engine.targets(())]
-    alone = [each.name for each in outlook.due if [each.name] != meant][:MAX_ANSWERS]
+    alone = [name for name in waiting if [name] != meant][:MAX_ANSWERS]
 
     def done(answered: list[str], command: answering.Done) -> MenuItem:
         labels = ", ".join(names.label(name, service.settings) for name in answered)
         text = _("Done: {title}").format(title=plain(labels, 40))
-        return MenuItem(
-            names.with_glass(text, service.settings) if WATER in answered else text, command
-        )
+        text = names.with_glass(text, service.settings) if WATER in answered else text
+        return MenuItem(text, command, is_default=True)
 
+    return [done(meant, answering.Done()), *(done([n], answering.Done([n])) for n in alone)]
+
+
+def _putting_off(outlook: Outlook) -> Rows:
     snoozes = (
         MenuItem(wording.duration(each), answering.Snooze([write_duration(each)]))
         for each in SNOOZES
     )
-    dones = [
-        done(meant, answering.Done()),
-        *(done([name], answering.Done([name])) for name in alone),
-    ]
-    return dones, [MenuItem(_("Snooze"), children=tuple(snoozes))]
+    snooze = MenuItem(_("Snooze"), children=tuple(snoozes))
+    if any(each.every for each in outlook.reminders):
+        return [snooze, MenuItem(_("Reset timer"), answering.Reset(long_too=False))]
+    return [snooze] if outlook.due else []
 
 
 def _timer(service: Service, outlook: Outlook) -> MenuItem:
@@ -204,14 +230,12 @@ def _timer(service: Service, outlook: Outlook) -> MenuItem:
 
 
 def _silence(outlook: Outlook, settings: Settings) -> Rows:
-    """What is on stands where one click ends it."""
     is_quiet = Hold.QUIET in outlook.holds
     quiet = MenuItem(
         _("Quiet mode"), answering.Quiet(["off" if is_quiet else "on"]), checked=is_quiet
     )
-    outside, inside = ([quiet], []) if is_quiet else ([], [quiet])
     if Hold.PAUSED in outlook.holds:
-        return [*outside, MenuItem(_("Resume"), answering.Resume())]
+        return [quiet, MenuItem(_("Resume"), answering.Resume(), is_default=True)]
 
     def for_a_while(length: timedelta) -> MenuItem:
         end = wording.clock((outlook.now + length).astimezone(outlook.zone))
@@ -224,19 +248,14 @@ def _silence(outlook: Outlook, settings: Settings) -> Rows:
         MenuItem(until_morning, answering.Pause(["tomorrow"])),
         MenuItem(_("Until resumed"), answering.Pause()),
     ]
-    return [*outside, MenuItem(_("Pause"), children=tuple(_separated([pauses, inside])))]
+    return [quiet, MenuItem(_("Pause"), children=tuple(pauses))]
 
 
-def _more(
-    service: Service, outlook: Outlook, fixed: SettingsRows, autostart: AutostartState
-) -> Rows:
+def _choices(service: Service, fixed: SettingsRows, autostart: AutostartState) -> Rows:
     at_login = autostart is AutostartState.ON
-    has_intervals = any(each.every for each in outlook.reminders)
-    settings = [
+    return [
         *(row for watcher in service.watchers for row in watcher.choices()),
         *fixed.choices,
         MenuItem(_("Start at login"), running.StartAtLogin(not at_login), checked=at_login),
         MenuItem(_("Settings"), running.OpenWindow("settings")),
     ]
-    reset = [MenuItem(_("Reset timer"), answering.Reset(long_too=False))] if has_intervals else []
-    return _separated([reset, settings])

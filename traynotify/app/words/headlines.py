@@ -35,13 +35,10 @@ def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[
         lines.append(_("Waiting: notifications cannot be shown"))
     if due := [label(each.name, settings) for each in outlook.due]:
         lines.append(_("Due now: {names}").format(names=", ".join(due)))
-    coming = outlook.next
-    if outlook.outside_hours and not (
-        coming and coming.every is None and _before(coming.next, outlook.hours_start)
-    ):
+    if _rests(outlook):
         lines.append(_outside_hours(outlook))
-    elif coming and not outlook.holds:
-        lines.append(coming_line(coming, outlook, settings))
+    elif outlook.next and not outlook.holds:
+        lines.append(coming_line(outlook.next, outlook, settings))
     if not lines:
         lines.append(
             _("No reminder fits into its hours")
@@ -49,6 +46,26 @@ def headlines(outlook: Outlook, settings: Settings, readings: Readings) -> list[
             else _("All reminders are off")
         )
     return list(dict.fromkeys([*lines, *calendar_lines(outlook)]))
+
+
+def first_moment(outlook: Outlook) -> datetime | None:
+    """What the first headline waits for: the end of its hold, or the next reminder."""
+    if hold := next(iter(outlook.holds), None):
+        return _end_of(hold, outlook)
+    is_about_the_next = not (outlook.undeliverable or outlook.due or _rests(outlook))
+    return outlook.next.next if outlook.next and is_about_the_next else None
+
+
+def _end_of(hold: Hold, outlook: Outlook) -> datetime | None:
+    return outlook.meeting_ends if hold is Hold.MEETING else outlook.holds.get(hold)
+
+
+def _rests(outlook: Outlook) -> bool:
+    """It is outside hours, and nothing comes before they start."""
+    coming = outlook.next
+    return outlook.outside_hours and not (
+        coming and coming.every is None and _before(coming.next, outlook.hours_start)
+    )
 
 
 def calendar_lines(outlook: Outlook) -> list[str]:
@@ -155,7 +172,7 @@ def coming_line(coming: Coming, outlook: Outlook, settings: Settings) -> str:
 
 
 def hold_line(hold: Hold, outlook: Outlook, readings: Readings) -> str:
-    end = outlook.meeting_ends if hold is Hold.MEETING else outlook.holds.get(hold)
+    end = _end_of(hold, outlook)
     until = moment(end, outlook) if end else ""
     match hold:
         case Hold.PAUSED if end:

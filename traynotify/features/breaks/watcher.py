@@ -57,6 +57,18 @@ class BreakWatcher(KeepsScreenLog):
                 host.send(Post(LIMIT, title.format(duration=wording.duration(limit)), body))
 
     def menu(self) -> list[MenuItem]:
+        return [self._row()] if self._is_in_use() else []
+
+    def more(self) -> list[MenuItem]:
+        return [] if self._is_in_use() else [self._row()]
+
+    def _is_in_use(self) -> bool:
+        engine = self._host.engine
+        return self._host.state.has_used_breaks or any(
+            map(engine.breaks.length_of, engine.reminders)
+        )
+
+    def _row(self) -> MenuItem:
         engine = self._host.engine
         if guided := engine.breaks.current:
             skip, later = (
@@ -64,14 +76,14 @@ class BreakWatcher(KeepsScreenLog):
                 MenuItem(_("Later"), Break(["later"])),
             )
             answers = (skip, later) if engine.breaks.offers_later else (skip,)
-            return [MenuItem(words.break_line(guided), children=answers)]
+            return MenuItem(words.break_line(guided), children=answers)
         rows = [MenuItem(text, Break(each)) for text, each in words.choices(self._host).items()]
         rows += [SEPARATOR, *offers] if (offers := self._offers()) else []
         label = _("Take a break")
         if engine.sitting.stretch >= MINUTE:
             label = _("Take a break ({duration} since the last)")
             label = label.format(duration=words.in_minutes(engine.sitting.stretch))
-        return [MenuItem(label, children=tuple(rows))]
+        return MenuItem(label, children=tuple(rows))
 
     def _offers(self) -> list[MenuItem]:
         """For each preset that is in use, a switch for its guided break."""

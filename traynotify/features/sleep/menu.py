@@ -1,15 +1,15 @@
 """The menu's rows about sleep."""
 
-from datetime import time
+from datetime import datetime, time
 
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.feature import Host
 from traynotify.app.view.rows import option
-from traynotify.core.clock.localtime import since_midnight, time_at
+from traynotify.core.clock.localtime import DAY, HOUR, night_of, on_night, since_midnight, time_at
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import write_time
 from traynotify.core.settings.schema import Settings
-from traynotify.core.sleep.coach import Rate
+from traynotify.core.sleep.coach import Rate, bedtime_on
 from traynotify.core.sleep.plan import Move, Plan
 from traynotify.desktop.protocols import SEPARATOR, MenuItem
 from traynotify.features.sleep.commands import (
@@ -25,23 +25,52 @@ from traynotify.features.sleep.commands import (
 from traynotify.i18n import _
 
 BEDTIMES = (time(22), time(22, 30), time(23), time(23, 30), time(0), time(0, 30))
+GOODNIGHT_FROM, GOODNIGHT_UNTIL = -3 * HOUR, 6 * HOUR
+MORNING_FROM, MORNING_UNTIL = 4 * HOUR, 14 * HOUR
+"""Counted from bedtime."""
+USUAL_BEDTIME, USUAL_SLEEP = time(23), 8 * HOUR
 
 
-def rows(host: Host) -> list[MenuItem]:
+def greetings(host: Host) -> list[MenuItem]:
+    """Goodnight and Good morning, each at the hours at which somebody might say it."""
+    sleep, is_night = host.settings.sleep, host.state.is_night
+    if not (is_night or _is_in_use(host)):
+        return []
+    since = [host.now - bedtime for bedtime in _bedtimes_around(host)]
+    evening_starts = min(GOODNIGHT_FROM, -sleep.wind_down)
+    entries = []
+    if not is_night and any(evening_starts <= each < GOODNIGHT_UNTIL for each in since):
+        entries.append(MenuItem(_("Goodnight"), Goodnight()))
+    has_a_use = is_night or sleep.diary
+    if has_a_use and any(MORNING_FROM <= each < MORNING_UNTIL for each in since):
+        entries.append(MenuItem(_("Good morning"), Morning()))
+    if is_night:
+        entries.append(MenuItem(_("Take goodnight back"), CancelGoodnight()))
+    return entries
+
+
+def _is_in_use(host: Host) -> bool:
+    sleep = host.settings.sleep
+    return bool(sleep.bedtime or sleep.diary or host.state.bedtime_plan)
+
+
+def _bedtimes_around(host: Host) -> list[datetime]:
+    """Without a bedtime, a guess at one."""
+    wake_time, tonight = host.settings.sleep.wake_time, night_of(host.now, host.zone)
+    guess = time_at(since_midnight(wake_time) - USUAL_SLEEP) if wake_time else USUAL_BEDTIME
+    return [
+        bedtime_on(night, host.engine.context) or on_night(night, guess, host.zone)
+        for night in (tonight - DAY, tonight, tonight + DAY)
+    ]
+
+
+def rows(host: Host, greetings: list[MenuItem]) -> list[MenuItem]:
     state, sleep = host.state, host.settings.sleep
     if state.is_night:
-        entries = [
-            MenuItem(_("Good morning"), Morning()),
-            MenuItem(_("Take goodnight back"), CancelGoodnight()),
-        ]
-        return [MenuItem(_("Sleep"), children=tuple(entries))]
-    if not (sleep.bedtime or sleep.diary or state.bedtime_plan):
+        return [MenuItem(_("Sleep"), children=tuple(greetings))]
+    if not _is_in_use(host):
         return []
-    entries = [
-        MenuItem(_("Goodnight"), Goodnight()),
-        MenuItem(_("Good morning"), Morning()),
-        MenuItem(_("Skip tonight"), SkipNight()),
-    ]
+    entries = [*greetings, MenuItem(_("Skip tonight"), SkipNight())]
     if host.engine.coach.rate is not Rate.FULL or state.coaching.skipped:
         entries.append(MenuItem(_("Remind me every night"), KeepBedtime()))
     diary = MenuItem(_("Keep a diary"), SwitchDiary(not sleep.diary), checked=sleep.diary)

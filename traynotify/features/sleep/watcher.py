@@ -14,7 +14,11 @@ class SleepWatcher(Watcher):
         self._made_for: tuple[Settings, Plan | None] | None = None
 
     def menu(self) -> list[MenuItem]:
-        return menu.rows(self._host)
+        greetings = menu.greetings(self._host)
+        return menu.rows(self._host, greetings) if greetings else []
+
+    def more(self) -> list[MenuItem]:
+        return [] if menu.greetings(self._host) else menu.rows(self._host, [])
 
     def choices(self) -> list[MenuItem]:
         """Kept, since the app redraws at every wake."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from traynotify.app.feature import Feature, Host, Section, Watcher
 from traynotify.core.events import Show
 from traynotify.core.language.amounts import show_amount
-from traynotify.core.settings.schema import WATER_QUESTION
+from traynotify.core.settings.schema import WATER, WATER_QUESTION
 from traynotify.desktop.protocols import Notification
 from traynotify.features.water.words import REMINDERS
 from traynotify.i18n import _, ngettext
@@ -63,9 +63,8 @@ def _summed_up(host: Host, first: date, last: date) -> Section:
     total = sum(drink.ml for drink in drinks)
     line = ngettext("Water: {amount} in {n} drink", "Water: {amount} in {n} drinks", len(drinks))
     text = line.format(amount=show_amount(total, water.unit), n=len(drinks))
-    return Section(
-        {"drinks": len(drinks), "ml": round(total)}, [text if drinks else _("Water: none logged")]
-    )
+    none = [_("Water: none logged")] if host.settings.reminders[WATER].enabled else []
+    return Section({"drinks": len(drinks), "ml": round(total)}, [text] if drinks else none)
 
 
 FEATURE = Water()

@@ -1,7 +1,9 @@
 """The water log's row in the menu."""
 
 from traynotify.app.feature import Host, Watcher
+from traynotify.app.view.rows import awaiting_done
 from traynotify.core.language.amounts import show_amount
+from traynotify.core.settings.schema import WATER
 from traynotify.desktop.protocols import SEPARATOR, MenuItem
 from traynotify.features.water.commands import Drink, UndoDrink
 from traynotify.i18n import _
@@ -18,9 +20,10 @@ class WaterWatcher(Watcher):
         glass = _("A glass ({amount})").format(amount=show_amount(water.glass, water.unit))
         amounts = (f"{size} {water.unit}" for size in DRINKS[water.unit])
         drinks = (
-            MenuItem(glass, Drink()),
             *(MenuItem(amount, Drink([amount])) for amount in amounts),
             SEPARATOR,
             MenuItem(_("Take the last one back"), UndoDrink()),
         )
-        return [MenuItem(_("Log a drink"), children=drinks)]
+        if WATER in awaiting_done(self._host):  # which logs the glass
+            return [MenuItem(_("Log another amount"), children=drinks)]
+        return [MenuItem(_("Log a drink"), children=(MenuItem(glass, Drink()), *drinks))]

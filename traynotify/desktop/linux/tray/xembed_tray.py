@@ -91,10 +91,10 @@ class XEmbedTray(PystrayTray):
         super()._set_tooltip(_latin_1(text))
 
     def _set_menu(self, items: tuple[MenuItem, ...]) -> None:
-        """A click is all there is, and it stands for the first entry that does something."""
+        """A click is all there is, and it stands for the first default entry."""
         import pystray
 
-        clicks = [self._clicker(item.action) for item in items if item.action]
+        clicks = [self._clicker(item.action) for item in items if item.action and item.is_default]
         self._pystray.menu = pystray.Menu(
             *(pystray.MenuItem("", c, default=True) for c in clicks[:1])
         )
