@@ -43,7 +43,10 @@ def test_the_menu_and_icon_follow_the_timer(start):
     )
     assert bench.inside("Pause") == [
         *("30 minutes (until 14:30)", "1 hour (until 15:00)", "2 hours (until 16:00)"),
-        *("Until tomorrow (08:00)", "Until resumed", "Quiet mode"),
+        *(
+            "Until tomorrow (08:00)",
+            "Until resumed",
+        ),
     ]
     bench.until("14:23")
     assert bench.view.icon.level == 4
