@@ -310,6 +310,12 @@ def test_a_dose_has_its_real_time_on_any_day(cli, taken, at):
     assert cli("export").json["answers"]["2026-03-02"]["pills"]["done"] == 1
 
 
+def test_a_dose_in_a_month_that_cannot_be_read_is_not_called_unknown(cli, taken, at):
+    (taken / "history/2026-01.0123abcd.json").write_text('{"version": 99, "facts": []}')
+    assert "2026-01.0123abcd.json" in cli("day 2026-01-05 --done pills").err
+    assert "no such time" in cli("day 2025-11-05 --done pills").err
+
+
 def test_a_long_interval_has_its_answers_and_counts_from_the_last(cli, at, on):
     desk = on("desk", {"plants": {"every": "3d"}})
     assert "last done" not in cli("done plants").out

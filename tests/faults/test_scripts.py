@@ -18,7 +18,7 @@ def script(name, *options):
 
 def test_a_write_that_fails_at_any_step_leaves_the_old_or_the_new():
     assert " 0 went wrong" in script(
-        "writes", "--without-app", "--only", "settings", "drink", "tick-task", "restore"
+        "writes", "--without-app", "--only", "settings", "drink", "tick-task", "restore", "migrate"
     )
 
 

@@ -85,7 +85,7 @@ def test_the_top_card_says_all_that_tops_the_menu(visitor, start, silence):
     said = call(Status()).text.splitlines()
     card = visitor.get("/today").markup.split('id="outlook"')[1].split("</ul>")[0]
     assert all(line in card for line in said[:2])
-    assert silence == "pause" or "Due now: Pills" in card
+    assert isinstance(silence, Pause) or "Due now: Pills" in card
 
 
 @pytest.mark.parametrize("period", ["week", "month"])

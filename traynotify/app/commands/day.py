@@ -183,7 +183,7 @@ class Mark(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark"):
 
     async def run(self, service: Service) -> Reply[list[OccurrenceData]]:
         if not (dose := next((e for e in self._own(service) if e.slot == self.slot), None)):
-            raise no_such_time(plain(self.reminder, 40))
+            raise _not_found(self.reminder, self.day, service)
         event = self._event(dose, service)
         if isinstance(event, events.Mark) and dose in occurrences_on(self.day, service.engine):
             service.send(event)  # the state carries it until the history can be written
@@ -207,6 +207,12 @@ class Mark(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark"):
             return events.Unmark(dose)
         taken_at = _taken_at(self.taken, dose, service) if self.taken else None
         return events.Mark(dose, self.answer == "skip", taken_at)
+
+
+def _not_found(name: str, day: date, service: Service) -> UserError:
+    """It may stand in a file that could not be read."""
+    problems = service.history.month(day).problems()
+    return UserError(problems[0]) if problems else no_such_time(plain(name, 40))
 
 
 def _taken_at(text: str, dose: Occurrence, service: Service) -> datetime:
@@ -257,7 +263,7 @@ class MarkByName(StateChange[list[OccurrenceData]], frozen=True, tag="day.mark_b
         long = [name for name, each in service.settings.reminders.items() if each.is_long]
         name = matching_name(self.name, [each for each in long if each != WATER])
         if not (name and self.taken and self.answer == "done") or self.at:
-            raise no_such_time(plain(self.name, 40))
+            raise _not_found(self.name, self.day or service.today, service)
         ends = on_day(self.day + DAY, time(), service.zone) - SECOND if self.day else service.now
         at = as_recorded(
             parse_moment(self.taken, min(ends, service.now), service.zone), service.now
