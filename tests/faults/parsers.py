@@ -11,6 +11,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -38,6 +39,9 @@ from traynotify.features.calendar.reading.stripping import only_times
 from traynotify.features.checks.file.conditions import Sample, parse_condition
 from traynotify.features.checks.file.reader import parse_heartbeat
 from traynotify.features.checks.file.summaries import parse_template
+from traynotify.features.phone import errands, ntfy
+from traynotify.features.phone.connection import Connection
+from traynotify.features.phone.plan import Ring, Target
 from traynotify.features.tasks import checklist, edits, folder, lines, ongoing, upcoming
 from traynotify.features.tasks.agenda import Moment, agenda
 from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed
@@ -212,6 +216,20 @@ def settings(data):
     outlook(simulation.engine)
 
 
+def phone_replies(data):
+    """Every request gets this reply, and none is really made."""
+    own = Connection("a" * 32, "b" * 32, "c" * 32, "http://127.0.0.1:9")
+    target = Target("pill", NOW.date(), NOW.time())
+    data = data.replace(b"@ID", ntfy.Ntfy(own).id_of(target).encode())
+    data = data.replace(b"@DONE", ntfy.Ntfy(own).proof_of(target).encode())
+    order = errands.Order([Ring(target, NOW, "a", "b", "c")], [], [target], [])
+    with patch.object(ntfy.Ntfy, "_ask", lambda _self, how, *_: ntfy.read_reply(how, 200, data)):
+        for answer in errands.collect(own, {target: NOW}, []):
+            assert (answer.target, answer.at.astimezone(ZONE).year > 2000) == (target, True)
+        errands.publish(own, order, datetime.now(UTC))
+        errands.cancel_all(own)
+
+
 def _service(state=None):
     """On files of its own, in the scratch folder that TRAYNOTIFY_HOME names."""
     folders = find_folders()
@@ -326,6 +344,10 @@ TARGETS = {
     settings: [
         json.dumps(SETTINGS),
         '{"reminders": {"a": {"every": 5, "hours": "9-17"}}, "language": "de"}',
+    ],
+    phone_replies: [
+        '{"id":"a","time":1774700000,"event":"message","sequence_id":"@ID","message":"@DONE"}\n'
+        '{"id":"b","time":1774700009,"event":"message_delete","sequence_id":"c","title":"d"}\n'
     ],
     state: [_lived_in_state()],
     channel: _requests(

@@ -69,9 +69,10 @@ def assert_holds(actual, expected, where="output"):
 
 
 @pytest.mark.parametrize("command", OUTPUTS)
-def test_the_output_still_matches(restored, cli, command):
+def test_the_output_still_matches(restored, cli, command, monkeypatch):
     for name in OUTPUTS[command].get("files", []):
         Path(shutil.copy(V1.parent / name, restored)).chmod(0o600)
+        monkeypatch.setattr("traynotify.app.web.way_to", lambda *_: pytest.fail("no server is up"))
     for earlier in OUTPUTS[command].get("after", []):
         assert cli(earlier).code == 0
     result = cli(command)

@@ -40,7 +40,7 @@ _FILE_OF["drinks"] = _FILE_OF["drink"]
 _HEADINGS = {
     N_("Every day"): "status done snooze reset quiet pause resume drink timer break open quit",
     N_("Looking back"): "day drinks report why",
-    N_("Setting up"): "reminder sleep calendar config preview autostart launcher doctor",
+    N_("Setting up"): "reminder sleep calendar phone config preview autostart launcher doctor",
     N_("Your data"): "export import merge erase",
 }
 """`--help` lists the commands in this order, and then the rest."""

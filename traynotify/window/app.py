@@ -62,7 +62,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
 def _panels(page: str, data: dict[str, object], *arguments: object) -> dict[str, Markup]:
     """What each feature adds to a page, which decides where that stands."""
     own = {each.command: each.module("panels") for each in features() if page in each.panels}
-    return {name: Markup(getattr(own[name], page)(data[name], *arguments)) for name in own}
+    return {name: Markup(getattr(own[name], page)(data.get(name), *arguments)) for name in own}
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

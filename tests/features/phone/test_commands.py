@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -85,13 +85,35 @@ def test_a_snooze_moves_the_message(cli, connect, home):
     assert abs(phone.times()[0] - in_seconds(3600) - AFTER) < timedelta(seconds=20)
 
 
-def test_the_evening_rings_unless_it_is_skipped(cli, connect, home):
+def test_a_command_fetches_the_answers_too(cli, connect, home, monkeypatch):
+    due = in_seconds(-60)
+    write_settings(home, settings_with("10s", pills=dose_at(due)))
+    phone = connect()
+    phone.press_done(phone.waiting()[0])
+    monkeypatch.setattr("traynotify.app.clock.utc_now", lambda: in_seconds(600))
+    (dose,) = cli(f"day {due:%Y-%m-%d} --json").json
+    assert dose["state"] == "done"
+    assert datetime.fromisoformat(dose["answered_at"]) < in_seconds(300)  # when it was pressed
+
+
+def test_goodnight_leaves_the_mornings_dose_to_ring(cli, connect, due):
+    phone = connect()
+    assert cli("sleep goodnight").code == 0
+    assert phone.times() == [due + AFTER, due + DAY + AFTER]
+
+
+def test_it_is_told_that_no_phone_is_there_to_ring(cli, due):
+    assert "none connected" in cli("status").out
+
+
+@pytest.mark.parametrize("line", ["sleep skip", "sleep goodnight"])
+def test_the_evening_rings_unless_it_is_over(cli, connect, home, line):
     bedtime = in_seconds(2 * 3600).replace(second=0)
     sleep = {"bedtime": f"{bedtime:%H:%M}", "wind_down": "0m", "phone": True}
     write_settings(home, settings_with() | {"sleep": sleep})
     phone = connect()
     assert phone.times() == [bedtime + AFTER, bedtime + DAY + AFTER]
-    assert cli("sleep skip").code == 0
+    assert cli(line).code == 0
     assert phone.times() == [bedtime + DAY + AFTER]
 
 
@@ -199,6 +221,7 @@ def test_synced_computers_share_one_connection(cli, connect, home, due, monkeypa
     phone = connect()
     move_to(1)
     assert "Another of your computers" in cli("phone status").out
+    assert cli("phone connect --yes --server http://127.0.0.1:9").refused("different server")
     assert (connect().address, len(phone.waiting())) == (phone.address, 2)
     cli(mark("done", due))
     move_to(0)  # which has not heard of that answer, and must not bring its message back

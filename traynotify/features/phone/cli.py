@@ -1,6 +1,9 @@
 """phone connect, test, status and disconnect."""
 
+import io
+
 import click
+import segno
 
 from traynotify.app.client import call, open_files
 from traynotify.cli.common import confirm, has_terminal, json_option, print_json, show
@@ -36,9 +39,16 @@ def connect(server: str | None, yes: bool, as_json: bool) -> None:
         print_json({**status.data, "subscribe": own.subscribe})
         return
     printing.say(connecting.how_to_subscribe())
-    connecting.code_of(own).terminal(compact=True, border=2)
+    _draw(connecting.code_of(own))
     printing.say(own.subscribe)
     show(status)
+
+
+def _draw(code: segno.QRCode) -> None:
+    """In its own colours, since a light terminal would turn it into a negative."""
+    code.terminal(drawing := io.StringIO(), compact=True)
+    for line in drawing.getvalue().splitlines():
+        click.secho(line, fg=231, bg=16)
 
 
 @phone.command("test", help=_("Send one test message to your phone."))

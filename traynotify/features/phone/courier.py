@@ -19,12 +19,14 @@ from traynotify.features.phone import connection, errands, ledger_path, plan
 from traynotify.features.phone.ledger import Failure, Ledger, Sent
 from traynotify.features.phone.plan import Ask, Target
 from traynotify.i18n import _
+from traynotify.store import exchange
 from traynotify.store.saved_state import SavedState
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 TIMEOUT = 12.0
+FRESH_FOR = 15 * SECOND
 TOLD_AFTER = 15 * SECOND
 """After a wake, the network takes a moment."""
 
@@ -86,6 +88,18 @@ class Courier:
         is_waiting = failure and not ledger.is_untried and failure.at <= self._host.now
         return failure.retry_at if failure and is_waiting else LONG_AGO
 
+    async def publish_if_due(self) -> None:
+        self.take_stock()
+        if self.publishes_at() <= self._host.now:
+            await self.publish()
+
+    async def collect_if_due(self) -> None:
+        """For a command, which a status bar may run without rest."""
+        now, failure = self._host.now, self.ledger.cannot_collect
+        is_fresh = abs(now - self.ledger.collected_at) < FRESH_FOR
+        if self.rung() and not is_fresh and not (failure and failure.at <= now < failure.retry_at):
+            await self.collect()
+
     async def publish(self) -> None:
         host, ledger, wanted = self._host, self.ledger, self.ledger.wanted
         answered = {each.target for each in self.asks if each.is_answered}
@@ -122,6 +136,7 @@ class Courier:
         else:
             ledger.collected = {each.id: each.target for each in found}
             ledger.cannot_collect = None
+        ledger.collected_at = host.now
         self._saved.save()
 
     def _dose(self, sent: Sent) -> Occurrence | None:
@@ -148,15 +163,12 @@ class Courier:
         ledger = self.ledger
         stale = _("Your phone's schedule is out of date. It may ring needlessly, or not at all.")
         unheard = _("Your phone's answers cannot be fetched. Check there before you answer here.")
-        has_rung = self.rung()
-        for failure, cause in (
-            (ledger.cannot_publish if ledger.is_behind else None, stale),
-            (
-                ledger.cannot_collect if any(e.state is Status.OPEN for e in has_rung) else None,
-                unheard,
-            ),
+        is_open = any(each.state is Status.OPEN for each in self.rung())
+        for failure, matters, cause in (
+            (ledger.cannot_publish, ledger.is_behind, stale),
+            (ledger.cannot_collect, is_open, unheard),
         ):
-            if failure and failure.at - failure.since >= patience:
+            if failure and matters and failure.at - failure.since >= patience:
                 return [Problem(cause, "phone status")]
         return [*filter(None, [self._saved.problem])]
 
@@ -164,5 +176,9 @@ class Courier:
         """Those that may have been answered on the phone, and have no answer here."""
         now = self._host.now
         earlier = {self._now(each) for each in self.ledger.sent if each.first_at <= now}
+        if exchange.is_synced(
+            self._host.folders
+        ):  # another computer's `phone.after` may be shorter
+            earlier.update(each.target for each in self.asks if each.due + plan.SOONEST <= now)
         waiting = (each for each in self.asks if not each.is_answered)
         return [each for each in waiting if each.rings_at <= now or each.target in earlier]

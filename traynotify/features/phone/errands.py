@@ -53,9 +53,11 @@ def publish(connection: Connection, order: Order, now: datetime) -> None:
     )
     for key, ring in wanted.items():
         there, is_agreed, is_overdue = latest.get(key), ring in order.agreed, ring.at <= ntfy.now
-        # What has become of one that we agreed on is the doing of a computer with later news.
-        if not (is_agreed or is_overdue or there.says(ring) if there else is_agreed and is_overdue):
-            ntfy.schedule(ring)
+        if is_overdue and (there or is_agreed):
+            continue  # it has rung, or is about to
+        if there and (is_agreed or there.says(ring)):
+            continue  # any change since we agreed is the doing of a computer with later news
+        ntfy.schedule(ring)
 
 
 def collect(

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from traynotify.app.feature import Feature, Host, Section, Watcher
-from traynotify.core.errors import Problems
+from traynotify.core.errors import Problem, Problems
 from traynotify.features.phone import connection_path, ledger_path
+from traynotify.i18n import _
 from traynotify.store.paths import Folders
 
 
@@ -33,22 +34,20 @@ class Phone(Feature):
         return PhoneWatcher(host)
 
     async def catch_up(self, host: Host, *, is_query: bool) -> Problems:
-        """Another computer may have scheduled what this command is about to take away."""
         from traynotify.features.phone.courier import Courier
 
-        if not is_query:
-            Courier(host).take_stock()
+        courier = Courier(host)
+        courier.take_stock()  # another computer may have scheduled what this command takes away
+        await courier.collect_if_due()
+        if is_query:  # so that it tells how things stand afterwards
+            await courier.publish_if_due()
         return []
 
     async def follow_up(self, host: Host, *, is_query: bool) -> Problems:
         from traynotify.features.phone.courier import Courier
 
-        if is_query:
-            return []
         courier = Courier(host)
-        courier.take_stock()
-        if courier.publishes_at() <= host.now:
-            await courier.publish()
+        await courier.publish_if_due()
         return courier.problems()
 
     def follow_rename(self, host: Host, old: str, new: str) -> None:
@@ -64,7 +63,12 @@ class Phone(Feature):
 
     def status(self, host: Host) -> Mapping[str, Section]:
         if not self.is_wanted(host):
-            return {"phone": Section()}
+            settings = host.settings
+            is_awaited = settings.sleep.phone or any(e.phone for e in settings.reminders.values())
+            cause = _("A reminder is set to ring your phone, but this computer has none connected.")
+            return {
+                "phone": Section(warnings=[Problem(cause, "phone connect")] if is_awaited else [])
+            }
         from traynotify.features.phone.commands import summary
 
         reply = summary(host)

@@ -4,7 +4,7 @@ from datetime import datetime, time
 
 from msgspec import Struct
 
-from traynotify.core.clock.localtime import SECOND
+from traynotify.core.clock.localtime import LONG_AGO, SECOND
 from traynotify.features.phone.plan import Ring, Target
 
 FIRST_RETRY, SLOWEST_RETRY = 5 * SECOND, 300 * SECOND
@@ -46,5 +46,7 @@ class Ledger(Struct):
     sent: list[Sent] = []
     collected: dict[str, Target] = {}
     """By the server's id, so that an answer which was taken back does not return."""
+    collected_at: datetime = LONG_AGO
+    """Or tried to."""
     cannot_publish: Failure | None = None
     cannot_collect: Failure | None = None

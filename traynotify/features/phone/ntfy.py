@@ -16,12 +16,11 @@ from traynotify.app import web
 from traynotify.core.clock.localtime import HOUR, SECOND
 from traynotify.core.errors import UserError
 from traynotify.features.phone.connection import Connection
-from traynotify.features.phone.plan import Ring, Target
+from traynotify.features.phone.plan import SOONEST, Ring, Target
 from traynotify.i18n import _
 from traynotify.store.files import MIB
 
 LARGEST_REPLY = 2 * MIB
-SHORTEST_DELAY = 10 * SECOND
 ANSWERS_WAIT = 71 * HOUR
 """A message is kept for 12 hours after its time, and one with a delay can be read at once. So this
 delay keeps an answer over a weekend."""
@@ -93,8 +92,8 @@ class Ntfy:
 
     def schedule(self, ring: Ring) -> None:
         connection, key = self._connection, self.id_of(ring.target)
-        is_near = ring.at - self.now < SHORTEST_DELAY + _IN_TRANSIT
-        delay = _in_seconds(max(ring.at - self.now, SHORTEST_DELAY + SECOND))
+        is_near = ring.at - self.now < SOONEST + _IN_TRANSIT
+        delay = _in_seconds(max(ring.at - self.now, SOONEST + SECOND))
         button = {
             "action": "http",
             "label": ring.button,
@@ -150,14 +149,18 @@ class Ntfy:
                 self._clock_error = parsedate_to_datetime(date) - datetime.now(UTC)
         except Exception as error:  # noqa: BLE001 - a traceback could show a topic
             raise UserError(web.explained(error)) from None
-        if response.status != HTTPStatus.OK:
-            raise _refusal(method, response.status)
-        if len(content) > LARGEST_REPLY:
-            raise UserError(_("The server's answer is too large. Disconnect, and connect again."))
-        try:
-            return msgspec.json.Decoder(Posted).decode_lines(content)
-        except (msgspec.MsgspecError, RecursionError, UnicodeError):
-            raise _cannot_cancel() if method == "DELETE" else _not_ntfy() from None
+        return read_reply(method, response.status, content)
+
+
+def read_reply(method: str, status: int, content: bytes) -> list[Posted]:
+    if status != HTTPStatus.OK:
+        raise _refusal(method, status)
+    if len(content) > LARGEST_REPLY:
+        raise UserError(_("The server's answer is too large. Disconnect, and connect again."))
+    try:
+        return msgspec.json.Decoder(Posted).decode_lines(content)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        raise _cannot_cancel() if method == "DELETE" else _not_ntfy() from None
 
 
 def sealed(key: str, text: str) -> str:

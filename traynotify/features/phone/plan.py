@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from traynotify.app.feature import Host
 from traynotify.app.words import names
-from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, day_of
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, SECOND, day_of
 from traynotify.core.events import Hold, Status
 from traynotify.core.language import wording
 from traynotify.core.language.text import plain
@@ -17,6 +17,8 @@ from traynotify.core.sleep.daily import SleepReminder
 from traynotify.i18n import _
 
 AHEAD = 48 * HOUR
+SOONEST = 10 * SECOND
+"""The shortest delay that ntfy takes."""
 DAYS_BACK = 4
 """By then the server has dropped a message, and an answer to it."""
 _ON_ITS_WAY_FOR = 10 * MINUTE

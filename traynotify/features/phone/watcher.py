@@ -8,12 +8,11 @@ from traynotify.core.clock.localtime import HOUR, LONG_AGO, MINUTE, NEVER, SECON
 from traynotify.core.errors import Problems
 from traynotify.core.events import MISSED, Status
 from traynotify.features.phone import connection_path
-from traynotify.features.phone.courier import TOLD_AFTER, Courier
+from traynotify.features.phone.courier import FRESH_FOR, TOLD_AFTER, Courier
 from traynotify.features.phone.plan import Target
 from traynotify.store.files import stamp_of
 
 POPUPS_WAIT = 4.5 * SECOND
-FRESH_FOR = 15 * SECOND
 WHILE_OPEN, WHILE_MISSED = 5 * MINUTE, HOUR
 SECONDS_AT_QUIT = 3.0
 
@@ -107,10 +106,8 @@ class PhoneWatcher(Watcher):
 
     def save(self) -> None:
         """Done, and then Quit at once, must not leave the message to ring."""
-        self.courier.take_stock()
-        if self.courier.publishes_at() <= self._host.now:
-            self._host.jobs.cancel(self.courier.publish)
-            Jobs().finish(self.courier.publish(), SECONDS_AT_QUIT)
+        self._host.jobs.cancel(self.courier.publish)
+        Jobs().finish(self.courier.publish_if_due(), SECONDS_AT_QUIT)
 
     def close(self) -> None:
         self._host.jobs.cancel(self.courier.publish)
