@@ -3,6 +3,7 @@
 python translations/update.py [LANGUAGE ...]    all languages, if none is named
 """
 
+import copy
 import gettext
 import io
 import re
@@ -14,7 +15,7 @@ from pathlib import Path
 from babel.messages import extract, mofile, pofile
 from babel.messages.catalog import Catalog, Message
 
-from traynotify.i18n import CATALOGUES, LANGUAGES, fields
+from traynotify.i18n import CATALOGUES, LANGUAGES, direction, fields
 
 HERE = Path(__file__).parent
 METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
@@ -123,9 +124,19 @@ def faults(catalogue: Catalog) -> Iterator[str]:
             yield f"{found}: {forms(message.id)[-1]!r}"
 
 
+def with_direction_marks(text: str) -> str:
+    """Amid Arabic, `/home` would read `home/`, and a date to be typed would be reversed."""
+    return re.sub(r"(\{path\}|--[a-z]|\d{4}-\d\d-|\d\d:\d\d-\d)", "\u200e\\1", text)
+
+
 def compiled(catalogue: Catalog) -> bytes:
-    content = io.BytesIO()
-    mofile.write_mo(content, catalogue)
+    content, shipped = io.BytesIO(), catalogue
+    if direction(str(catalogue.locale)) == "rtl":
+        shipped = copy.deepcopy(catalogue)
+        for message in filter(lambda each: each.id, shipped):
+            texts = tuple(map(with_direction_marks, forms(message.string)))
+            message.string = texts if message.pluralizable else texts[0]
+    mofile.write_mo(content, shipped)
     return content.getvalue()
 
 

@@ -1,9 +1,11 @@
 """The catalogues are whole, the right one is chosen, and a broken one does no harm."""
 
 import fnmatch
+import io
 import re
 from collections import defaultdict
 from datetime import time
+from gettext import GNUTranslations
 from pathlib import Path
 
 import pytest
@@ -46,7 +48,18 @@ def test_a_catalogue_is_whole_compiled_and_marked(language, template):
             texts = tuple(shipped.ngettext(*message.id, each[0]) for each in counts)
         else:
             texts = (shipped.gettext(message.id),)
-        assert texts == update.forms(message.string), "run translations/update.py"
+        written = update.forms(message.string)
+        if language == "ar":
+            written = tuple(map(update.with_direction_marks, written))
+        assert texts == written, "run translations/update.py"
+
+
+def test_a_path_amid_arabic_reads_from_the_left():
+    catalogue = Catalog("ar", fuzzy=False)
+    catalogue.add("Saved in {path}", "حُفظ في {path}")
+    shipped = GNUTranslations(io.BytesIO(update.compiled(catalogue)))
+    assert shipped.gettext("Saved in {path}") == "حُفظ في \u200e{path}"
+    assert catalogue["Saved in {path}"].string == "حُفظ في {path}"
 
 
 # Vietnamese nouns have one form, though newer editions of the CLDR allow for two.

@@ -48,3 +48,18 @@ def test_the_last_step_counts_as_the_question_about_login(visitor):
     assert not open_files().state.asked_about_login
     visitor.submit("/welcome/start", {})
     assert open_files().state.asked_about_login
+
+
+def test_the_pills_of_the_set_up_follow_the_language(visitor):
+    choose({"language": "de"})
+    visitor.submit("/welcome", {"pills": "on", "pills.at": "08:00"})
+    assert "Tabletten" in visitor.get("/settings").text
+    choose({"language": "en"})
+    page = visitor.get("/settings").text
+    assert ("Pills" in page, "Tabletten" in page) == (True, False)
+
+
+def test_arabic_runs_from_right_to_left(visitor):
+    assert '<html lang="en" dir="ltr">' in visitor.get("/welcome").markup
+    choose({"language": "ar"})
+    assert '<html lang="ar" dir="rtl">' in visitor.get("/welcome").markup

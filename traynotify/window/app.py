@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from traynotify.app.feature import features
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
-from traynotify.i18n import _, language, ngettext
+from traynotify.i18n import _, direction, language, ngettext
 from traynotify.window import NAVIGATION
 from traynotify.window.pages import (
     data,
@@ -41,6 +41,7 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.request_class = InMemoryRequest
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
+    app.jinja_env.globals["direction"] = direction
     app.extensions["notices"] = []
     Guard(app, access, on_visit)
     take_turns(app)

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests import needs
 from tests.features.breaks.scenes import scene
@@ -126,6 +127,21 @@ def test_a_language_without_a_font_is_refused_but_an_odd_title_is_not():
         patch.setattr(text, "faces", lambda language, strong: [])
         with pytest.raises(CannotDrawError, match="no font"):
             staged(scene("ja"))
+
+
+@pytest.mark.parametrize("words", ["اشرب الماء", "पानी पीजिए", "שתה מים"])
+@pytest.mark.parametrize("part", ["title", "note"])
+def test_text_that_cannot_be_shaped_is_left_to_the_notification(monkeypatch, words, part):
+    monkeypatch.setattr(text.features, "check_feature", lambda name: False)
+    with pytest.raises(CannotDrawError, match=r"^$"):  # and is no problem to report
+        staged(scene(**{part: words}))
+
+
+def test_a_card_in_arabic_is_mirrored():
+    card = Layout(replace(scene(), language="ar"), 1, large=False)
+    later, skip = card.buttons["later"], card.buttons["skip"]
+    assert card.body.left < skip.left < later.left < card.ring.left < card.body.right
+    assert card.text.box.right == later.right
 
 
 @pytest.mark.parametrize(

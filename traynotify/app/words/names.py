@@ -37,6 +37,8 @@ _BUILT_IN = {
         N_("Sit back, and let your shoulders drop."),
     ),
 } | {name: words for each in features() for name, words in each.reminders.items()}
+PILLS = "pills"
+"""The set-up offers it. It is a reminder like any other, but its name follows the language."""
 _ICONS = {
     WATER: "drop",
     LAST_GLASS: "drop",
@@ -44,7 +46,11 @@ _ICONS = {
     "stretch": "stretch",
     "posture": "stretch",
 }
-_MEDICINE = r"\b(pills?\b|pille|meds\b|m[eé]di[ck]|tablet|vitamin|pastilla|p[ií]lul|comprim|rem[eé]dio)|薬|药"
+_MEDICINE = (
+    r"\b(pills?\b|pille|meds\b|m[eé]di[ck]|tablet|vitamin|pastilla|p[ií]lul|comprim|rem[eé]dio)"
+    r"|\b(pillol|pastigli|farmac|leki?\b|ilaç|obat\b|thuốc|약\b|таблет|лекарств|ліки|в[иі]там[иі]н)"
+    r"|薬|药|藥|دواء|أدوية|दवा"
+)
 
 
 def label(name: str, settings: Settings) -> str:
@@ -56,6 +62,8 @@ def label(name: str, settings: Settings) -> str:
         return own.title
     if name == UNNAMED:
         return _("Timer")
+    if name == PILLS:
+        return _("Pills")
     if not name:  # a guided break that belongs to no reminder
         return _("Break")
     return _(_BUILT_IN[name][0]) if name in _BUILT_IN else name[:1].upper() + name[1:]

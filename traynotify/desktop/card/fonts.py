@@ -19,7 +19,9 @@ _WINDOWS: dict[str, _Pair] = {
     "latin": (Face("segoeui.ttf"), Face("seguisb.ttf")),
     "ja": (Face("YuGothM.ttc"), Face("YuGothB.ttc")),
     "zh_CN": (Face("msyh.ttc"), Face("msyhbd.ttc")),
-    "korean": (Face("malgun.ttf"), Face("malgunbd.ttf")),
+    "zh_TW": (Face("msjh.ttc"), Face("msjhbd.ttc")),
+    "hi": (Face("Nirmala.ttf"), Face("NirmalaB.ttf")),
+    "ko": (Face("malgun.ttf"), Face("malgunbd.ttf")),
     "symbols": (Face("seguisym.ttf"), Face("seguisym.ttf")),
     "last": (Face("arial.ttf"), Face("arialbd.ttf")),
 }
@@ -27,6 +29,8 @@ _MACOS: dict[str, _Pair] = {
     "latin": (Face("HelveticaNeue.ttc"), Face("HelveticaNeue.ttc", 1)),
     "ja": (Face("ヒラギノ角ゴシック W3.ttc"), Face("ヒラギノ角ゴシック W6.ttc")),
     "zh_CN": (Face("Hiragino Sans GB.ttc"), Face("Hiragino Sans GB.ttc", 2)),
+    "zh_TW": (Face("STHeiti Light.ttc"), Face("STHeiti Medium.ttc")),
+    "ko": (Face("AppleSDGothicNeo.ttc"), Face("AppleSDGothicNeo.ttc", 6)),
     "last": (Face("Supplemental/Arial Unicode.ttf"), Face("Supplemental/Arial Unicode.ttf")),
 }
 _FAMILIES = r"Inter,Cantarell,Ubuntu,Noto Sans,sans\-serif"

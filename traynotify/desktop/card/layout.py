@@ -51,7 +51,10 @@ class Layout:
             self.labels = {name: f"{text} ({keys[name]})" for name, text in self.labels.items()}
         title_type = Type(scene.language, size.title, strong=True)
         text_type = Type(scene.language, size.text)
-        if text_type.lacks_letters("".join((*self.labels.values(), *scene.suggestions))):
+        words = (*self.labels.values(), scene.title, scene.note, *scene.suggestions)
+        if any(each.would_garble(text) for each in (title_type, text_type) for text in words):
+            raise CannotDrawError("")  # no problem to report: the notification does as well
+        if text_type.lacks_letters("".join(words)):
             raise CannotDrawError(
                 _("The break card has no font for your language. Install one, such as Noto Sans.")
             )
@@ -98,6 +101,18 @@ class Layout:
         else:
             corner = edge + size.padding, edge + (self.body.height - size.ring) / 2
         self.ring = Box.at(*corner, ring, ring)
+        if text_type.is_right_to_left:
+            self._mirror()
+
+    def _mirror(self) -> None:
+        def mirrored(box: Box) -> Box:
+            both = self.body.left + self.body.right
+            return box._replace(left=both - box.right, right=both - box.left)
+
+        self.title = self.title._replace(box=mirrored(self.title.box))
+        self.text = self.text._replace(box=mirrored(self.text.box))
+        self.buttons = {choice: mirrored(box) for choice, box in self.buttons.items()}
+        self.ring = mirrored(self.ring)
 
     def _px(self, length: int) -> int:
         return round(length * self._scale)

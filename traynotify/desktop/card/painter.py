@@ -107,8 +107,9 @@ class Painter:
     def _write(self, paragraph: Paragraph, lines: list[str], ink: str) -> None:
         box, font, line_height = paragraph
         spare = box.height - len(lines) * line_height if self._is_centred else 0
+        share_before = 0.5 if self._is_centred else int(font.is_right_to_left)
         for number, line in enumerate(lines):
-            x = box.left + ((box.width - font.width(line)) / 2 if self._is_centred else 0)
+            x = box.left + (box.width - font.width(line)) * share_before
             y = box.top + spare / 3 + (number + 0.5) * line_height
             font.draw(ImageDraw.Draw(self.picture), x, y, line, ink)
 

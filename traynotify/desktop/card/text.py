@@ -5,12 +5,15 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
-from PIL import ImageDraw, ImageFont
+from PIL import ImageDraw, ImageFont, features
 from PIL.ImageFont import FreeTypeFont
 
 from traynotify.desktop.card.fonts import Face, faces
+from traynotify.i18n import direction
 
 _NO_CHARACTER = "\U0010ffff"
+# From Hebrew to Myanmar, Khmer and Mongolian, and the presentation forms: letters join or reorder.
+_SHAPED = re.compile("[\u0590-\u109f\u1780-\u18af\ufb1d-\ufdff\ufe70-\ufefc]")
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _NEVER_FIRST = "、。，．！？：；）」』…ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _NEVER_LAST = "（「『"
@@ -28,6 +31,13 @@ class Type:
     def __init__(self, language: str, size: float, *, strong: bool = False) -> None:
         self._faces = tuple(faces(language, strong=strong))
         self.size = round(size)
+        self.is_right_to_left = direction(language) == "rtl"
+
+    def would_garble(self, text: str) -> bool:
+        """Pillow shapes text only where it finds FriBiDi, and orders it only within one font."""
+        if _SHAPED.search(text) and not features.check_feature("raqm"):
+            return True
+        return _runs_leftwards(text) and not self._face_for_all(text)
 
     def lacks_letters(self, text: str) -> bool:
         return any(each.isalnum() and not _face_for(each, self._faces) for each in text)
@@ -52,13 +62,21 @@ class Type:
         baseline = round(y + 0.36 * self.size)  # capitals are about 0.72 of the size
         x = round(x)
         for font, run in self._runs(text):
-            canvas.text((x, baseline), run, ink, font, anchor="ls")
+            way = "rtl" if self.is_right_to_left and _runs_leftwards(run) else None
+            canvas.text((x, baseline), run, ink, font, anchor="ls", direction=way)
             x += font.getlength(run)
 
     def _runs(self, text: str) -> list[tuple[FreeTypeFont, str]]:
         """A character that no font has, such as a coloured emoji, is left out."""
+        if _runs_leftwards(text) and (one := self._face_for_all(text)):
+            return [(_font(one, self.size), "".join(each for each in text if _has(one, each)))]
         runs = groupby(text, lambda each: _face_for(each, self._faces))
         return [(_font(face, self.size), "".join(run)) for face, run in runs if face]
+
+    def _face_for_all(self, text: str) -> Face | None:
+        needed = {each for each in text if unicodedata.category(each)[0] in "LMNP"}
+        needed = {each for each in needed if _face_for(each, self._faces)}
+        return next((face for face in self._faces if all(_has(face, c) for c in needed)), None)
 
     def _pieces(self, text: str, width: float) -> list[str]:
         pieces: list[str] = []
@@ -89,17 +107,29 @@ def _font(face: Face, size: int) -> FreeTypeFont:
     return FreeTypeFont(face.path, size, face.number)
 
 
+def _runs_leftwards(text: str) -> bool:
+    return any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+
+
 @cache
 def _face_for(character: str, among: tuple[Face, ...]) -> Face | None:
+    return next((face for face in among if _has(face, character)), None)
+
+
+@cache
+def _has(face: Face, character: str) -> bool:
     """Pillow cannot ask a font what it has, but a missing character looks like any other."""
-    for face in among:
-        try:
-            font = _font(face, 17)
-            if _look(font, character) != _look(font, _NO_CHARACTER):
-                return face
-        except OSError:  # not installed, or made of bitmaps in one size
-            continue
-    return None
+    try:
+        font = _unshaped(face)
+        return _look(font, character) != _look(font, _NO_CHARACTER)
+    except OSError:  # not installed, or made of bitmaps in one size
+        return False
+
+
+@cache
+def _unshaped(face: Face) -> FreeTypeFont:
+    """Shaping would put a dotted circle before a lone mark, even a missing one."""
+    return FreeTypeFont(face.path, 17, face.number, layout_engine=ImageFont.Layout.BASIC)
 
 
 def _look(font: ImageFont.FreeTypeFont, character: str) -> object:

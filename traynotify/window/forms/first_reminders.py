@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from traynotify.app.words import names
+from traynotify.app.words.names import PILLS
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_duration
 from traynotify.core.language.text import matching_name
@@ -16,7 +17,6 @@ from traynotify.window.forms.fields import PILL, pill_values, reminder_fields
 from traynotify.window.forms.form import Field
 from traynotify.window.pages.common import files, name_of
 
-PILLS = "pills"
 OFFERS = (WATER, *PRESET_BREAKS, PILLS)
 _PILL_FIELDS = ("at", "important", "again")
 
@@ -48,8 +48,8 @@ class FirstReminders(Draft):
 
 def _name(key: str) -> str:
     reminders = files().settings.reminders
-    new_name = _("Pills").lower() if key == PILLS else key
-    return matching_name(key, reminders) or matching_name(new_name, reminders) or new_name
+    in_own_words = matching_name(_("Pills"), reminders) if key == PILLS else None
+    return matching_name(key, reminders) or in_own_words or key
 
 
 def _fields(key: str) -> Iterator[Field]:
