@@ -1,4 +1,6 @@
-"""The sleep coach's restraint, goodnight, shift plans, and when water stops."""
+"""The sleep coach's restraint, goodnight, insisting, bedtime plans, and when water stops."""
+
+import pytest
 
 from tests.core.playing import NO_WATER, happenings, shown
 
@@ -33,7 +35,7 @@ def test_going_to_bed_without_a_click_is_not_ignoring():
 
 
 def test_a_night_whose_reminders_never_came_is_not_ignored():
-    evenings = "21:00 dnd on; 23:45 dnd off; " * 6
+    evenings = "21:00 quiet on; 02:05 quiet off; " * 6
     assert nights(f"20:00 start; {evenings}2026-03-11 12:00 end") == [8, 9, 10]
 
 
@@ -162,3 +164,59 @@ def test_water_stops_at_the_goal_for_the_day():
     timeline = "09:00 start; 09:10 drink 2 glasses; 09:56 done water; 2026-03-03 09:00 end"
     assert shown(timeline, water=water) == "09:55 water; +1 08:45 water"
     assert shown("09:00 start; 09:10 drink 1 l; 10:00 end", water={"goal": "1 l"}) == "09:55 water"
+
+
+def bedtimes(timeline, **sleep):
+    played = happenings(timeline, reminders=NO_WATER, sleep=BED | sleep)
+    return [f"{e.at:%H:%M}" for e in played if (e.event, e.reminder) == ("shown", "bedtime")]
+
+
+def test_skip_at_a_late_bedtime_is_for_that_night_and_not_the_next():
+    timeline = "20:00 start; 21:30 lock; 00:40 unlock; 00:45 skip; 2026-03-03 23:10 end"
+    assert bedtimes(timeline) == ["00:41", "23:00"]
+
+
+def test_going_to_bed_soon_after_a_late_bedtime_is_not_ignoring():
+    evenings = "21:30 lock; 23:40 unlock; 23:55 lock; 09:00 unlock; " * 6
+    assert bedtimes(f"20:00 start; {evenings}12:00 end") == ["23:41"] * 6
+
+
+def test_trying_bedtime_out_does_not_use_up_the_evenings():
+    timeline = "15:00 start; 15:01 remind bedtime; 15:02 snooze bedtime 5m; 23:20 end"
+    assert bedtimes(timeline) == ["15:01", "15:07", "23:00"]
+    assert bedtimes(timeline, insist=True) == ["15:01", "15:07", "23:00", "23:15"]
+
+
+def test_insisting_lasts_four_hours_and_never_backs_off():
+    timeline = "20:00 start; 2026-03-10 12:00 end"
+    times = bedtimes(timeline, insist=True)
+    assert (times, times[0], times[15]) == (times[:16] * 8, "23:00", "02:45")
+    assert questions(timeline, insist=True) == ""
+    assert shown(timeline, "dropped", reminders=NO_WATER, sleep=BED | {"insist": True}) == ""
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("22:05 goodnight", "23:00 23:15 23:30 23:45"),
+        ("22:05 goodnight; 22:20 lock", ""),
+        ("22:05 skip; 22:10 goodnight", ""),
+        ("23:05 done bedtime", "23:00 23:20 23:35"),
+        ("23:05 snooze bedtime 30m; 23:06 goodnight", "23:00 23:35"),
+        ("23:05 quiet on", "23:00"),
+        ("23:05 pause; 23:06 resume", "23:00"),
+        ("22:00 pause 30m", "23:00 23:15 23:30 23:45"),
+        ("23:05 set sleep.insist false", "23:00"),
+        ("23:05 set sleep.bedtime 23:40", "23:00 23:40"),
+        ("23:05 quit; 23:20 start", "23:00 23:21 23:36"),
+        ("22:00 set sleep.bedtime_reminder false", ""),
+    ],
+)
+def test_what_puts_insisting_off_and_what_ends_it(steps, expected):
+    assert bedtimes(f"21:00 start; {steps}; 23:48 end", insist=True) == expected.split()
+
+
+def test_skip_after_noon_ends_a_night_workers_insisting_and_spares_the_next():
+    timeline = "11:20 start; 12:05 skip; 2026-03-03 11:35 end"
+    times = bedtimes(timeline, insist=True, bedtime="11:30")
+    assert times == ["11:30", "11:45", "12:00", "11:30"]

@@ -158,7 +158,7 @@ def test_it_leaves_a_monitor_that_is_unplugged(seat, style):
 
 def test_a_screen_reader_is_known_by_the_accessibility_bus(seat):
     def is_on():
-        script = "from traynotify.features.breaks import screen_reader as s; print(s.is_on())"
+        script = "from traynotify.desktop.card import screen_reader as s; print(s.is_on())"
         return seat.desktop.run(sys.executable, "-c", script).stdout
 
     assert is_on() == "False\n"

@@ -17,7 +17,7 @@ from traynotify.core.errors import Problems
 from traynotify.core.events import Event, Record, Show, Subject
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
-from traynotify.desktop.protocols import MenuItem, Notification
+from traynotify.desktop.protocols import Action, MenuItem, Notification
 from traynotify.store.encoding import Encodings
 from traynotify.store.history.record import History
 from traynotify.store.paths import Folders
@@ -37,8 +37,8 @@ class SchedulerAccess(Protocol):
 
     def notify(self, notification: Notification) -> None: ...
     def withdraw(self, key: str) -> None: ...
-    def post(self, step: Callable[[], object]) -> None:
-        """From any thread: have the scheduler run this."""
+    def post(self, step: Callable[[], object] | Action) -> None:
+        """From any thread: have the scheduler run this, or take it as a click."""
 
 
 class Host(Protocol):

@@ -203,7 +203,7 @@ class Engine:
             self._update_holds(now)  # one may be standing by now, or a meeting may have begun
         self._note_break()
         self.coach.judge()
-        self.coach.forget_past_skips()
+        self.coach.forget_past_nights()
         self.holds.forget_quiet()
 
     def _update_holds(self, at: datetime) -> None:
@@ -300,8 +300,8 @@ class Engine:
                 state.quiet = self.holds.until_morning() if on else None
             case events.Drink(ml):
                 self._answers.drink(ml)
-            case events.Goodnight(at):
-                self._sleep.goodnight(at)
+            case events.Goodnight():
+                self._sleep.goodnight(event)
             case events.Morning():
                 self._sleep.morning(event)
             case events.Skip(night):
@@ -423,6 +423,7 @@ class Engine:
 
     def _pause(self, event: events.Pause) -> None:
         self.context.state.pause = self.holds.pause_for(event)
+        self._sleep.pause()
         for interval in self.intervals:
             if Hold.PAUSED not in interval.passes():
                 interval.interrupt()

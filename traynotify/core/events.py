@@ -237,6 +237,9 @@ class SetUpEnded(Struct, frozen=True):
 
 class Goodnight(Struct, frozen=True):
     at: datetime
+    noted: date | None = None
+    back_in_bed: datetime | None = None
+    """With the diary on, one of these says where it is kept. See `Coaching`."""
 
 
 class Morning(Struct, frozen=True):

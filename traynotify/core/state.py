@@ -46,6 +46,8 @@ class SleepClock(Struct, omit_defaults=True):
     shown_at: datetime | None = None
     snoozed_until: datetime | None = None
     on_screen: bool = False
+    times: int = 0
+    """How often that occurrence has appeared, `remind` aside."""
 
 
 class Showing(Struct, omit_defaults=True, kw_only=True):
@@ -228,7 +230,7 @@ class Notice(Struct):
 
 
 class Coaching(Struct, omit_defaults=True):
-    """All that the sleep reminders keep, diary or no diary: a count and a few dates."""
+    """All that the sleep reminders keep. Without the diary, that is a count and a few dates."""
 
     ignored: int = 0
     last_shown: date | None = None
@@ -239,6 +241,10 @@ class Coaching(Struct, omit_defaults=True):
     ask_from: date | None = None
     asked_on: date | None = None
     skipped: list[date] = []
+    noted: date | None = None
+    """The night in which the diary has the last goodnight, until that is taken back."""
+    back_in_bed: datetime | None = None
+    """A goodnight that waits here for its morning, since the diary's night has one already."""
 
 
 class IgnoredWater(Struct, omit_defaults=True):
@@ -303,6 +309,7 @@ class State(Struct):
 
 
 _FIXED = {
+    (Coaching, "back_in_bed"),
     (Entry, "due"),
     (Entry, "answered_at"),
     (Missed, "due"),

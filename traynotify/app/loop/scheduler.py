@@ -99,7 +99,7 @@ class Scheduler:
     def stop(self) -> None:
         self._inbox.stop()
 
-    def post(self, step: Step) -> None:
+    def post(self, step: Step | Action) -> None:
         self._inbox.post(step)
 
     def ask(

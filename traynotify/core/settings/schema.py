@@ -111,6 +111,7 @@ class SleepSettings(Struct, frozen=True):
     weekend_bedtime: Annotated[time | None, Setting(kinds.TIME)]
     wind_down: Annotated[timedelta, Setting(duration("0m", "12h"), "60m")]
     bedtime_reminder: Annotated[bool, Setting(kinds.SWITCH, True)]
+    insist: Annotated[bool, Setting(kinds.SWITCH, False)]
     nights: Annotated[frozenset[int], Setting(kinds.DAYS, "mon-sun")]
     last_glass: Annotated[timedelta | None, Setting(duration("1m", "12h"))]
     wake_time: Annotated[time | None, Setting(kinds.TIME)]
@@ -121,6 +122,10 @@ class SleepSettings(Struct, frozen=True):
     phone: Annotated[bool, Setting(kinds.SWITCH, False)]
     wind_down_message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
     bedtime_message: Annotated[tuple[str, ...], Setting(kinds.TEXTS, ())]
+
+    @property
+    def insists(self) -> bool:
+        return self.insist and self.bedtime_reminder
 
     def before_bedtime(self) -> dict[str, timedelta]:
         """The evening reminders that are on, with how long before bedtime each comes."""

@@ -1,7 +1,7 @@
 """What goodnight, morning and a skipped night do to the state and to the open reminders."""
 
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date
 
 from traynotify.core import events
 from traynotify.core.clock.localtime import DAY, day_of, night_of
@@ -10,9 +10,17 @@ from traynotify.core.events import Hold
 from traynotify.core.popups import Popups
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.interval import Interval
-from traynotify.core.settings.schema import CHECK_IN, EVENING_REMINDERS, WAKE
+from traynotify.core.settings.schema import (
+    BEDTIME,
+    CHECK_IN,
+    EVENING_REMINDERS,
+    LAST_GLASS,
+    WAKE,
+    WIND_DOWN,
+)
 from traynotify.core.sleep.coach import Coach, coming_night
 from traynotify.core.sleep.daily import SleepReminder
+from traynotify.core.sleep.evening import InsistentBedtime
 from traynotify.core.state import Suspension
 
 
@@ -25,12 +33,19 @@ class SleepAnswers:
         self._popups = popups
         self._reminders = reminders
 
-    def goodnight(self, at: datetime) -> None:
-        context, hours = self._context, self._context.hours
+    def goodnight(self, event: events.Goodnight) -> None:
+        context, hours, at = self._context, self._context.hours, event.at
+        memory = context.state.coaching
+        memory.noted, memory.back_in_bed = event.noted, event.back_in_bed
         morning = hours.next_morning(at, context.zone)
         if hours.morning(morning, context.zone) > context.now:  # else it fills in an earlier night
             context.state.quiet = Suspension(until_morning_of=morning, overnight=True)
-            self.skip(night_of(at, context.zone))
+            if isinstance(bedtime := self._reminders.get(BEDTIME), InsistentBedtime):
+                self._close(LAST_GLASS, WIND_DOWN)
+                bedtime.goodnight(at)
+                self._popups.forget([BEDTIME])
+            else:
+                self.skip(night_of(at, context.zone))
             for each in self._reminders.values():
                 if isinstance(each, Interval) and Hold.QUIET not in each.passes():
                     each.interrupt()
@@ -51,8 +66,14 @@ class SleepAnswers:
         if (night or tonight) <= tonight:
             self._close(*EVENING_REMINDERS)
 
+    def pause(self) -> None:
+        """It ends an insistence that has begun."""
+        if isinstance(self._reminders.get(BEDTIME), InsistentBedtime):
+            self._close(BEDTIME)
+
     def unskip(self, night: date) -> None:
         self._coach.unskip(night)
+        self._context.state.coaching.noted = None
         self._end_the_night()
 
     def keep_bedtime(self) -> None:
@@ -62,6 +83,7 @@ class SleepAnswers:
     def _end_the_night(self) -> None:
         state = self._context.state
         state.quiet = None if state.is_night else state.quiet
+        state.coaching.back_in_bed = None
 
     def _close(self, *names: str) -> list[SleepReminder]:
         closed = [

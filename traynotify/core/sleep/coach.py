@@ -3,15 +3,17 @@
 from datetime import date, datetime, time
 from enum import StrEnum
 
-from traynotify.core.clock.localtime import DAY, MINUTE, NEVER, day_of, night_of, on_night
+from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, day_of, night_of, on_night
 from traynotify.core.context import Context
 from traynotify.core.events import Outcome, Record
 from traynotify.core.holds.keeping import Holds
 from traynotify.core.settings.schema import BEDTIME, SLEEP_REMINDERS, WIND_DOWN
+from traynotify.core.sleep.diary import LONGEST_WINDOW
 from traynotify.core.state import Coaching
 
 WEEKEND_NIGHTS = (4, 5)  # Friday and Saturday
 STILL_UP_AFTER = 30 * MINUTE
+BEDTIME_WAITS, INSISTS_FOR = 3 * HOUR, 4 * HOUR
 IGNORED_TO_HALVE, IGNORED_TO_WEEKLY = 3, 6
 SKIPS_REMEMBERED = 14
 
@@ -38,10 +40,17 @@ def bedtimes(context: Context) -> tuple[time | None, ...]:
 
 def coming_night(context: Context) -> date:
     """The night that "tonight" means: the first whose reminders are not all behind us."""
-    night = night_of(context.now, context.zone)
-    bedtime = bedtime_on(night, context)
-    if bedtime and context.now < bedtime + STILL_UP_AFTER:
-        return night
+    latest, clock = night_of(context.now, context.zone), context.state.clocks.get(BEDTIME)
+    for night in (latest - DAY, latest):  # a bedtime in the morning can go on past noon
+        if not (bedtime := bedtime_on(night, context)):
+            continue
+        lasts = STILL_UP_AFTER
+        if clock and (clock.day == night or night in context.state.coaching.skipped):
+            lasts = INSISTS_FOR
+        elif clock and night not in clock.settled:
+            lasts = BEDTIME_WAITS
+        if context.now < bedtime + lasts:
+            return night
     return day_of(context.now, context.zone)
 
 
@@ -85,11 +94,13 @@ class Coach:
     def unskip(self, night: date) -> None:
         self._memory.skipped = [each for each in self._memory.skipped if each != night]
 
-    def forget_past_skips(self) -> None:
+    def forget_past_nights(self) -> None:
         """A goodnight skips its night too, and must leave no trail."""
         if skipped := self._memory.skipped:
             last_night = day_of(self._context.now, self._context.zone) - DAY
             self._memory.skipped = [each for each in skipped if each >= last_night]
+        if (in_bed := self._memory.back_in_bed) and self._context.now - in_bed > LONGEST_WINDOW:
+            self._memory.back_in_bed = None
 
     def restore(self) -> None:
         """Any answer brings the full rate back."""
@@ -127,10 +138,16 @@ class Coach:
         """When it will be known whether the latest night was ignored."""
         night = self._memory.last_shown
         bedtime = bedtime_on(night, self._context) if night and self._memory.unanswered else None
-        return bedtime + STILL_UP_AFTER if bedtime else NEVER
+        if not bedtime:
+            return NEVER
+        clock = self._context.state.clocks.get(BEDTIME)
+        shown_at = clock.shown_at if clock and clock.day == night and clock.times else None
+        return max(bedtime, shown_at or bedtime) + STILL_UP_AFTER  # it may have come late
 
     def judge(self) -> None:
         """Only input after that time shows that the user stayed up. Leaving is going to bed."""
+        if self._context.settings.sleep.insists:  # which never backs off
+            self.restore()
         context, memory, verdict_at = self._context, self._memory, self.verdict_at()
         if verdict_at > context.now:
             return

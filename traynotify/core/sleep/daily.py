@@ -24,10 +24,12 @@ class Slot(Struct, frozen=True):
     """How long after its time, or after a snooze, it may still appear."""
     latest: datetime = NEVER
     """A limit that no snooze moves."""
+    waits: timedelta | None = None
+    """In place of `late`, until it has appeared."""
 
     @property
     def limit(self) -> datetime:
-        return self.limit_from(self.due)
+        return min(self.due + (self.waits or self.late), self.latest)
 
     def limit_from(self, at: datetime) -> datetime:
         return min(at + self.late, self.latest)
@@ -90,7 +92,7 @@ class SleepReminder(Reminder):
 
     def _soonest(self) -> Iterator[Slot]:
         """The next day's occurrence, and a snoozed one, which may come before or after it."""
-        return islice(self._coming(), 2 if self._memory.snoozed_until else 1)
+        return islice(self._coming(), 2 if self._snoozed() else 1)
 
     def _first(self) -> Slot | None:
         return min(self._soonest(), key=lambda each: each.due, default=None)
@@ -102,8 +104,8 @@ class SleepReminder(Reminder):
     def advance(self, since: datetime) -> None:
         now, lapsed = self._context.now, list(self._unsettled(0))
         if (snoozed := self._snoozed()) and snoozed.limit <= now:
+            lapsed += [snoozed] * bool(self._memory.snoozed_until)  # else nobody asked for it
             self.close()
-            lapsed.append(snoozed)
         for each in lapsed:
             if since < each.limit <= now:
                 self.record(Outcome.DROPPED, "too_late", each.limit)
@@ -145,6 +147,7 @@ class SleepReminder(Reminder):
         memory.day = memory.day or day_of(context.now, context.zone)
         memory.shown_at, memory.snoozed_until = context.now, None
         memory.on_screen = not how.requested
+        memory.times += not how.requested and memory.day in memory.settled
 
     def done(self) -> None:
         self._require_one()
@@ -170,12 +173,12 @@ class SleepReminder(Reminder):
         """Make the occurrence that is due the one to answer. It will not fall due again."""
         memory, first = self._memory, self._first()
         if first and first.due <= self._context.now:
-            if first.day not in memory.settled:
+            if first.day not in memory.settled and first != self._snoozed():
                 self.settle(first.day)
-                memory.snoozed_until = None
+                memory.snoozed_until, memory.times = None, 0
             memory.day = first.day
-        elif not memory.snoozed_until:
-            memory.day = None
+        elif not self._snoozed():
+            memory.day, memory.times = None, 0
 
     def settle(self, day: date) -> None:
         """That day's occurrence will not fall due, or not again."""

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, tzinfo
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from traynotify.core.clock.localtime import (
     DAY,
@@ -23,6 +24,11 @@ from traynotify.i18n import _
 
 LONGEST_WINDOW = 20 * HOUR
 LONGEST_SLIP_MINUTES = 15
+SHORTEST_NIGHT_MINUTES, LONGEST_NAP_MINUTES = 60, 5 * 60
+LONGEST_WAKING = HOUR
+"""Between two parts of one night."""
+LONGEST_DAY_SLEEP = 16 * HOUR
+EVENING, DAWN = time(18), time(4)
 MINUTES_PER_DAY = 24 * 60
 
 Instant = Annotated[datetime, Meta(tz=True)]
@@ -41,7 +47,9 @@ class Night(Struct, frozen=True):
     def window_minutes(self) -> int | None:
         if not (self.goodnight and self.morning):
             return None
-        return round((self.morning.astimezone(UTC) - self.goodnight.astimezone(UTC)) / MINUTE)
+        # By the minutes that are shown, so that 23:00 to 07:00 is eight hours.
+        bed, up = (at.replace(second=0, microsecond=0) for at in (self.goodnight, self.morning))
+        return round((up.astimezone(UTC) - bed.astimezone(UTC)) / MINUTE)
 
     @property
     def is_a_slip(self) -> bool:
@@ -89,6 +97,65 @@ def checked(night: Night) -> Night:
     if night.rested is not None and not 1 <= night.rested <= 5:
         raise UserError(_("Rested is a number from 1 to 5."))
     return night
+
+
+def is_a_nap(day: date, night: Night) -> bool:
+    """Or a slip. It has ended, and stands in the diary only until the real night comes."""
+    if not night.morning:
+        return False
+    ended_that_day = night.morning.date() == day
+    if (window := night.window_minutes) is None:
+        return ended_that_day or night.morning.time() < DAWN
+    return window < (LONGEST_NAP_MINUTES if ended_that_day else SHORTEST_NIGHT_MINUTES)
+
+
+def _began_by_day(day: date, night: Night) -> bool:
+    return bool(
+        night.goodnight and night.goodnight.date() == day and night.goodnight.time() < EVENING
+    )
+
+
+def gives_way(day: date, known: Night, goodnight: datetime) -> bool:
+    """Whether that goodnight begins the night, in place of what the diary has."""
+    if known.morning:
+        return known.morning <= goodnight and is_a_nap(day, known)
+    since = goodnight - (known.goodnight or goodnight)
+    return _began_by_day(day, known) and since > 3 * HOUR  # a nap with no Good morning
+
+
+def with_morning(day: date, known: Night, morning: datetime, *, corrects: bool) -> Night:
+    """The first Good morning stands, unless it only ended a nap."""
+    if known.morning and is_a_nap(day, known) and known.morning < morning and day < morning.date():
+        return (
+            Night(morning=morning) if _began_by_day(day, known) else replace(known, morning=morning)
+        )
+    return replace(known, morning=morning if corrects else known.morning or morning)
+
+
+def of_two_sleeps(
+    first: Night, goodnight: datetime, morning: datetime
+) -> tuple[Night, Night | None]:
+    """The night, and the sleep that is not part of it."""
+    second = Night(goodnight, morning)
+    whole = replace(first, morning=morning)
+    if (
+        first.morning
+        and goodnight - first.morning <= LONGEST_WAKING
+        and morning - (first.goodnight or morning) <= LONGEST_WINDOW
+    ):
+        return whole, None
+    stored, later = first.window_minutes, second.window_minutes or 0
+    was_short = (
+        later >= LONGEST_NAP_MINUTES if stored is None else stored < min(later, LONGEST_NAP_MINUTES)
+    )
+    return (second, first) if was_short else (first, second)
+
+
+def can_end(night: Night, morning: datetime) -> bool:
+    """In the evening, Good morning is a mistake, except after a day's sleep."""
+    if morning.time() < EVENING:
+        return True
+    return night.goodnight is not None and morning - night.goodnight <= LONGEST_DAY_SLEEP
 
 
 def night_ended_by(morning: datetime, nights: Mapping[date, Night], zone: tzinfo) -> date:

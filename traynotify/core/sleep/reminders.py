@@ -1,15 +1,15 @@
 """The sleep coach's reminders and questions, each a clock reminder with its own calendar."""
 
 from collections.abc import Callable, Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 
 from traynotify.core.clock.localtime import DAY, HOUR, MINUTE, NEVER, on_day
 from traynotify.core.context import Context
-from traynotify.core.events import Hold
 from traynotify.core.reminders.base import Appearance
 from traynotify.core.settings import schema
-from traynotify.core.sleep.coach import Coach, bedtime_on
+from traynotify.core.sleep.coach import BEDTIME_WAITS, INSISTS_FOR, Coach, bedtime_on
 from traynotify.core.sleep.daily import Calendar, SleepReminder, Slot
+from traynotify.core.sleep.evening import EveningReminder, InsistentBedtime
 from traynotify.core.sleep.plan import Plan
 from traynotify.core.state import Coaching
 
@@ -19,22 +19,6 @@ WAKE_LATE = HOUR
 CHECK_IN_AFTER_WAKING, CHECK_IN_LATE = 30 * MINUTE, 4 * HOUR
 SUMMARY_AT = time(18)
 DAYTIME_FROM, DAYTIME_FOR = time(10), 10 * HOUR
-
-
-class EveningReminder(SleepReminder):
-    def __init__(self, name: str, context: Context, calendar: Calendar, coach: Coach) -> None:
-        super().__init__(name, context, calendar)
-        self._coach = coach
-
-    def take_away(self, at: datetime) -> None:
-        memory = self._memory
-        if memory.on_screen and self._open_until() > at:
-            self._coach.excuse(self.name)
-        memory.on_screen = False
-
-    def passes(self) -> frozenset[Hold]:
-        """Rule 12: a film or a game is when these are needed."""
-        return frozenset({Hold.FULLSCREEN})
 
 
 class Question(SleepReminder):
@@ -85,7 +69,13 @@ def _evening(context: Context, coach: Coach) -> list[SleepReminder]:
             if not bedtime or not coach.reminds_on(night):
                 return None
             if not offset:
-                return Slot(night, bedtime, BEDTIME_LATE)
+                return Slot(
+                    night,
+                    bedtime,
+                    BEDTIME_LATE,
+                    bedtime + INSISTS_FOR if sleep.insists else NEVER,
+                    BEDTIME_WAITS,
+                )
             return Slot(night, bedtime - offset, offset, latest=bedtime)
 
         return calendar
@@ -93,7 +83,9 @@ def _evening(context: Context, coach: Coach) -> list[SleepReminder]:
     if not (sleep.bedtime or context.state.bedtime_plan):
         return []
     return [
-        EveningReminder(name, context, before_bed(offset), coach)
+        (EveningReminder if offset or not sleep.insists else InsistentBedtime)(
+            name, context, before_bed(offset), coach
+        )
         for name, offset in sleep.before_bedtime().items()
     ]
 

@@ -11,7 +11,7 @@ from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
 from traynotify.core.language.meaning import TO_BED, check_time
 from traynotify.core.language.parsing import parse_time
-from traynotify.features.sleep.commands.reminders import SleepSchedule
+from traynotify.features.sleep.commands.reminders import INSISTING, SleepSchedule
 from traynotify.features.sleep.words import limits_of_the_coach
 from traynotify.i18n import _
 
@@ -24,6 +24,7 @@ from traynotify.i18n import _
 @click.option(
     "--bedtime-reminder/--no-bedtime-reminder", default=None, help=_("A reminder at bedtime.")
 )
+@click.option("--insist/--no-insist", default=None, help=_("Bedtime comes again every 15 minutes."))
 @click.option(
     "--last-glass", metavar="DURATION", help=_("A last-glass reminder, this long before bed.")
 )
@@ -46,6 +47,8 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
             question = _("And on Friday and Saturday nights? (Enter for the same)")
             chosen["weekend_bedtime"] = _ask_time(question, required=False)
     changes = {f"sleep.{key}": meant(("sleep", key), value) for key, value in chosen.items()}
+    if chosen.get("insist") and not current["bedtime_reminder"]:
+        changes = INSISTING | changes
     show(call(SleepSchedule(changes=changes)))
     printing.say(f"\n{limits_of_the_coach()}\n")
     if changes and not yes and not _agrees():
@@ -59,6 +62,8 @@ def setup(yes: bool, diary: bool | None, **given: Any) -> None:
     if changes:
         call(SetConfig(changes=changes))
         printing.say(_("Saved."))
+    if current["bedtime"] is None and not chosen.keys() & {"insist", "bedtime_reminder"}:
+        printing.say(_("With --insist, bedtime comes again every 15 minutes until you go."))
 
 
 def _agrees() -> bool:

@@ -7,6 +7,10 @@ LABELS = {
     "sleep.weekend_bedtime": (N_("Weekend bedtime"), N_("For Friday and Saturday nights.")),
     "sleep.wind_down": (N_("Wind-down"), N_("This long before bedtime.")),
     "sleep.bedtime_reminder": (N_("Remind me at bedtime too"),),
+    "sleep.insist": (
+        N_("Keep reminding me at bedtime"),
+        N_("Every 15 minutes while you are at the computer. From the third time, the screen dims."),
+    ),
     "sleep.nights": (N_("Nights"),),
     "sleep.last_glass": (N_("Last glass"), N_("This long before bedtime.")),
     "sleep.wake_time": (N_("Wake time"), N_("A wake-time reminder. It is no alarm.")),

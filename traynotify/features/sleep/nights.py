@@ -50,6 +50,10 @@ def as_json(day: date, night: Night) -> NightData:
     return msgspec.convert({"night": day.isoformat(), **values, **times}, NightData)
 
 
+def span(night: Night) -> str:
+    return "–".join(wording.clock(at) for at in (night.goodnight, night.morning) if at)
+
+
 def night_text(day: date, night: Night) -> str:
     lines = [_("The night of {night}").format(night=wording.calendar_day(day))]
     lines += (

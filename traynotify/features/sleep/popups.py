@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from traynotify.app.commands import Command
-from traynotify.app.commands.answering import WhileOpen
+from traynotify.app.commands.answering import Press, Snooze, WhileOpen
 from traynotify.app.commands.config import SetConfig
 from traynotify.app.feature import Host
 from traynotify.app.words.headlines import plan_line, rate_line
@@ -21,6 +21,7 @@ from traynotify.features.sleep import nights
 from traynotify.features.sleep.commands import (
     CheckIn,
     Goodnight,
+    Insist,
     KeepBedtime,
     Morning,
     MovePlan,
@@ -35,8 +36,6 @@ OFFERED_MOVE = 30 * MINUTE
 def popup(host: Host, show: Show, usual: Notification) -> Notification:
     name = show.names[0]
     buttons = [Button(label, WhileOpen(name, each)) for label, each in _answers(host, name).items()]
-    if buttons and len(buttons) < 3 and name not in (schema.BACK_OFF, schema.PLAN_REVIEW):
-        buttons.insert(0, usual.buttons[-1])
     is_hidden = show.discreet and host.settings.is_personal(name)
     body = usual.body if is_hidden else _text(host, name, usual.body)
     return replace(usual, body=body, buttons=tuple(buttons) or usual.buttons)
@@ -53,29 +52,41 @@ def _text(host: Host, name: str, message: str) -> str:
             first, *figures = nights.week_lines(week)
             return " ".join([first, *map(wording.sentence, figures[:3])])
         case schema.BACK_OFF:
-            return f"{wording.sentence(rate_line(host.engine.coach.rate))} {message}"
+            firmer = _("Firmer means every 15 minutes until you go, and then a dimmed screen.")
+            return f"{wording.sentence(rate_line(host.engine.coach.rate))} {message} {firmer}"
         case schema.PLAN_REVIEW if plan := host.state.bedtime_plan:
             return f"{wording.sentence(plan_line(plan))} {message}"
     return message
 
 
+def insistent_answers() -> dict[str, Command[Any]]:
+    return {
+        _("10 more minutes"): Snooze([schema.BEDTIME, "10m"]),
+        _("Goodnight"): Goodnight(),
+        _("Skip tonight"): SkipNight(),
+    }
+
+
 def _answers(host: Host, name: str) -> dict[str, Command[Any]]:
     sleep, plan = host.settings.sleep, host.state.bedtime_plan
+    snooze = {_("Snooze"): Press([name], "snooze")}
     match name:
-        case schema.WIND_DOWN | schema.BEDTIME:
-            return {
-                _("Skip tonight"): SkipNight(),
-                _("Goodnight"): Goodnight(),
-            }
+        case schema.WIND_DOWN:
+            return {_("On my way"): Press([name], "done"), **snooze, _("Skip tonight"): SkipNight()}
+        case schema.BEDTIME if sleep.insists:
+            return insistent_answers()
+        case schema.BEDTIME:
+            return {**snooze, _("Skip tonight"): SkipNight(), _("Goodnight"): Goodnight()}
         case schema.WAKE:
-            return {_("I am up"): Morning()}
+            return {**snooze, _("I am up"): Morning()}
         case schema.CHECK_IN if sleep.diary:
             labels = {1: _("Tired"), 3: _("So-so"), 5: _("Well rested")}
             return {f"{text} ({n})": CheckIn(n) for n, text in labels.items()}
         case schema.BACK_OFF:
             choices: dict[str, Command[Any]] = {
-                _("Keep it"): KeepBedtime(),
+                _("Be firmer"): Insist(),
                 _("Stop"): SleepOff(),
+                _("Keep it"): KeepBedtime(),  # GNOME shows three buttons, and the menu has this too
             }
             if plan or not sleep.bedtime:
                 return choices

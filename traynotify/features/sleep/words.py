@@ -24,6 +24,8 @@ REMINDERS = {
         N_("It is bedtime"),
         N_("That is enough for today. Sleep well."),
         N_("Time to close the day. Sleep well."),
+        N_("Whatever is left will still be there tomorrow."),
+        N_("This is a good place to stop. Your bed is waiting."),
     ),
     LAST_GLASS: (
         N_("Last glass"),

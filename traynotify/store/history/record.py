@@ -176,13 +176,6 @@ class History:
         entries = (each for each in self.facts(day, day) if isinstance(each, NightEntry))
         return sorted(entries, key=lambda each: each.id)
 
-    def nights_latest_first(self) -> Iterator[tuple[date, Night]]:
-        """For finding the last of something, which must not skip a file that cannot be read."""
-        for first_day in reversed(self.first_days()):
-            if problems := (month := self.month(first_day)).problems():
-                raise UserError(problems[0])
-            yield from reversed(derived.nights(month.facts.values()).items())
-
     def answers(self, first: date, last: date) -> derived.Tallies:
         return derived.tallies(self.facts(first, last))
 

@@ -13,6 +13,7 @@ from traynotify.features.sleep.commands.diary import (
 )
 from traynotify.features.sleep.commands.plan import MovePlan, PlanStatus, PreviewPlan, StartPlan
 from traynotify.features.sleep.commands.reminders import (
+    Insist,
     KeepBedtime,
     RemindLess,
     SkipNight,
@@ -28,6 +29,7 @@ __all__ = [
     "DeleteNight",
     "EditNight",
     "Goodnight",
+    "Insist",
     "KeepBedtime",
     "Morning",
     "MovePlan",

@@ -1,6 +1,6 @@
 """Goodnight and morning, and the diary that keeps them if the user wants one."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, TypedDict
 
 import msgspec
@@ -20,6 +20,7 @@ from traynotify.core.clock.localtime import (
     night_of,
     on_day,
     on_night,
+    with_fixed_offset,
 )
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Hold
@@ -32,9 +33,10 @@ from traynotify.core.language.parsing import (
     parse_time,
     quoted,
 )
-from traynotify.core.settings.schema import CHECK_IN, SLEEP_REMINDERS
+from traynotify.core.settings.schema import BEDTIME, CHECK_IN, SLEEP_REMINDERS
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night
+from traynotify.core.sleep.evening import InsistentBedtime
 from traynotify.features.sleep import nights
 from traynotify.features.sleep.nights import NightData
 from traynotify.i18n import _
@@ -55,27 +57,41 @@ class Goodnight(StateChange[None], frozen=True, tag="sleep.goodnight"):
     at: str | None = None
 
     async def run(self, service: Service) -> Reply[None]:
-        moment = _moment(service, self.at)
-        day, lines = night_of(moment, moment.tzinfo or service.zone), [_("Goodnight.")]
-        known = service.history.night(day) or Night()
-        if known.is_a_slip and known.morning and known.morning <= moment:
-            known = Night()  # or it would stand in the way of the real night
-        night = replace(known, goodnight=moment) if self.at or not known.goodnight else known
-        if self.at and service.settings.sleep.diary:
-            diary.checked(night)
-        service.send(
-            events.Goodnight(moment)
-        )  # first, so that no fault in the diary leaves pop-ups on
-        if service.settings.sleep.diary and night.goodnight:
-            _store(service, day, diary.checked(night))
-            lines.append(
-                _("Noted for {time}.").format(
-                    time=wording.moment(night.goodnight, service.now, service.zone)
-                )
-            )
+        moment, lines = _moment(service, self.at), [_("Goodnight.")]
+        if service.settings.sleep.diary:
+            lines += self._note(service, moment)
+        else:
+            service.send(events.Goodnight(moment))
         if Hold.QUIET in service.engine.holds.active:
             lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
+        bedtime = service.engine.reminders.get(BEDTIME)
+        if isinstance(bedtime, InsistentBedtime) and (due := bedtime.due_at()) - moment < DAY / 2:
+            again = _("If you are still here, bedtime comes at {time}.")
+            lines.append(again.format(time=wording.clock(due.astimezone(service.zone))))
         return Reply(" ".join(lines), confirmation=lines)
+
+    def _note(self, service: Service, moment: datetime) -> list[str]:
+        day, lines = night_of(moment, moment.tzinfo or service.zone), []
+        known = service.history.night(day) or Night()
+        if diary.gives_way(day, known, moment):
+            if not known.is_a_slip:
+                lines.append(_("It takes the place of {times}.").format(times=nights.span(known)))
+            known = Night()
+        elif known.morning and known.morning <= moment and not self.at:
+            since = service.state.coaching.back_in_bed or moment.astimezone(UTC)
+            service.send(events.Goodnight(moment, back_in_bed=since))
+            return [_("The diary keeps {times} for now.").format(times=nights.span(known))]
+        bedtime = service.engine.reminders.get(BEDTIME)
+        stayed_up = isinstance(bedtime, InsistentBedtime) and bedtime.is_open()
+        goodnight = moment if self.at or stayed_up else known.goodnight or moment
+        night = replace(known, goodnight=goodnight)
+        if self.at:
+            diary.checked(night)
+        # First, so that no fault in the diary leaves pop-ups on.
+        service.send(events.Goodnight(moment, noted=day))
+        _store(service, day, diary.checked(night))
+        noted = wording.moment(goodnight, service.now, service.zone)
+        return [_("Noted for {time}.").format(time=noted), *lines]
 
 
 class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
@@ -95,28 +111,53 @@ class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
                 Problem(_("The diary is off, so your answers were not kept."), "sleep diary on")
             ]
             return Reply(_("Good morning."), warnings=unkept if answers else [])
-        today = day_of(moment, service.zone)
-        around = service.history.nights(today - 2 * DAY, today + DAY)
-        day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
-        known = around.get(day, Night())
-        night = replace(known, morning=moment if self.at else known.morning or moment, **answers)
         try:
-            _store(service, day, diary.checked(night))
+            reply = self._note(service, moment, answers)
         except UserError:
             if not self.at:  # the user is up, whatever is wrong with the entry
                 service.send(rising)
             raise
         service.send(rising)
-        text = _("Good morning. Noted for the night of {night}.").format(
-            night=wording.calendar_day(day)
+        if reply.warnings:  # a click would otherwise look as if it had been noted
+            reply.confirmation = [_("Good morning."), *map(str, reply.warnings)]
+        return reply
+
+    def _note(
+        self, service: Service, moment: datetime, answers: dict[str, Any]
+    ) -> Reply[NightData | None]:
+        today, in_bed = day_of(moment, service.zone), service.state.coaching.back_in_bed
+        around = service.history.nights(today - 2 * DAY, today + DAY)
+        warnings: list[Problem] = []
+        if in_bed and in_bed <= moment and (day := night_of(in_bed, service.zone)) in around:
+            in_bed = with_fixed_offset(in_bed.astimezone(service.zone))
+            night, other = diary.of_two_sleeps(around[day], in_bed, moment)
+            if other:
+                left_out = _("The diary has one sleep for each night, so {times} is left out.")
+                warnings.append(Problem(left_out.format(times=nights.span(other)), "sleep edit"))
+        else:
+            day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
+            night = diary.with_morning(
+                day, around.get(day, Night()), moment, corrects=bool(self.at)
+            )
+            if self.at:
+                diary.checked(night)
+            if not diary.can_end(night, moment):
+                cause = _(
+                    "{time} is in the evening, and ends no night in the diary. It is not noted."
+                )
+                unnoted = Problem(cause.format(time=wording.clock(moment)), "sleep edit")
+                if self.at or answers:
+                    raise UserError(unnoted.cause, unnoted.remedy)
+                return Reply(_("Good morning."), warnings=[unnoted])
+            if night.morning and night.morning != moment:
+                kept = _("The morning stays at {time}.").format(time=wording.clock(night.morning))
+                warnings.append(Problem(kept, "sleep morning --at TIME"))
+        night = diary.checked(replace(night, **answers))
+        _store(service, day, night)
+        text = _("Good morning. Noted for the night of {night}.")
+        return Reply(
+            text.format(night=wording.calendar_day(day)), nights.as_json(day, night), warnings
         )
-        kept = _("The morning stays at {time}.")
-        warnings = (
-            [Problem(kept.format(time=wording.clock(known.morning)), "sleep morning --at TIME")]
-            if known.morning and not self.at
-            else []
-        )
-        return Reply(text, nights.as_json(day, night), warnings)
 
 
 class CheckIn(FileChange[NightData], frozen=True, tag="sleep.check_in"):
@@ -192,21 +233,11 @@ class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
     """Take back the last goodnight: its entry, its quiet mode, and its skipping of the reminders."""
 
     async def run(self, service: Service) -> Reply[None]:
-        tonight = night_of(service.now, service.zone)
-        is_night, latest = service.state.is_night, None
-        if is_night or service.settings.sleep.diary:
-            begun = (pair for pair in service.history.nights_latest_first() if pair[1].goodnight)
-            latest = next(begun, None)
-        if (
-            is_night
-            and latest
-            and (latest[0] < tonight - DAY or (latest[0] < tonight and latest[1].morning))
-        ):
-            latest = None  # the goodnight in force was never written down
-        if not (is_night or latest):
+        noted, night = noted_goodnight(service)
+        if not (service.state.is_night or night.goodnight or service.state.coaching.back_in_bed):
             raise UserError(_("There is no goodnight to take back."))
-        day, night = latest or (tonight, Night())
-        if latest:
+        day = noted or night_of(service.now, service.zone)
+        if night.goodnight:
             _store(service, day, Night() if night.is_a_slip else replace(night, goodnight=None))
         service.send(events.Unskip(day))
         # The time is named, so that `sleep edit` can put it back.
@@ -221,18 +252,26 @@ class CancelMorning(StateChange[None], frozen=True, tag="sleep.cancel_morning"):
     """Take back the last Good morning. If its night is not over, that goes on."""
 
     async def run(self, service: Service) -> Reply[None]:
+        if not service.settings.sleep.diary:  # then the last one is not the diary's
+            raise UserError(_("The diary is off."), "sleep diary on")
         day, night = latest_night(service)
-        if not night.morning:
+        if not night.morning or service.now - night.morning > diary.LONGEST_WINDOW:
             raise UserError(_("There is no Good morning to take back."))
         _store(service, day, replace(night, morning=None))
         lines = [
             _("Took back the Good morning of {time}.").format(time=wording.clock(night.morning))
         ]
         if night.goodnight:
-            service.send(events.Goodnight(night.goodnight))
+            service.send(events.Goodnight(night.goodnight, noted=day))
         if service.state.is_night:
             lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
         return Reply(" ".join(lines), confirmation=lines)
+
+
+def noted_goodnight(service: Service) -> tuple[date | None, Night]:
+    """The one entry that taking the last goodnight back may touch."""
+    day = service.state.coaching.noted
+    return day, (day and service.history.night(day)) or Night()
 
 
 def latest_night(service: Service) -> tuple[date, Night]:

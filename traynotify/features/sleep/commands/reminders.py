@@ -23,6 +23,7 @@ from traynotify.i18n import _
 _SWITCHED_OFF = (
     "bedtime",
     "weekend_bedtime",
+    "insist",
     "last_glass",
     "wake_time",
     "weekend_wake_time",
@@ -83,6 +84,8 @@ def schedule_lines(service: Service, proposed: schema.Settings | None = None) ->
     """Empty if no sleep reminder is on."""
     settings = proposed or service.settings
     lines = [_line(entry, settings) for entry in _entries(settings.sleep, service)]
+    if settings.sleep.insists and (settings.sleep.bedtime or service.state.bedtime_plan):
+        lines.append(_insisting_line())
     zone = _("Times are in {zone}.").format(zone=settings.zone or service.zone)
     return lines and [*lines, zone, *([] if proposed else _exceptions(service))]
 
@@ -160,15 +163,28 @@ class KeepBedtime(StateChange[None], frozen=True, tag="sleep.keep"):
         return Reply(_("Sleep reminders come every night."))
 
 
+INSISTING = {"sleep.insist": True, "sleep.bedtime_reminder": True}
+
+
+class Insist(FileChange[None], frozen=True, tag="sleep.insist"):
+    async def run(self, service: Service) -> Reply[None]:
+        service.change_settings({split_key(key): value for key, value in INSISTING.items()})
+        return Reply(_insisting_line(), confirmation=[_("Bedtime"), _insisting_line()])
+
+
+def _insisting_line() -> str:
+    return _(
+        "While you are at the computer, bedtime comes again every 15 minutes. "
+        "From the third time, the screen dims."
+    )
+
+
 class RemindLess(FileChange[None], frozen=True, tag="sleep.fewer"):
     """One reminder a night: wind-down, which is the one that helps most."""
 
     async def run(self, service: Service) -> Reply[None]:
-        keys = (
-            ("bedtime_reminder", "last_glass")
-            if service.settings.sleep.wind_down
-            else ("last_glass",)
-        )
+        sleep, keys = service.settings.sleep, ["last_glass"]
+        keys += ["bedtime_reminder"] * bool(sleep.wind_down) + ["insist"] * sleep.insist
         service.change_settings({("sleep", key): False for key in keys})
         lines = (await SleepSchedule().run(service)).text, _("They can come on fewer nights, too.")
         return Reply("\n".join(lines), remedy="config set sleep.nights sun-thu")

@@ -24,6 +24,7 @@ from traynotify.features.sleep.commands.diary import (
     Goodnight,
     Morning,
     latest_night,
+    noted_goodnight,
 )
 from traynotify.features.sleep.commands.plan import PlanData, PlanStatus, terms
 from traynotify.features.sleep.commands.reminders import (
@@ -132,7 +133,11 @@ def _take_backs() -> dict[str, str]:
     def when(at: datetime) -> str:
         return wording.moment(at, service.now, service.zone)
 
-    if night.goodnight and (not night.morning or night.is_a_slip):
+    if (
+        night.goodnight
+        and night == noted_goodnight(service)[1]
+        and (not night.morning or night.is_a_slip)
+    ):
         return {"goodnight": _("Take back Goodnight at {time}").format(time=when(night.goodnight))}
     if service.state.is_night:
         return {"goodnight": _("Take goodnight back")}
@@ -147,8 +152,8 @@ def _next_bedtime() -> str:
 
 
 @routes.post("/sleep/diary")
-def start_diary() -> ResponseReturnValue:
-    attempt(SwitchDiary(on=True))
+def switch_diary() -> ResponseReturnValue:
+    attempt(SwitchDiary(on=request.form.get("switch") != "off"))
     return go_to(".show")
 
 

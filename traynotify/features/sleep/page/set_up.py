@@ -7,9 +7,10 @@ from traynotify.app.commands.config import SetConfig
 from traynotify.app.view.welcome import OFFERED_BEDTIME
 from traynotify.core.errors import UserError
 from traynotify.features.sleep import words
-from traynotify.features.sleep.commands.reminders import SleepSchedule, SwitchDiary
+from traynotify.features.sleep.commands.reminders import INSISTING, SleepSchedule, SwitchDiary
+from traynotify.features.sleep.labels import LABELS
 from traynotify.i18n import _
-from traynotify.window.forms.controls import Time
+from traynotify.window.forms.controls import Switch, Time
 from traynotify.window.forms.differences import differences, tell_saved
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages.common import (
@@ -32,9 +33,19 @@ def _is_in_set_up() -> bool:
 
 
 def _bedtime_form() -> Form:
-    stored = files().settings.sleep.bedtime
+    sleep = files().settings.sleep
+    stored = sleep.bedtime
     field = Field("bedtime", Time(), stored, _("Bedtime"), missing=_("Choose a time."))
-    return Form([field], offered={"bedtime": stored or OFFERED_BEDTIME})
+    label, hint = map(_, LABELS["sleep.insist"])
+    insist = Field("insist", Switch(), sleep.insists, label, hint)
+    return Form([field, insist], offered={"bedtime": stored or OFFERED_BEDTIME})
+
+
+def _changes(form: Form) -> dict[str, object]:
+    changes: dict[str, object] = {"sleep.bedtime": form.values["bedtime"]}
+    if "insist" in form.changes:
+        changes |= INSISTING if form.changes["insist"] else {"sleep.insist": None}
+    return changes
 
 
 @routes.route("/bedtime", methods=["GET", "POST"])
@@ -43,7 +54,7 @@ def bedtime() -> ResponseReturnValue:
     # A yes counts only for times that the user has seen.
     if form.is_ready and form.values["bedtime"] == request.form.get("seen"):
         try:
-            run(SetConfig({"sleep.bedtime": form.values["bedtime"]}), quietly=True)
+            run(SetConfig(_changes(form)), quietly=True)
         except UserError as error:
             form.refuse("bedtime", str(error))
         else:
@@ -69,7 +80,7 @@ def times() -> str:
 def _offer(form: Form) -> dict[str, object]:
     if not (chosen := form.values["bedtime"]):
         return {}
-    reply = look(SleepSchedule(changes={"sleep.bedtime": chosen}))
+    reply = look(SleepSchedule(changes=_changes(form)))
     problems = [*map(worded, not_in_a_banner(reply.warnings))]
     return {"seen": chosen, "lines": reply.text.splitlines(), "problems": problems}
 
