@@ -100,3 +100,20 @@ def test_a_plan_starts_as_typed_moves_once_and_ends_with_one_bedtime(tab):
     press(tab, "Finish the plan")
     see(tab, "instead of 01:00")
     assert (setting("sleep.bedtime"), setting("sleep.weekend_bedtime")) == ("22:45", None)
+
+
+def test_the_page_switches_the_diary_off_and_keeps_its_nights(tab, cli):
+    cli("sleep edit 2026-03-01 --goodnight 23:00 --morning 7:00")
+    tab.goto("/sleep")
+    press(tab, "Stop keeping a diary")
+    see(tab, "new nights are not written down")
+    assert (setting("sleep.diary"), stored("2026-03-01")["window_minutes"]) == (False, 480)
+
+
+def test_the_set_up_offers_to_insist(tab):
+    tab.goto("/welcome/bedtime")
+    tab.get_by_label("Keep reminding me at bedtime").check()
+    see(tab, "bedtime comes again every 15 minutes")
+    press(tab, "Yes, remind me")
+    see(tab, "Skip tonight")
+    assert (setting("sleep.bedtime"), setting("sleep.insist")) == ("23:00", True)
