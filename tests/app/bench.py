@@ -152,6 +152,8 @@ class Bench:
 
     def decline_the_greetings(self):
         self.press("No wind-down", self.on_screen["welcome"])
+        self.move(2)
+        self.settle()
         self.press("No, I", self.on_screen.pop("at login"))
 
     @property

@@ -31,6 +31,7 @@ def questions(bench):
 def dismiss(bench, key):
     bench.inbox.clicked(bench.on_screen.pop(key).on_close)
     bench.settle()
+    bench.until("14:02")
 
 
 def log_in_again(bench, until):
@@ -44,6 +45,8 @@ def test_one_click_after_any_welcome_adds_both_entries(bench, tmp_path, answer):
     assert not questions(bench)
     if answer:
         bench.press(answer, bench.on_screen["welcome"])
+        assert not questions(bench), "a double click would answer it"
+        bench.until("14:02")
     else:
         dismiss(bench, "welcome")
     bench.press("Yes", bench.on_screen["at login"])

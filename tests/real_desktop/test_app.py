@@ -64,7 +64,6 @@ def test_one_click_sets_the_bedtime_and_one_more_starts_it_at_login(desktop):
     desktop.press("Yes", welcome)
     until(lambda: "23:00" in desktop.command("config", "get", "sleep.bedtime").stdout)
     assert {"wind_down", "bedtime"} <= set(desktop.status()["reminders"])
-    until(lambda: len(desktop.popups_on_screen()) == 1)
     desktop.press("Yes", desktop.notifications.wait("log in"))
     for folder in (".config/autostart", ".local/share/applications"):
         until(Path(desktop.env["HOME"], folder, "traynotify.desktop").exists)

@@ -7,12 +7,14 @@ from traynotify.app.loop.announcer import Announcer
 from traynotify.app.service import Service
 from traynotify.app.view.welcome import AT_LOGIN, SET_UP, WELCOME, ask_about_login, welcome
 from traynotify.core import events
-from traynotify.core.clock.localtime import LONG_AGO, MINUTE, NEVER
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE, NEVER, SECOND
 from traynotify.desktop.autostart import AutostartState
 from traynotify.desktop.protocols import Action, Desktop
 
 SET_UP_TAKES = 10 * MINUTE
 """Its last step asks about login too, so the pop-up is only for whoever does not get there."""
+A_BREATH = 2 * SECOND
+"""The question takes the welcome's place, where the second half of a double click would end it."""
 
 
 class FirstDay:
@@ -31,6 +33,8 @@ class FirstDay:
     def note(self, action: Action) -> None:
         if action == SET_UP:
             self._asks_from = self._service.now + SET_UP_TAKES
+        elif self._announcer.has(WELCOME):
+            self._asks_from = max(self._asks_from, self._service.now + A_BREATH)
 
     def turn(self, autostart: AutostartState) -> None:
         service, announcer = self._service, self._announcer

@@ -197,8 +197,8 @@ class Scheduler:
 
     def _step_for(self, message: Message) -> Step:
         if isinstance(message, Action):
-            self._announcer.note(message)
             self._first_day.note(message)
+            self._announcer.note(message)
         match message:
             case Closed():
                 return lambda: None
