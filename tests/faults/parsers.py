@@ -220,10 +220,13 @@ def phone_replies(data):
     """Every request gets this reply, and none is really made."""
     own = Connection("a" * 32, "b" * 32, "c" * 32, "http://127.0.0.1:9")
     target = Target("pill", NOW.date(), NOW.time())
-    data = data.replace(b"@ID", ntfy.Ntfy(own).id_of(target).encode())
-    data = data.replace(b"@DONE", ntfy.Ntfy(own).proof_of(target).encode())
     order = errands.Order([Ring(target, NOW, "a", "b", "c")], [], [target], [])
-    with patch.object(ntfy.Ntfy, "_ask", lambda _self, how, *_: ntfy.read_reply(how, 200, data)):
+    with (
+        patch.object(ntfy.web, "way_to", lambda _url: None),
+        patch.object(ntfy.Ntfy, "_ask", lambda _self, how, *_: ntfy.read_reply(how, 200, data)),
+    ):
+        data = data.replace(b"@ID", ntfy.Ntfy(own).id_of(target).encode())
+        data = data.replace(b"@DONE", ntfy.Ntfy(own).proof_of(target).encode())
         for answer in errands.collect(own, {target: NOW}, []):
             assert (answer.target, answer.at.astimezone(ZONE).year > 2000) == (target, True)
         errands.publish(own, order, datetime.now(UTC))
