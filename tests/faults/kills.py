@@ -69,7 +69,8 @@ def written(home):
         int(line.removeprefix("- [ ] ")) for line in (home / "todo.md").read_text().splitlines()
     )
     troubles = [*service.problems(), *service.past_problems(), *home.rglob("*.damaged-*")]
-    assert not troubles, troubles
+    waiting = service.month_copies.problems()  # left by a merge that was killed, and so not `found`
+    assert not [each for each in troubles if each not in waiting], troubles
     return found
 
 

@@ -1,4 +1,4 @@
-"""The rules' memory: that of format 1 carries on after an upgrade, and that of format 2 opens whole."""
+"""The rules' memory: that of format 1 carries on after an upgrade, and later ones open whole."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ import pytest
 from tests.formats.test_formats import V1, assert_holds
 from traynotify.store.state_file import StateFile
 
-V2 = Path(__file__).with_name("state_v2")
+V2, V3 = (Path(__file__).with_name(f"state_v{number}") for number in (2, 3))
 
 
 @pytest.fixture
@@ -72,8 +72,17 @@ def test_format_2_opens_whole_whatever_the_clock_says(year):
     assert_holds(json.loads(msgspec.json.encode(state)), before)
 
 
-def test_format_2_carries_on(home, cli, at):
+def test_format_3_opens_whole():
+    before = json.loads((V3 / "state.json").read_bytes())
+    del before["version"], before["saved_at"]
+    state, _saved_at = StateFile(V3).load(datetime(2026, 3, 2, 14, tzinfo=UTC), may_write=False)
+    assert_holds(json.loads(msgspec.json.encode(state)), before)
+
+
+@pytest.mark.parametrize("sample", [V2, V3], ids=["2", "3"])
+def test_a_later_format_carries_on(home, cli, at, sample):
     shutil.copytree(V2, home)
+    shutil.copy(sample / "state.json", home)
     at("2026-03-02 15:00")
     assert states(cli, 2) == ["done", "missed", "open", "coming"]
     coming = [(each["at"][11:16], each["reminder"]) for each in cli("preview --json").json]
