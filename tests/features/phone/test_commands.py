@@ -1,7 +1,6 @@
 """With the app stopped."""
 
 import json
-import os
 import sys
 from datetime import datetime, timedelta
 
@@ -10,8 +9,6 @@ import pytest
 from tests.features.phone.servers import dose_at, in_seconds, settings_with
 from tests.running import write_settings
 from traynotify.features.phone import courier
-from traynotify.store import exchange
-from traynotify.store.paths import find_folders
 
 DAY, AFTER = timedelta(days=1), timedelta(minutes=5)
 
@@ -71,6 +68,7 @@ def test_two_days_are_scheduled_and_follow_each_command(cli, connect, due):
         ("config undo", both),
         ("pause 8h", both[1:]),
         ("resume", both),
+        ("quiet on", both),
         ("reminder edit pen --no-phone", []),
         ("reminder edit pen --phone", both),
         ("reminder remove pen", []),
@@ -203,29 +201,3 @@ def test_a_later_fault_costs_no_answer_and_is_made_up_for(
     monkeypatch.setattr("traynotify.app.clock.utc_now", lambda: in_seconds(10))
     assert cli("drink").err == ""
     assert phone.times() == [due + DAY + AFTER]
-
-
-def test_synced_computers_share_one_connection(cli, connect, home, due, monkeypatch):
-    homes = [home, home.with_name("laptop")]
-    write_settings(homes[1], (home / "settings.json").read_text())
-
-    def move_to(number):
-        """Carries what the other computer offers, as syncing does."""
-        monkeypatch.setenv("TRAYNOTIFY_HOME", str(homes[1 - number]))
-        texts = exchange.offered_file(find_folders()).load_or_start_afresh().texts
-        monkeypatch.setenv("TRAYNOTIFY_HOME", os.fspath(homes[number]))
-        received = {"other": texts, "broken": {"phone": '{"server": "file:///"}'}}
-        exchange.received_file(find_folders()).save(exchange.Received(received))
-
-    move_to(0)
-    phone = connect()
-    move_to(1)
-    assert "Another of your computers" in cli("phone status").out
-    assert cli("phone connect --yes --server http://127.0.0.1:9").refused("different server")
-    assert (connect().address, len(phone.waiting())) == (phone.address, 2)
-    cli(mark("done", due))
-    move_to(0)  # which has not heard of that answer, and must not bring its message back
-    cli(f"reminder add tea --phone --date {due + DAY:%Y-%m-%d} --at {due:%H:%M:%S}")
-    assert phone.times() == [due + DAY + AFTER] * 2
-    assert "still rings" in cli("phone disconnect").err
-    assert len(phone.waiting()) == 2

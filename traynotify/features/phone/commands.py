@@ -35,12 +35,14 @@ class PhoneStatus(Query[PhoneData], frozen=True, tag="phone.status"):
 
 
 def summary(host: Host) -> Reply[PhoneData]:
-    settings, ledger, problem = host.settings, courier_of(host).ledger, ""
+    courier = courier_of(host)
+    settings, ledger, problem = host.settings, courier.ledger, ""
     try:
         own = connection.stored(host.folders)
     except UserError as error:
         own, problem = None, str(error)
-    if failure := ledger.cannot_publish or ledger.cannot_collect:
+    cannot_publish = ledger.cannot_publish if ledger.is_behind else None
+    if failure := cannot_publish or (ledger.cannot_collect if courier.rung() else None):
         problem = problem or failure.reason
     chosen = [name for name, e in settings.reminders.items() if e.phone and e.at and e.enabled]
     chosen += settings.sleep.before_bedtime() if settings.sleep.phone else ()
@@ -120,6 +122,7 @@ class Disconnect(FileChange[None], frozen=True, tag="phone.disconnect"):
 async def disconnect(host: Host) -> Problems:
     """The files go first, so that nothing is scheduled behind it. Returns what stays elsewhere."""
     folders = host.folders
+    is_cut_off = courier_of(host).ledger.had_company and not exchange.is_synced(folders)
     stays = _(
         "What was scheduled could not be cancelled, and may ring for two more days. "
         "To stop that, unsubscribe on your phone."
@@ -132,8 +135,8 @@ async def disconnect(host: Host) -> Problems:
         connection.share(folders, None)
         remove_file(connection_path(folders))
         remove_file(ledger_path(folders))
-    if own and own.topics in connection.of_other_computers(folders):
-        return [_("Another of your computers still rings your phone. Disconnect it there too.")]
+    if is_cut_off or (own and own.topics in connection.of_other_computers(folders)):
+        return [_("What is scheduled stays, for your other computer. Disconnect there too.")]
     try:
         if own:
             await errand(host, errands.cancel_all, own)

@@ -98,7 +98,17 @@ def share(folders: Folders, topics: Topics | None) -> None:
 
 
 def is_shared(folders: Folders) -> bool:
-    return _SHARED_AS in exchange.offered_file(folders).load_or_start_afresh().texts
+    return bool(_offered(folders))
+
+
+def has_company(folders: Folders) -> bool:
+    """Whether another computer says that it uses these topics."""
+    others = exchange.received(folders, _SHARED_AS).values()
+    return bool(others) and _offered(folders) in others
+
+
+def _offered(folders: Folders) -> str | None:
+    return exchange.offered_file(folders).load_or_start_afresh().texts.get(_SHARED_AS)
 
 
 def of_other_computers(folders: Folders) -> list[Topics]:

@@ -58,6 +58,8 @@ class Courier:
         if wanted != ledger.wanted:
             ledger.wanted, ledger.is_behind, ledger.is_untried = wanted, True, True
             ledger.agreed = [each for each in ledger.agreed if each in wanted]
+        if not ledger.had_company:
+            ledger.had_company = connection.has_company(host.folders)
         self._saved.save()
 
     def _as_sent(self, ask: Ask, before: Sent | None = None) -> Sent:

@@ -48,5 +48,7 @@ class Ledger(Struct):
     """By the server's id, so that an answer which was taken back does not return."""
     collected_at: datetime = LONG_AGO
     """Or tried to."""
+    had_company: bool = False
+    """Another computer has used this connection."""
     cannot_publish: Failure | None = None
     cannot_collect: Failure | None = None

@@ -37,7 +37,7 @@ class Ask(Struct, frozen=True):
     due: datetime
     state: Status
     rings_at: datetime
-    """NEVER if a pause or quiet mode outlasts it."""
+    """NEVER if a hold outlasts it."""
 
     @property
     def is_answered(self) -> bool:
@@ -84,11 +84,11 @@ def _evenings(host: Host) -> Iterator[Ask]:
 
 
 def _rings_at(host: Host, name: str, start: datetime, limit: datetime) -> datetime:
-    """The silence that the user asked for holds on the phone too. No other hold does."""
+    """A pause holds on the phone too. Quiet mode is this computer's, and may be why it is shut, so
+    a dose rings through it."""
     holds = host.engine.holds
-    for hold in {Hold.PAUSED, Hold.QUIET}.intersection(
-        holds.on(host.engine.reminders[name].passes())
-    ):
+    heeded = {Hold.PAUSED, Hold.QUIET} if name in EVENING_REMINDERS else {Hold.PAUSED}
+    for hold in heeded.intersection(holds.on(host.engine.reminders[name].passes())):
         start = max(start, holds.end_of(hold) or NEVER)
     return start + host.settings.phone.after if start < limit else NEVER
 
