@@ -125,6 +125,31 @@ def test_the_notification_style_opens_no_card(start, cards, cli):
     assert (cards, bench.on_screen["break"].title) == ([], "Break: 1 minute left")
 
 
+def test_a_new_style_applies_to_the_break_that_is_under_way(start, cards, cli):
+    bench = start()
+    cli("break 1m")
+    cli("config set break.style notification")
+    assert (cards[0].is_open, "break" in bench.on_screen) == (False, True)
+    cli("config set break.style card")
+    assert (cards[1].is_open, "break" in bench.on_screen) == (True, False)
+
+
+def test_a_notification_counts_down_with_no_idle_sensor(start, cli):
+    bench = start(**{"break": {"style": "notification"}})
+    bench.sense(Sensor.IDLE, None)
+    cli("break 20s")
+    bench.until("14:01")
+    assert [each.title for each in bench.popups if each.key == "break"] == [
+        f"Break: {left} seconds left" for left in (20, 15, 10, 5)
+    ]
+
+
+def test_the_suggestion_fits_the_title(start, cards, cli):
+    start(reminders={"out": {"every": "1h", "break": "1m", "title": "Walk the dog"}})
+    cli("break out")
+    assert cards[0].scene.suggestions == ("Take a short walk. The screen can wait.",)
+
+
 @pytest.mark.parametrize("reader", [False, True])
 def test_a_screen_reader_hears_of_a_break_that_starts_by_itself(start, cards, monkeypatch, reader):
     monkeypatch.setattr(guide.screen_reader, "is_on", lambda: reader)

@@ -35,6 +35,7 @@ class Guide:
         self._host = host
         self._guided: GuidedBreak | None = None
         self._card: Card | None = None
+        self._wants_card = True
         self._latest: GuidedBreak | None = None
         self._look: Scene | None = None
         self._times_shown: Counter[str] = Counter()
@@ -53,8 +54,11 @@ class Guide:
     def follow(self) -> None:
         breaks = self._host.engine.breaks
         guided = None if breaks.is_out_of_sight else breaks.current
-        if guided is not self._guided or self.clears_at <= self._host.now:
+        wants_card = self._host.settings.break_.style != "notification"
+        is_restyled = guided and wants_card != self._wants_card
+        if guided is not self._guided or is_restyled or self.clears_at <= self._host.now:
             self.close()
+        self._wants_card = wants_card
         if not guided:
             return
         if not self._guided:
@@ -66,12 +70,19 @@ class Guide:
             self._look = look
             self._card.update(scene)
 
+    def wake_at(self) -> datetime:
+        """A card counts by itself, and a notification has to be told."""
+        if self._card or not self._guided or self._guided.phase != "running":
+            return self.clears_at
+        left = self._guided.left / SECOND
+        return self._host.now + (left % _step(left) or _step(left)) * SECOND
+
     def _open(self, guided: GuidedBreak) -> None:
         if guided is not self._latest:  # else it is back after a lock
             self._latest, self._turn = guided, self._turn + 1
         self._guided = guided
         # Why there is no card is for `doctor` to tell.
-        if self._host.settings.break_.style == "notification" or why_no_card():
+        if not self._wants_card or why_no_card():
             return
         scene = self._scene(guided)
         self._card = Card([*own_command(), "--card"], scene, partial(self._post_answer, guided))
@@ -151,7 +162,7 @@ class Guide:
         return suggestions.for_break(
             guided.length / SECOND,
             self._turn,
-            about=f"{names.icon(name, settings)} {name}",
+            about=f"{names.icon(name, settings)} {name} {names.label(name, settings)}",
             ends_with_sound=bool(self._closing_sound(guided.name)),
         )
 
@@ -161,9 +172,13 @@ def _buttons(scene: Scene) -> tuple[Button, ...]:
     return tuple(Button(each.label, Break([each.name])) for each in shown)
 
 
+def _step(remaining: float) -> int:
+    """Coarse, since some desktops draw attention to each change."""
+    return 5 if remaining <= 30 else 30 if remaining <= 120 else 60
+
+
 def _countdown(scene: Scene) -> Notification:
-    """In coarse steps, since some desktops draw attention to each change."""
-    step = 5 if scene.remaining <= 30 else 30 if scene.remaining <= 120 else 60
+    step = _step(scene.remaining)
     left = min(math.ceil(scene.remaining / step) * step, scene.total) * SECOND
     place = int(len(scene.suggestions) * (1 - scene.remaining / scene.total))
     text = scene.note or scene.suggestions[min(place, len(scene.suggestions) - 1)]

@@ -47,7 +47,7 @@ def for_break(
 ) -> tuple[str, ...]:
     """The translated suggestions for one break, in order. Count `turn` up for variety.
 
-    `about` is the reminder's icon and name. It opens with the biggest thing that fits, since
+    `about` is the reminder's icon, name and title. It opens with the biggest thing that fits, since
     whoever leaves the desk reads no further.
     """
     eyes = _LOOKING + _EYES_CLOSED if ends_with_sound else _LOOKING

@@ -38,8 +38,8 @@ class BreakWatcher(KeepsScreenLog):
     def wake_at(self) -> datetime:
         host, limit = self._host, self._host.settings.screen.limit
         if not limit or self._limit_told_on == host.today or host.state.absence:
-            return self._guide.clears_at
-        return min(self._guide.clears_at, host.now + max(limit - self.log.total_today(), MINUTE))
+            return self._guide.wake_at()
+        return min(self._guide.wake_at(), host.now + max(limit - self.log.total_today(), MINUTE))
 
     def _mind_the_limit(self) -> None:
         host, limit = self._host, self._host.settings.screen.limit
