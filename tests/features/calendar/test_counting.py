@@ -19,13 +19,29 @@ NINE, AT_NINE = ":20260302T090000", ["03-02 09:00-10:00"]
         ("Observance", False),
         ("Obser\r\n vance\\nThese can be hidden.", False),
         (r"Observance in Ohio\NThese can be hidden.", False),
+        ("Observance - a day for kites", False),
+        ("Observance\\, Christian", False),
+        ("Local observance", False),
         (r"Gedenktag\nAusblenden", False),
+        (r"Celebración\nEs provisional.\nOcúltalas en Google Calendar &gt\; Festivos", False),
         (r"Merkkipäivä\nPiilota ne: Google Kalenterin asetukset > Suomi", False),
     ],
 )
 def test_an_observance_is_no_day_off(description, is_off):
     day = event("DTSTART;VALUE=DATE:20260303", f"DESCRIPTION:{description}")
     assert days_off(day, days_off=True) == ["03-03"] * is_off
+
+
+def test_an_observance_by_its_category():
+    kinds = "Holidays", "Holidays,Observance", "Observances"
+    days = (event(f"DTSTART:2026030{n}", f"CATEGORIES:{e}") for n, e in enumerate(kinds, 3))
+    assert days_off(*days, days_off=True) == ["03-03"]
+
+
+def test_where_apple_marks_the_holidays_no_other_day_is_off():
+    holiday = event("DTSTART:20260303", "X-APPLE-SPECIAL-DAY:WORK-HOLIDAY")
+    worked = event("DTSTART:20260307", "X-APPLE-SPECIAL-DAY:ALTERNATE-WORKDAY")
+    assert days_off(holiday, event("DTSTART:20260305"), worked, days_off=True) == ["03-03"]
 
 
 @pytest.mark.parametrize(
@@ -41,10 +57,17 @@ def test_an_observance_is_no_day_off(description, is_off):
         (r"Tea\, cake", False),
         ("午休1小时", False),
         ("C++ hour", False),
+        ("Focus_time", False),
+        ("No meetings", False),
+        ("İzin", False),
+        ("ARA SICAK", False),
+        ("दोपहर का भोजन।", False),
+        ("भोजनालय", True),
     ],
 )
 def test_words_in_the_title_leave_an_event_out(title, counts):
     ignored = "Lunch", "focus time", "déjeuner", "tea, cake", "午休", "c++"
+    ignored += "no-meetings", "-", "izin", "ara s\u0131cak", "भोजन"
     titled = hour(NINE, "DESCRIPTION:lunch").replace(TITLE, title)
     assert meetings(titled, ignored=ignored) == AT_NINE * counts
 
@@ -59,7 +82,8 @@ def test_a_changed_instance_has_its_own_title_or_else_that_of_its_series():
 
 
 def test_the_copy_has_neither_the_title_nor_the_description():
-    content = calendar(f"SUMMARY:{TITLE}", hour(NINE, f"DESCRIPTION:Observance\\n{TITLE}"))
+    texts = f"DESCRIPTION:Observance\\n{TITLE}", f"CATEGORIES:{TITLE}"
+    content = calendar(f"SUMMARY:{TITLE}", hour(NINE, *texts))
     assert TITLE.lower() not in repr(only_times(content, "", [TITLE])).lower()
 
 

@@ -175,7 +175,7 @@ def test_the_digest_sees_what_changes_a_time(old, new):
     assert digest(SAMPLE.encode()) != digest(SAMPLE.replace(old, new, 1).encode())
 
 
-@pytest.mark.parametrize("module", ["model", "scanning", "fetching"])
+@pytest.mark.parametrize("module", ["model", "reading.scanning", "fetching"])
 def test_only_reading_loads_the_calendar_libraries(module):
     code = f"import sys, traynotify.features.calendar.{module}; print('icalendar' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -136,6 +136,13 @@ def test_zones(start):
         ("(UTC+10:00) Brisbane", "Australia/Brisbane"),
         ("Eastern Time (US & Canada)", "America/New_York"),
         ("Pacific Daylight Time", "America/Los_Angeles"),
+        ("PST", "America/Los_Angeles"),
+        ("British Summer Time", "Europe/London"),
+        ("UTC-08:00 Pacific Time (US & Canada)", "America/Los_Angeles"),
+        ("(GMT-04:00) Eastern Time - New York", "America/New_York"),
+        ("(GMT+01:00) Central European Time - Berlin", "Europe/Berlin"),
+        ("(UTC-03:00) City of Buenos Aires", "America/Sao_Paulo"),
+        ("(UTC-10:00) Aleutian Islands", "America/Adak"),
         ("Helsinki\\, Kyiv\\, Riga", "Europe/Helsinki"),
     ],
 )
@@ -150,6 +157,12 @@ def test_a_zone_that_is_named_as_outlook_shows_it(name, zone):
 def test_of_a_shown_name_with_no_known_place_the_offset_is_taken_with_a_warning():
     reading = read(calendar(hour(';TZID="(UTC+09:00) 大阪、札幌、東京":20260302T170000')))
     assert (times(reading), len(reading.warnings)) == (AT_NINE, 1)
+
+
+def test_a_shown_name_with_the_users_own_offset_has_the_users_summer_time():
+    polish = hour(';TZID="(UTC+01:00) Sarajewo, Skopie, Warszawa":20260706T090000')
+    reading = read(calendar(polish), "2026-07-06")
+    assert (times(reading), len(reading.warnings)) == (["07-06 09:00-10:00"], 1)
 
 
 @pytest.mark.parametrize("blank", ["", '""', " "])
@@ -307,6 +320,7 @@ def test_only_a_higher_sequence_replaces_an_event_with_the_same_id():
         (["DTSTART:20260303T000000", "DTEND:20260303T235900", ALL_DAY], ["03-03"]),
         (["DTSTART:20260303T000100", "DTEND:20260304T235900"], ["03-03", "03-04"]),
         (["DTSTART:20260303T090000", "DTEND:20260303T170000"], ["03-03"]),
+        (["DTSTART:20260303T080000", "DTEND:20260304T240000"], ["03-03", "03-04"]),
         (["DTSTART:20260303T090100", "DTEND:20260305T165900"], ["03-04"]),
         (["DTSTART:20260303T080000", "DTEND:20260303T160000"], []),
         (["DTSTART:20260303T080000Z", "DTEND:20260303T160000Z"], ["03-03"]),

@@ -37,7 +37,7 @@ def calendar() -> None:
 )
 @click.argument("name")
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
-@click.option("--days-off", is_flag=True, help=_("Every all-day event is a day off"))
+@click.option("--days-off", is_flag=True, help=_("Holidays or leave: its events are days off"))
 @click.option("--system", is_flag=True, help=_("Follow this computer's calendars, as on GNOME"))
 def add(name: str, file: Path | None, days_off: bool, system: bool) -> None:
     from traynotify.features.calendar import add_and_refresh

@@ -44,7 +44,7 @@ class ListCalendars(Query[CalendarsData], frozen=True, tag="calendar.list"):
         for name, source in calendars.by_name.items():
             known = calendars.known(source)
             facts = [source.where(), summaries.updated_line(source, known, host)]
-            facts += [_("Every all-day event is a day off")] * source.days_off
+            facts += [_("Holidays or leave: its events are days off")] * source.days_off
             lines += [plain(name), *(f"  {fact}" for fact in facts)]
             if known.failure:
                 warnings.append(summaries.failure_line(name, known.failure))

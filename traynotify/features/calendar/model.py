@@ -26,7 +26,7 @@ class Query(Struct, frozen=True):
     zone: str
     """The rules' zone, as `name_of_zone` gives it."""
     days_off: bool = False
-    """Every all-day event is a day off."""
+    """Every event is an absence, unless it is an observance."""
     tentative: bool = True
     """Whether a tentative event counts."""
 

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-_NAME = re.compile(r"(\( ?(?:utc|gmt) ?(?:([+-]) ?([01]?[0-9])[:.]?([0-5][0-9])?)? ?\))?(.*)")
-_FILLER = re.compile(r"( standard| daylight| summer)? time\b")
+_NAME = re.compile(r"(\(? ?(?:utc|gmt) ?(?:([+-]) ?([01]?[0-9])[:.]?([0-5][0-9])? ?\)?|\)))?(.*)")
+_FILLER = re.compile(r"( standard| daylight| summer)? time\b|\bcity of | islands\b")
 # The places that neither the world's list nor Windows' own keys have.
 _OTHER_PLACES = {
     "baja california": "America/Tijuana",
@@ -20,16 +20,21 @@ _OTHER_PLACES = {
     "indiana": "America/Indiana/Indianapolis",
     "west central africa": "Africa/Lagos",
     "coordinated universal": "UTC",
+    "british": "Europe/London",
+    "pst": "America/Los_Angeles",
+    "pdt": "America/Los_Angeles",
+    "edt": "America/New_York",
+    "cest": "Europe/Berlin",
 }
 _HOUR = timedelta(hours=1)
 
 
-def displayed_zone(name: str, year: int) -> tuple[tzinfo | None, bool]:
-    """Also whether it is certain. An offset alone says nothing of summer time."""
+def displayed_zone(name: str, year: int, home: tzinfo) -> tuple[tzinfo | None, bool]:
+    """Also whether it is certain. `home` is the user's zone."""
     parts = _NAME.match(_plain(name[:200]))
     assert parts
     has_offset, sign, hours, minutes, text = parts.groups()
-    phrases = (each.strip() for each in (text, *re.split("[,;:()/、]", text)))
+    phrases = (each.strip() for each in (text, *re.split("[,;:()/、]| - ", text)))
     zones = [ZoneInfo(key) for each in phrases for key in _places().get(each, ())]
     if not has_offset:
         return (zones[0], True) if zones else (None, False)
@@ -37,13 +42,16 @@ def displayed_zone(name: str, year: int) -> tuple[tzinfo | None, bool]:
         -1 if sign == "-" else 1
     )
 
-    def distance(zone: ZoneInfo) -> timedelta:
+    def distance(zone: tzinfo) -> timedelta:
         return abs(_winter_offset(zone, year) - offset)
 
     # A country may have moved its clocks by an hour since the name was written.
     if zones and distance(nearest := min(zones, key=distance)) <= _HOUR:
         return nearest, True
-    return timezone(offset), "universal" in text
+    if "universal" in text:
+        return timezone(offset), True
+    # An offset says nothing of summer time, but a name in the user's language is mostly theirs.
+    return timezone(offset) if distance(home) else home, False
 
 
 def _plain(name: str) -> str:
@@ -51,7 +59,7 @@ def _plain(name: str) -> str:
     return _FILLER.sub("", "".join(each for each in letters if not unicodedata.combining(each)))
 
 
-def _winter_offset(zone: ZoneInfo, year: int) -> timedelta:
+def _winter_offset(zone: tzinfo, year: int) -> timedelta:
     moments = (datetime(year, month, 1, tzinfo=UTC).astimezone(zone) for month in (1, 7))
     return min(each.utcoffset() or timedelta(0) for each in moments)
 

@@ -38,7 +38,7 @@ class _CalendarReader:
         self._calendar, self._findings, self._deadline = calendar, findings, deadline
         self._low = findings.start.replace(tzinfo=None) - _MARGIN
         self._high = findings.end.replace(tzinfo=None) + _MARGIN
-        self._zones = Zones(calendar, self._low, self._high, deadline)
+        self._zones = Zones(calendar, self._low, self._high, findings.zone, deadline)
         self._own_zone = self._zones.find(calendar.value("X-WR-TIMEZONE") or "?")[0]
 
     def read(self) -> None:

@@ -36,11 +36,12 @@ class Clock(Struct, frozen=True):
     def moment(self, text: str, line: Line | None = None) -> date:
         """A date, or a datetime with its zone."""
         text = text.strip().upper().replace("-", "").removesuffix("Z" * (len(text) == 9))
-        value = icalendar.vDDDTypes.from_ical(text)
+        value = icalendar.vDDDTypes.from_ical(text.replace("T240000", "T000000"))
         if not isinstance(value, date):
             raise ValueError("no date")
         if not isinstance(value, datetime):
             return value
+        value += _DAY * ("T240000" in text)
         if value.tzinfo:
             return value.replace(tzinfo=UTC)
         name = line.zone_name() if line else None

@@ -26,13 +26,14 @@ class Zones:
     """A name in the world's list wins over the file's own definition, which may be years old."""
 
     def __init__(
-        self, calendar: Component, low: datetime, high: datetime, deadline: Deadline
+        self, calendar: Component, low: datetime, high: datetime, home: tzinfo, deadline: Deadline
     ) -> None:
         self._definitions = {
             _bare(part.value("TZID")): part for part in calendar.parts if part.kind == "VTIMEZONE"
         }
         self._low = datetime(max(low.year - _YEARS_BACK, 2), 1, 1)
         self._high = high
+        self._home = home
         self._deadline = deadline
         self._found: dict[str, tuple[tzinfo | None, bool]] = {}
 
@@ -52,7 +53,7 @@ class Zones:
         zone = listed if listed and is_standard else self._defined(name) or listed
         if zone := zone or _loosely_named(name):
             return zone, True
-        return displayed_zone(name, self._high.year)
+        return displayed_zone(name, self._high.year, self._home)
 
     def _defined(self, name: str) -> tzinfo | None:
         if name not in self._definitions:
