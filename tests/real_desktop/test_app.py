@@ -97,7 +97,7 @@ def test_accept_wind_down_get_it_and_say_goodnight(desktop):
     desktop.press("Yes", desktop.notifications.wait("Welcome"))
     wind_down = desktop.notifications.wait("Time to wind down")
     assert "Bed is at 23:00" in wind_down.body
-    desktop.press("Goodnight", wind_down)
+    desktop.click("Sleep", "Goodnight")
     until(lambda: desktop.menu().find("Quiet mode").properties["toggle-state"] == 1)
     assert desktop.status()["holds"] == ["quiet"]
 

@@ -60,6 +60,7 @@ def test_a_check_is_held_alerts_once_keeps_its_cooldown_and_stops_when_edited(de
     disk = Disk(desktop, tmp_path)
     disk.prints("85%")
     situations.touch(desktop)
+    desktop.command("autostart", "on")  # or its question would count among the alerts
     desktop.launch(SETTINGS)
     desktop.notifications.wait()  # the welcome
     before = len(disk.alerts)

@@ -142,11 +142,11 @@ def test_from_the_welcome_to_goodnight_and_morning(start, home):
     assert bench.lines[0] == "Wind-down at 22:00"
     bench.until("22:07")
     assert [each.label for each in bench.reminders[-1].buttons] == [
+        "On my way",
         "Snooze",
         "Skip tonight",
-        "Goodnight",
     ]
-    bench.press("Goodnight")
+    bench.click("Sleep", "Goodnight")
     assert (bench.lines[0], "reminder:wind_down" in bench.on_screen) == (
         "Quiet until 08:00 tomorrow",
         False,
