@@ -4,7 +4,7 @@ from datetime import date, datetime, tzinfo
 
 from msgspec import Struct
 
-from traynotify.core.events import Effect
+from traynotify.core.events import Answered, Effect
 from traynotify.core.hours import Hours
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
@@ -20,6 +20,8 @@ class Context(Struct):
     """Millilitres on recent days. The log is their home; the rules need them to stop at a goal."""
     last_done: dict[str, datetime] = {}
     """By reminder, from the history. A long interval counts from it."""
+    answered: dict[str, Answered] = {}
+    """The latest Done or Snooze of each reminder, until syncing takes it away."""
 
     def take_record_of(self, other: "Context") -> None:
         self.drunk, self.last_done = other.drunk, other.last_done

@@ -27,6 +27,7 @@ from traynotify.core.clock.localtime import NEVER, ZERO
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Effect, Event, Hold, Outcome, Signals
+from traynotify.core.holds.elsewhere import Elsewhere
 from traynotify.core.holds.keeping import Holds
 from traynotify.core.holds.meetings import Meetings
 from traynotify.core.holds.sitting import Sitting
@@ -63,6 +64,7 @@ class Engine:
         self.intervals: list[Interval] = []
         self._timers: list[timer.TimerReminder] = []
         self.sitting = Sitting(context)
+        self.elsewhere = Elsewhere(context, self.sitting)
         self.breaks = Breaks(context, self.holds, self.popups, self.sitting, self.reminders)
         self._answers = Answers(context, self.popups, self.reminders)
         self._sleep = SleepAnswers(context, self.coach, self.popups, self.reminders)
@@ -274,6 +276,10 @@ class Engine:
                 self._answers.unmark(event)
             case events.Recorded():
                 self._answers.follow_record(event)
+            case events.AnsweredElsewhere(name, answer):
+                self._answers.follow_answer(name, answer)
+            case events.WasElsewhere(presence):
+                self.elsewhere.hear(presence, self.intervals)
             case events.StartTimer(duration, name):
                 timer.start(name, duration, context)
                 state.has_used_timers = True
@@ -385,9 +391,9 @@ class Engine:
 
     def _sense(self, signals: Signals) -> None:
         if time_away := self.holds.sense(signals):
-            for interval in self.intervals:
-                interval.resume_after(time_away)
-        self.sitting.count(self.holds.last_input, time_away)
+            self.elsewhere.end(time_away, self.intervals, self.holds.last_input)
+        else:
+            self.sitting.count(self.holds.last_input, None)
         self._note_break()
 
     def _move_clock(self, by: timedelta, zone: tzinfo) -> None:

@@ -164,6 +164,35 @@ class Recorded(Struct, frozen=True):
     """Every file could be read, so an answer that is not here was taken back."""
 
 
+class Answered(Struct, frozen=True, omit_defaults=True):
+    at: datetime
+    until: datetime | None = None
+    """The end of a snooze. Without one, it was Done."""
+
+
+class AnsweredElsewhere(Struct, frozen=True):
+    """On another of the user's computers."""
+
+    name: str
+    answer: Answered
+
+
+class Presence(Struct, frozen=True):
+    """The user's latest time at a computer, as it tells the others."""
+
+    at: datetime
+    until: datetime
+    goes_on: bool
+    """Then `until` lies ahead, and is put off again and again."""
+    sitting_since: datetime
+    starts: dict[str, datetime]
+    """When each interval last started there."""
+
+
+class WasElsewhere(Struct, frozen=True):
+    presence: Presence | None
+
+
 class StartTimer(Struct, frozen=True):
     duration: timedelta
     name: str = ""
@@ -332,6 +361,7 @@ Event = (
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
     | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartPlan | MovePlan)
     | (StartBreak | LeaveBreak)
+    | (AnsweredElsewhere | WasElsewhere)
     | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)
 )
 

@@ -46,6 +46,16 @@ class Sitting:
         self._note_break(self._context.now)
         self._counted_to = self._context.now
 
+    def pass_over(self) -> None:
+        """The time since the last count was spent at another computer, which counts it."""
+        self._counted_to = None
+
+    def go_on_from(self, since: datetime, back_at: datetime) -> None:
+        """The stretch began at another computer, unless it has been broken since the return."""
+        began = (self._counted_to or back_at) - self.stretch
+        if since < began <= back_at:
+            self.stretch += began - since
+
     def _note_break(self, start: datetime) -> None:
         if self.stretch:  # else it is the same break, going on
             self._untaken.breaks.append(start)

@@ -7,6 +7,7 @@ from datetime import UTC, timedelta
 from msgspec.structs import replace
 
 from traynotify.core import events
+from traynotify.core.clock.localtime import ZERO
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
 from traynotify.core.events import Occurrence, OccurrenceChanged, Outcome, Status
@@ -119,6 +120,17 @@ class Answers:
                 reminder.follow_last_done(before.get(name))
         for name, occurrences in of_replaced(context):
             occurrences.follow_record(replace(record, occurrences=by_name.get(name, [])))
+
+    def follow_answer(self, name: str, answer: events.Answered) -> None:
+        """The other computer has counted it, and has logged its drink."""
+        context = self._context
+        if reminder := self._reminders.get(name):
+            ahead = max(answer.at - context.now, ZERO)  # its clock is
+            reminder.follow_answer(
+                events.Answered(answer.at - ahead, answer.until and answer.until - ahead)
+            )
+            context.answered.pop(name, None)
+            self._popups.forget([name] * (not reminder.is_due()))
 
     def _note(self, reminder: Reminder, outcome: Outcome) -> None:
         reminder.record(outcome)

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from traynotify.core.clock.localtime import NEVER
+from traynotify.core.clock.localtime import DAY, NEVER
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
-from traynotify.core.events import Hold, Outcome, Record, Subject
+from traynotify.core.events import Answered, Hold, Outcome, Record, Subject
 from traynotify.core.holds.keeping import IMPORTANT_PASSES, Holds
 from traynotify.i18n import _
 
@@ -46,6 +46,22 @@ class Reminder(ABC):
         context.effects.append(
             Record(at or context.now, outcome, self.name, reason, subject=self.subject)
         )
+        if outcome in (Outcome.DONE, Outcome.SNOOZED) and not self.subject:
+            is_snoozed = outcome is Outcome.SNOOZED
+            until = min(self.snooze_ends_at(), context.now + 8 * DAY) if is_snoozed else None
+            context.answered[self.name] = Answered(context.now, until)
+
+    def snooze_ends_at(self) -> datetime:
+        return self.due_at()
+
+    def follow_answer(self, answer: Answered) -> None:
+        """It was given on another computer, perhaps long ago."""
+        now = self._context.now
+        if self.is_open() or self.is_due():
+            if not answer.until:
+                self.done()
+            elif answer.until > now:
+                self.snooze(answer.until - now)
 
     def passes(self) -> frozenset[Hold]:
         """The holds that do not keep it back."""

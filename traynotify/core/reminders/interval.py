@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from traynotify.core.clock.localtime import DAY, LONG_AGO, MINUTE, NEVER, ZERO
 from traynotify.core.context import Context
-from traynotify.core.events import Hold, Outcome
+from traynotify.core.events import Answered, Hold, Outcome
 from traynotify.core.holds.keeping import Holds, TimeAway
 from traynotify.core.hours import Hours, Span, Stop, without
 from traynotify.core.reminders.base import Appearance, Reminder
@@ -35,6 +35,7 @@ class Interval(Reminder):
         super().__init__(name, context, important=wanted.important)
         assert wanted.every
         self.every = wanted.every
+        self.is_about_sitting = not wanted.is_long
         self.break_length = wanted.break_ or ZERO
         self.longer_breaks: list[Interval] = []
         """The longest first."""
@@ -238,6 +239,30 @@ class Interval(Reminder):
 
     def done(self) -> None:
         self._start_afresh(self._context.now)
+        self._context.answered[self.name] = Answered(self._context.now)  # as by a drink, unrecorded
+
+    def snooze_ends_at(self) -> datetime:
+        return self.runs_out_at()
+
+    def follow_answer(self, answer: Answered) -> None:
+        now, state = self._context.now, self.state
+        if answer.until and answer.until > now:
+            state.snoozed_until, state.added = answer.until, ZERO
+            self.close()
+        elif not answer.until and (
+            answer.at > state.started_at or (self.is_open() and answer.at + self.every > now)
+        ):
+            self._start_afresh(answer.at)
+            self.state.ranges_seen_at = state.ranges_seen_at
+
+    def count_from(self, start: datetime) -> None:
+        """That is when it last started on the computer from which the user has come."""
+        state = self.state
+        if self.is_about_sitting and start != state.started_at and self.span(start) == self.span():
+            state.started_at, state.anchored_at, state.in_breaks = start, start, ZERO
+            if state.snoozed_until and state.snoozed_until <= start:
+                state.snoozed_until = None
+            self.close()
 
     def snooze(self, duration: timedelta) -> None:
         state, now = self.state, self._context.now

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import chain, takewhile
 
-from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, NEVER, day_of
+from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, MINUTE, NEVER, day_of
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
-from traynotify.core.events import Hold, Occurrence, Recorded, Status
+from traynotify.core.events import Answered, Hold, Occurrence, Recorded, Status
 from traynotify.core.holds.keeping import Holds
 from traynotify.core.language import wording
 from traynotify.core.reminders.base import Appearance, Reminder, not_due
@@ -221,6 +221,19 @@ class OwnClockReminder(Reminder):
     def snooze(self, duration: timedelta) -> None:
         (self._meant() or self._once_more()).snooze(self._context.now, duration)
         self._plan()
+
+    def snooze_ends_at(self) -> datetime:
+        ends = (each.snoozed_until for each, _at, _end in self._open)
+        return max(filter(None, ends), default=self._context.now)
+
+    def follow_answer(self, answer: Answered) -> None:
+        """A Done comes by the history, which knows the dose that it was for."""
+        now, meant = self._context.now, self._meant()
+        is_for_it = isinstance(meant, Entry) and meant.due <= answer.at + MINUTE
+        if meant and is_for_it and answer.until and answer.until > now:
+            meant.snoozed_until = None
+            meant.snooze(now, answer.until - now)
+            self._plan()
 
     def _once_more(self) -> Showing:
         """A pop-up for the one that appeared last and was then missed. It stays missed."""
