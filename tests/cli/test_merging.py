@@ -232,3 +232,21 @@ def test_files_that_went_through_an_editor_or_a_converter_are_read(cli, tmp_path
     assert (cli("import", month).err, amounts(cli)) == ("", [111, 250])
     file.write_text('{"version": 1,\n"settings": {}\n"drinks": []}')
     assert cli("import", file).refused("line 3", "comma")
+
+
+@pytest.mark.parametrize(
+    "name", ["settings.sync-conflict-20260302-101500-ABCDEFG.json", "settings-DESKTOP-AB12CD3.json"]
+)
+def test_a_conflict_copy_of_the_settings_is_named_and_merged(cli, home, name):
+    cli("config set snooze 5m")
+    (home / name).write_text(json.dumps({"snooze": "6m", "reminders": {"pills": {"at": "8:00"}}}))
+    assert name in cli("status --json").json["warnings"][0]
+    merged = cli("merge")
+    assert "reminders.pills" in merged.out
+    assert "snooze" in merged.err
+    assert (cli("config get snooze").out, "pills" in cli("reminder list").out) == ("5m\n", True)
+    assert (home / f"{name}.merged-1").exists()
+    assert cli("status --json").json["warnings"] == []
+    (home / name).write_text("{")
+    assert cli("merge").refused(name)
+    assert (home / name).exists()

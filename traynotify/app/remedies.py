@@ -42,7 +42,7 @@ def on_offer(service: Service) -> list[str]:
     wanted = {
         "restore": is_missing,
         "defaults": service.settings_file.is_lost,
-        "merge": service.month_copies.to_merge(),
+        "merge": service.month_copies.to_merge() or service.settings_file.copies,
         "login": service.login_problem,
         **dict.fromkeys(("each_day", "same_days"), in_question(service.settings_file.document)),
     }

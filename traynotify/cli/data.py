@@ -55,7 +55,7 @@ def restore(file: Path, as_json: bool) -> None:
     show(bring_back(read_import(file.absolute()), os.path.realpath(file)), as_json)
 
 
-@click.command(help=_("Add to your history what a sync tool's conflict copies hold."))
+@click.command(help=_("Add to your history and settings what a sync tool's conflict copies hold."))
 def merge() -> None:
     show(call(MergeCopies()))
 

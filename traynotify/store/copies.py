@@ -30,6 +30,21 @@ def original_of(name: str, *, numbered_too: bool = False) -> str:
     return found[1] + found[2] if found else ""
 
 
+def conflict_copies(path: Path) -> list[Path]:
+    """Of a file that the user edits, wherever a link to it leads. Some are a guess: delete none."""
+    real = Path(os.path.realpath(path))
+    numbered = (
+        rf"{re.escape(real.stem)}(?:{_NUMBERED}|{_ONEDRIVE_ON_A_MAC}){re.escape(real.suffix)}"
+    )
+    alike = (name for name in names_in(real.parent) if name.startswith(real.stem))
+    found = (
+        e
+        for e in alike
+        if e != real.name and (original_of(e) == real.name or re.fullmatch(numbered, e))
+    )
+    return [real.with_name(name) for name in found]
+
+
 def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:
     """The files that match `pattern`, even as links that lead nowhere, under all their names."""
 

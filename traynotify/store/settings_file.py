@@ -15,6 +15,7 @@ from traynotify.core.settings.reading import Document, SettingError, read_settin
 from traynotify.core.settings.schema import Settings
 from traynotify.core.settings.upgrading import VERSION
 from traynotify.i18n import _, use_language
+from traynotify.store.copies import conflict_copies
 from traynotify.store.drives import NoAnswerError, hanging_at, promptly, refuse_if_hanging
 from traynotify.store.encoding import Encodings, not_utf8
 from traynotify.store.files import (
@@ -77,6 +78,8 @@ class SettingsFile:
         self.problem: Problem | str = ""
         self.is_lost = False
         """It is missing or empty, as sync tools and editors leave it for a moment."""
+        self.copies: list[Path] = []
+        """What a sync tool has set aside, and what differs from the file."""
         self._in_force = b""
         speak({})
         self.refresh()
@@ -87,8 +90,11 @@ class SettingsFile:
         return self.stamp() != self._seen
 
     def stamp(self) -> object:
+        def look() -> object:
+            return stamp_of(self.path), self._leads_nowhere(), conflict_copies(self.path)
+
         try:
-            return promptly(self.path, lambda: (stamp_of(self.path), self._leads_nowhere()))
+            return promptly(self.path, look)
         except NoAnswerError:
             return NoAnswerError
 
@@ -111,6 +117,7 @@ class SettingsFile:
                 self.is_lost = True
                 raise UserError(loss)
             self._adopt(content)
+            self._name_copies()
         except UserError as error:
             self.problem, self.warnings = error.problem, []
             if isinstance(error, CannotReadError):
@@ -121,6 +128,32 @@ class SettingsFile:
                 self._remember(content)
             except UserError as error:
                 log.warning("No snapshot of the settings was kept: %s", error)
+
+    def _name_copies(self) -> None:
+        found = promptly(self.path, lambda: conflict_copies(self.path))
+        self.copies = [path for path in found if self._differs(path)]
+        cause = _(
+            "{path} is a conflict copy of your settings, and may hold reminders that you miss."
+        )
+        named = (Problem(cause.format(path=path), "merge") for path in self.copies)
+        self.warnings = [*self.warnings, *named]
+
+    def _differs(self, copy: Path) -> bool:
+        try:
+            return _read(copy) != self._in_force
+        except UserError:
+            return True
+
+    def read_copy(self, copy: Path) -> Document:
+        """Raises UserError."""
+        document = parse_object(self._encodings.decode(copy, _read(copy)).text, copy)
+        if "version" in document and check_version(document, copy, VERSION) < VERSION:
+            upgrading.upgrade(document)
+        try:
+            read_settings(document)
+        except SettingError as error:
+            raise UserError(f"{copy}: {error}") from None
+        return {key: value for key, value in document.items() if key != "version"}
 
     def _loss(self) -> Problem | None:
         """What to say of a missing or empty file. Nothing, if there never were settings."""

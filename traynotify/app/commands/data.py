@@ -20,6 +20,7 @@ from traynotify.core.errors import Problem, UserError
 from traynotify.core.language.text import plain
 from traynotify.core.sleep.plan import Plan
 from traynotify.i18n import _, ngettext
+from traynotify.store.files import set_aside
 from traynotify.store.history import layout
 from traynotify.store.history.month import partly_read
 from traynotify.store.history.record import History
@@ -140,24 +141,43 @@ def _merged(
 
 class MergeCopies(FileChange[None], frozen=True, tag="data.merge"):
     async def run(self, service: Service) -> Reply[None]:
-        if not (paths := service.month_copies.to_merge()):
+        months, settings = service.month_copies.to_merge(), service.settings_file.copies
+        if not (months or settings):
             return Reply(_("There is no conflict copy to merge."))
-        counts, merged, refusals, doubts = Counter[str](), [], [], []
-        for path in paths:
+        counts, merged, summary, refusals, doubts = Counter[str](), [], [], [], list[str]()
+        for path in (*settings, *months):
             try:
-                added, is_whole = service.month_copies.merge(path)
+                if path in settings:
+                    summary += _merge_settings(service, path, doubts)
+                else:
+                    added, is_whole = service.month_copies.merge(path)
+                    counts += added
+                    doubts += [] if is_whole else [partly_read(path)]
             except UserError as error:
                 refusals.append(str(error))
             else:
-                counts += added
-                merged.append(_("Merged {name}.").format(name=plain(path.name)))
-                doubts += [] if is_whole else [partly_read(path)]
+                merged.append(path)
         service.follow_history()
         _added, text, warnings = told(counts)
-        lines = [*merged, text] if merged else []
+        summary += [text] * any(path in months for path in merged)
+        lines = [*(_("Merged {name}.").format(name=plain(path.name)) for path in merged), *summary]
         if refusals:
             raise UserError(" ".join([*lines, *doubts, *refusals]))
-        return Reply("\n".join(lines), None, [*doubts, *warnings], [text, *doubts, *warnings])
+        return Reply("\n".join(lines), None, [*doubts, *warnings], [*summary, *doubts, *warnings])
+
+
+def _merge_settings(service: Service, copy: Path, doubts: list[str]) -> list[str]:
+    """Nothing tells which side changed a key, so the copy only adds. It is kept."""
+    filled = filled_in(service, service.settings_file.read_copy(copy))
+    if filled.taken:
+        service.settings_file.replace(filled.document)
+    kept = set_aside(copy, "merged", follow_links=False)
+    service.follow_settings()
+    if filled.skipped:
+        doubt = _("These differ in {path}, and stay as they are here: {keys}.")
+        doubts.append(doubt.format(path=kept, keys=plain(", ".join(filled.skipped), 400)))
+    added = _("Added to your settings: {keys}.").format(keys=plain(", ".join(filled.taken), 400))
+    return [added if filled.taken else _("Your settings lacked nothing from it.")]
 
 
 def told(counts: Counter[str]) -> tuple[Added, str, list[str]]:
