@@ -107,8 +107,9 @@ def test_it_is_told_that_no_phone_is_there_to_ring(cli, due):
 @pytest.mark.parametrize("line", ["sleep skip", "sleep goodnight"])
 def test_the_evening_rings_unless_it_is_over(cli, connect, home, line):
     bedtime = in_seconds(2 * 3600).replace(second=0)
-    sleep = {"bedtime": f"{bedtime:%H:%M}", "wind_down": "0m", "phone": True}
-    write_settings(home, settings_with() | {"sleep": sleep})
+    sleep = {"bedtime": f"22:{bedtime:%M}", "wind_down": "0m", "phone": True}
+    zone = f"Etc/GMT{(bedtime.hour - 22 + 12) % 24 - 12:+}"  # where it is evening now
+    write_settings(home, settings_with() | {"sleep": sleep, "zone": zone})
     phone = connect()
     assert phone.times() == [bedtime + AFTER, bedtime + DAY + AFTER]
     assert cli(line).code == 0
@@ -146,6 +147,23 @@ def test_leaving_cancels_all_and_forgets(cli, connect, home, due, line):
     phone = connect()
     assert cli(line).code == 0
     assert (phone.waiting(), list(home.glob("phone*"))) == ([], [])
+
+
+def test_an_import_connects_nothing_and_says_so(cli, connect, server, due, tmp_path):
+    connect()
+    (backup := tmp_path / "backup.json").write_text(cli("export").out, "utf-8")
+    assert cli("erase --yes").code == 0
+    server.requests.clear()
+    assert "connect it again" in cli("import", backup).err
+    assert (cli("phone status --json").json["connected"], server.requests) == (False, [])
+
+
+def test_a_slip_in_the_settings_cancels_nothing(cli, connect, home, due):
+    phone = connect()
+    (home / "settings.json").write_text("{")
+    cli("status")
+    cli("drink")
+    assert len(phone.waiting()) == 2
 
 
 def test_a_damaged_connection_is_told_and_can_be_left(cli, connect, home, due):
