@@ -139,6 +139,7 @@ def test_a_name_that_is_taken_needs_a_yes_and_days_can_then_be_unticked(tab, vis
     tab.get_by_label("Replace it?").check()
     press(tab, "Add a calendar")
     see(tab, "Replaced the calendar")
+    assert 0 < tab.get_by_text("Untick any").bounding_box()["y"] < tab.viewport_size["height"]
     tab.get_by_label("Tue, 3 Mar").uncheck()
     press(tab, "Save")
     see(tab, "No day off: Tue 2026-03-03")
@@ -146,11 +147,19 @@ def test_a_name_that_is_taken_needs_a_yes_and_days_can_then_be_unticked(tab, vis
 
 
 def test_the_page_says_what_does_not_count_or_apply(visitor, at, cli):
-    upload(visitor, calendar(event("DTSTART:20260302T090000", "DTEND:20260302T170000")))
+    upload(
+        visitor,
+        calendar(event("DTSTART:20260302T090000", "DTEND:20260302T170000", "RRULE:FREQ=DAILY")),
+    )
     cli("config set calendar.ignore lunch")
     text = visitor.post("/calendar/refresh").text
-    assert "at 09:00 does not count" in text
+    assert (text.count("09:00–17:00"), text.count("does not count: at over 4 hours")) == (7, 1)
     assert "Add the file again, so that your new words" in text
+
+
+def test_a_long_event_stands_on_each_of_its_days(visitor, at):
+    text = upload(visitor, calendar(event("DTSTART:20260301T090000", "DTEND:20260303T170000"))).text
+    assert "00:00–00:00 Tue, 3 Mar No meeting 00:00–17:00 Wed" in text
 
 
 def test_one_click_follows_the_computers_calendars(tab, at, evolution):  # noqa: F811

@@ -24,7 +24,7 @@ from traynotify.features.calendar.calendars import (
     new_id,
 )
 from traynotify.features.calendar.commands import Leave, Rejoin, RemoveCalendar, TickDays
-from traynotify.features.calendar.model import MAX_BYTES
+from traynotify.features.calendar.model import LONGEST_MEETING, MAX_BYTES
 from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.forms.controls import Control, Parts
@@ -105,8 +105,15 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         "calendar.html",
         errors,
         listed=[_row(calendars, name) for name in calendars.by_name],
-        week=[(dates.named_day(day), times.get(day, [])) for day in days],
-        too_long=[summaries.too_long_line(e, host) for e in reading.too_long if e.end > host.now],
+        week=[
+            (
+                dates.named_day(day),
+                times.get(day, []),
+                summaries.too_long_on(day, reading, host.zone),
+            )
+            for day in days
+        ],
+        longest=wording.duration(LONGEST_MEETING),
         ends=ends and moment(ends),
         left_a_meeting=host.engine.holds.meetings.was_left(),
         offers_system=evolution.is_installed() and not any(each.system for each in sources),

@@ -1,11 +1,11 @@
 """The calendars in words and as data. No address is in either."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, time, tzinfo
 from typing import TYPE_CHECKING, TypedDict
 
 from traynotify.app.feature import Host, Section
-from traynotify.core.clock.localtime import LONG_AGO, day_of, iso
+from traynotify.core.clock.localtime import DAY, LONG_AGO, day_of, iso
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
 from traynotify.core.language.text import plain
@@ -85,6 +85,13 @@ def too_long_line(event: Meeting, host: Host) -> str:
     message = _("The event at {time} does not count: at over {length}, it would silence the day.")
     start = wording.dated(event.start, host.now, host.zone)
     return message.format(time=start, length=wording.duration(LONGEST_MEETING))
+
+
+def too_long_on(day: date, reading: Bookings, zone: tzinfo) -> list[str]:
+    """The part of each such event that falls on that day."""
+    first, last = (datetime.combine(each, time(), zone) for each in (day, day + DAY))
+    events = (each for each in reading.too_long if first < each.end and each.start < last)
+    return [wording.span(max(each.start, first), min(each.end, last), zone) for each in events]
 
 
 def times_data(reading: Bookings, zone: tzinfo) -> TimesData:

@@ -118,6 +118,7 @@ function show(page, response, sent) {
   redraw(page, sent);
   if (hasMoved) {
     scrollTo(0, 0);
+    document.querySelector("[data-arrival]")?.scrollIntoView({ block: "center" });
     document.activeElement.blur();
   }
   if (document.activeElement === document.body) byId("main").focus({ preventScroll: true });
