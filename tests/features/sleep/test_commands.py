@@ -274,7 +274,7 @@ def test_every_sleep_reminder_is_private_named_listed_and_can_be_switched_off(cl
     }
     write_settings(home, {"sleep": everything | {"last_glass": "2h"}})
     cli("sleep shift start --from 0:00 --to 23:00 --confirm")
-    coming = open_files().engine.reminders.keys() - {"water", "missed:reminders"}
+    coming = open_files().engine.reminders.keys() - {"water", "water_question", "missed:reminders"}
     assert coming == set(SLEEP_REMINDERS)
     assert all(names.title(each, open_files().settings).lower() != each for each in coming)
     listed = {each["name"] for each in cli("sleep status --json").json["reminders"]}

@@ -89,6 +89,21 @@ def test_the_third_time_dims_the_screen_and_each_key_answers(evening, cards, cli
     assert "23:00  Bedtime" in cli("preview --days 2").out
 
 
+def test_after_goodnight_the_menu_can_end_it_and_no_phone_would_ring(evening):
+    bench = evening("22:30", insist=True, wind_down="0m")
+
+    def asked_elsewhere():
+        return [each.day.day for each in bench.app.service.engine.reminders["bedtime"].unanswered()]
+
+    bench.until("23:16")
+    assert asked_elsewhere()[:2] == [2, 3]
+    bench.click("Goodnight")
+    assert asked_elsewhere()[0] == 3
+    bench.click("Skip tonight")
+    bench.until("23:45")
+    assert len(bench.reminders) == 2
+
+
 @pytest.mark.parametrize("sensor", [Sensor.LOCK, Sensor.CALL, Sensor.SHARING])
 def test_the_dimmed_screen_leaves_for_a_lock_and_for_onlookers(evening, cards, sensor):
     bench = evening(insist=True, wind_down="0m")

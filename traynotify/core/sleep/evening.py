@@ -1,5 +1,6 @@
 """The reminders before bed, and the bedtime that insists."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from traynotify.core.clock.localtime import MINUTE
@@ -41,6 +42,12 @@ class InsistentBedtime(EveningReminder):
 
     def passes(self) -> frozenset[Hold]:
         return super().passes() | ({Hold.QUIET} if self._context.state.is_night else set())
+
+    def unanswered(self) -> Iterator[Slot]:
+        """It insists only at the computer. Elsewhere it comes once, and Goodnight answers it."""
+        answered = coming_night(self._context) if self._context.state.is_night else None
+        again = self._snoozed()
+        return (each for each in super().unanswered() if each != again and each.day != answered)
 
     def _under_way(self) -> Slot | None:
         day = self._memory.day

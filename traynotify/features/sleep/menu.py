@@ -66,11 +66,13 @@ def _bedtimes_around(host: Host) -> list[datetime]:
 
 def rows(host: Host, greetings: list[MenuItem]) -> list[MenuItem]:
     state, sleep = host.state, host.settings.sleep
+    skip = MenuItem(_("Skip tonight"), SkipNight())
     if state.is_night:
-        return [MenuItem(_("Sleep"), children=tuple(greetings))]
+        goes_on = sleep.insists and not host.engine.coach.skips_tonight()
+        return [MenuItem(_("Sleep"), children=(*greetings, *[skip] * goes_on))]
     if not _is_in_use(host):
         return []
-    entries = [*greetings, MenuItem(_("Skip tonight"), SkipNight())]
+    entries = [*greetings, skip]
     if host.engine.coach.rate is not Rate.FULL or state.coaching.skipped:
         entries.append(MenuItem(_("Remind me every night"), KeepBedtime()))
     diary = MenuItem(_("Keep a diary"), SwitchDiary(not sleep.diary), checked=sleep.diary)
