@@ -78,8 +78,8 @@ NIGHTS = {
         "22:55 start; 23:25 snooze bedtime; 23:50 end",
         "22:56 wind_down; 23:00 bedtime; 23:35 bedtime",
     ),
-    "bedtime is dropped after half an hour": (
-        "21:00 start; 21:10 lock; 23:29 unlock; 23:59 end",
+    "bedtime is dropped after three hours": (
+        "21:00 start; 21:10 lock; 01:59 unlock; 02:30 end",
         "",
     ),
     "a call holds wind-down until it is too late": (

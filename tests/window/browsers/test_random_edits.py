@@ -142,7 +142,7 @@ class Night(Settings):
         call(EditNight(str(self.day), **{name: value or ""}))
 
     def read(self, name):
-        night = open_files().history.month(self.day).nights[self.day]
+        night = open_files().history.night(self.day)
         value = getattr(night, name.replace("latency", "latency_minutes"))
         return value and (str(value) if isinstance(value, int) else f"{value:%H:%M}")
 
