@@ -73,6 +73,7 @@ LABELS: dict[str, tuple[str, ...]] = {
         N_("Be firm about breaks"),
         N_(
             "Later works once, Skip appears after 10 seconds, and a break that you work through returns."
+            " Escape always leaves a dimmed screen."
         ),
     ),
     "screen.log": (N_("Keep each day's total"), N_("Never which apps or windows you use.")),

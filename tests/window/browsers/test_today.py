@@ -1,5 +1,7 @@
 """Today and a day of History, in Chromium."""
 
+from datetime import date
+
 import pytest
 
 from tests.window.browsing import press, refresh, see
@@ -144,7 +146,7 @@ def test_a_pill_is_ticked_taken_back_and_put_right_in_history(tab, at):
     tab.get_by_role("link", name="Mon, 2 Mar, 20:00 · Pills").click()
     press(tab, "Done: Pills, 20:00")
     see(tab, "done late")
-    assert [each["state"] for each in call(Day(day="2026-03-02")).data] == ["done", "late"]
+    assert [each["state"] for each in call(Day(day=date(2026, 3, 2))).data] == ["done", "late"]
 
 
 def test_done_on_a_page_that_is_out_of_date_does_not_take_the_next_dose(visitor, at):
@@ -193,10 +195,12 @@ def test_a_part_that_was_in_use_catches_up_afterwards(tab, at):
     assert tab.locator("#quiet").get_attribute("aria-pressed") == "true"
 
 
-def test_history_names_a_damaged_month_of_any_period_and_says_that_the_log_is_off(tab, at, home):
+def test_history_says_that_the_log_is_off_and_which_month_an_export_lacks(tab, at, home):
     choose({"water.log": False})
     (home / "history").mkdir()
     (home / "history/2025-01.json").write_text("{")
     tab.goto("/history")
     see(tab, "The water log is off.")
-    assert "2025-01.json is damaged" in tab.locator(".card", has_text="Your data").inner_text()
+    tab.request.get("history/export.json")
+    tab.reload()
+    see(tab, "2025-01.json is damaged")

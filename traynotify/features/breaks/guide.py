@@ -184,4 +184,4 @@ def _countdown(scene: Scene) -> Notification:
     text = scene.note or scene.suggestions[min(place, len(scene.suggestions) - 1)]
     title = _("{title}: {duration} left").format(title=scene.title, duration=wording.duration(left))
     title = scene.title if scene.phase == "warning" else title
-    return Notification(POPUP, title, text, _buttons(scene))
+    return Notification(POPUP, title, text, _buttons(scene), icon="timer")
