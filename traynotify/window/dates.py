@@ -1,7 +1,7 @@
 """Dates, and the names of days and units, as the user's language and region write them."""
 
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_interval, format_skeleton
@@ -21,7 +21,13 @@ def month_and_year(day: date) -> str:
 
 
 def named_day(day: date) -> str:
-    return format_skeleton("MMMEd", day, locale=_locale())
+    return _named_day(day, language())
+
+
+@lru_cache(maxsize=400)
+def _named_day(day: date, chosen: str) -> str:
+    """A year's charts name each day seven times."""
+    return format_skeleton("MMMEd", day, locale=_locale_for(chosen))
 
 
 def with_year(day: date) -> str:

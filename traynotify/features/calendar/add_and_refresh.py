@@ -23,7 +23,6 @@ from traynotify.features.calendar.calendars import (
     new_id,
 )
 from traynotify.features.calendar.commands import KeepUpdate, PutCalendar, no_calendar
-from traynotify.features.calendar.fetching import examine
 from traynotify.features.calendar.updating import take_in, update
 from traynotify.i18n import _
 from traynotify.store.files import remove_file
@@ -34,6 +33,8 @@ Waiting = Callable[[], AbstractContextManager[None]]
 
 def at_address(address: str, days_off: bool) -> tuple[Source, str]:
     """Also a warning, to be given before anything is fetched."""
+    from traynotify.features.calendar.fetching import examine  # and so urllib3
+
     server = examine(address)
     warning = _("This address is not encrypted, so others on the network can read your calendar.")
     source = Source(new_id(), address.strip(), server.host, days_off=days_off)

@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
-import segno
 from msgspec import Struct
 
 from traynotify.app.client import call
@@ -19,6 +19,9 @@ from traynotify.features.phone.courier import errand
 from traynotify.features.phone.ntfy import Ntfy, sealed
 from traynotify.i18n import _
 from traynotify.store import exchange
+
+if TYPE_CHECKING:
+    from segno import QRCode
 
 PUBLIC_SERVER = "https://ntfy.sh"
 
@@ -105,8 +108,10 @@ def send_test(host: Host, waiting: Waiting = nullcontext) -> str:
     return _("The test was sent.")
 
 
-def code_of(own: Connection) -> segno.QRCode:
-    return segno.make_qr(own.subscribe)
+def code_of(own: Connection) -> "QRCode":
+    from segno import make_qr
+
+    return make_qr(own.subscribe)
 
 
 def how_to_subscribe() -> str:

@@ -1,6 +1,5 @@
 """Finds the window's server, or starts one that outlives this command. Or starts the app."""
 
-import http.client
 import os
 import subprocess
 import time
@@ -28,7 +27,7 @@ def running_server(folders: Folders) -> Access:
             return access
         if has_ended:
             break
-        time.sleep(0.03)
+        time.sleep(0.01)
     message = _("The window could not start. The log in {folder} says why.")
     raise UserError(message.format(folder=for_others(folders.log)))
 
@@ -45,6 +44,8 @@ def start_app(folders: Folders) -> "subprocess.Popen[bytes]":
 
 def _answers(access: Access) -> bool:
     """Another program may have the port by now, but only ours can give the right cookie."""
+    import http.client  # only now, so that a new server need not wait for it
+
     try:
         with closing(http.client.HTTPConnection(LOOPBACK, access.port, timeout=5)) as connection:
             connection.request("GET", access.link("today").removeprefix(access.origin))
