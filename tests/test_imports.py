@@ -56,6 +56,23 @@ def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tm
     assert libraries == {"traynotify", "msgspec", "jeepney", "schedule", "platformdirs", "tzlocal"}
 
 
+@pytest.mark.parametrize(
+    ("start", "spared"),
+    [
+        ("import traynotify.cli.main, traynotify.cli.window", {"traynotify.core.engine"}),
+        (
+            "from traynotify.window.app import Access, create_app; create_app(Access(1, '', 1))",
+            {"urllib3", "segno", "icalendar", "yaml", "PIL", "apprise"},
+        ),
+    ],
+)
+def test_the_window_opens_without_what_it_does_not_need_yet(start, spared):
+    script = f"{start}; import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60).split()
+    assert "traynotify.features.phone.feature" in loaded
+    assert spared & {*loaded} == set()
+
+
 def test_no_private_module_is_imported():
     private = re.compile(r"^\s*(?:import|from) (?:\w+\.)*_[a-z]\w*", re.MULTILINE)
     sources = (Path(__file__).parents[1] / "traynotify").rglob("*.py")

@@ -12,18 +12,18 @@ from msgspec import Struct
 
 from traynotify.app.jobs import Jobs
 from traynotify.core.clock.localtime import NEVER
-from traynotify.core.engine import Engine
 from traynotify.core.errors import Problems
 from traynotify.core.events import Event, Record, Show, Subject
 from traynotify.core.settings.schema import Settings
 from traynotify.core.state import State
 from traynotify.desktop.protocols import Action, MenuItem, Notification
 from traynotify.store.encoding import Encodings
-from traynotify.store.history.record import History
 from traynotify.store.paths import Folders
 
 if TYPE_CHECKING:
     from traynotify.app.diagnosis import Finding
+    from traynotify.core.engine import Engine
+    from traynotify.store.history.record import History
 
 FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks", "water", "phone")
 """The folders under features/, in the menu's order."""
@@ -46,8 +46,8 @@ class Host(Protocol):
 
     folders: Folders
     now: datetime
-    engine: Engine
-    history: History
+    engine: "Engine"
+    history: "History"
     jobs: Jobs
     encodings: Encodings
 

@@ -60,8 +60,20 @@ def take() -> tuple[Export, Service]:
 
 
 def gather(service: Service, unsaved: Problems = ()) -> Export:
+    history = service.history
+    return _around(plain_of(list(history.facts()), history.deletions()), service, unsaved)
+
+
+def gaps(service: Service) -> Export:
+    """Only what an export would lack. Every month is read for that, and none is converted."""
+    for first_day in service.history.first_days():
+        service.history.month(first_day)
+    return _around(Plain(drinks=[]), service, ())
+
+
+def _around(records: Plain, service: Service, unsaved: Problems) -> Export:
     history, journal = service.history, Journal(service.folders.state)
-    archive = Archive.of(plain_of(list(history.facts()), history.deletions()))
+    archive = Archive.of(records)
     archive.settings = {
         key: value for key, value in service.settings_file.document.items() if key != "version"
     }

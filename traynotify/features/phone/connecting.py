@@ -16,7 +16,7 @@ from traynotify.features.phone import connection
 from traynotify.features.phone.commands import Connect
 from traynotify.features.phone.connection import Connection, Topics
 from traynotify.features.phone.courier import errand
-from traynotify.features.phone.ntfy import Ntfy, sealed
+from traynotify.features.phone.seals import sealed
 from traynotify.i18n import _
 from traynotify.store import exchange
 
@@ -94,6 +94,8 @@ def about_sharing() -> str:
 
 
 def connect(host: Host, proposal: Proposal, waiting: Waiting = nullcontext) -> Reply[None]:
+    from traynotify.features.phone.ntfy import Ntfy  # and so urllib3
+
     if proposal.is_new:
         with waiting():
             Jobs().finish(errand(host, Ntfy(proposal.connection).examine))
@@ -101,6 +103,8 @@ def connect(host: Host, proposal: Proposal, waiting: Waiting = nullcontext) -> R
 
 
 def send_test(host: Host, waiting: Waiting = nullcontext) -> str:
+    from traynotify.features.phone.ntfy import Ntfy
+
     own = connection.required(host.folders)
     words = {"title": _("A test from traynotify"), "message": _("Your phone is connected.")}
     with waiting():

@@ -1,6 +1,5 @@
 """ntfy's HTTP interface. An address holds a topic, so no library's error is passed on."""
 
-import hmac
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -17,6 +16,7 @@ from traynotify.core.clock.localtime import HOUR, SECOND
 from traynotify.core.errors import UserError
 from traynotify.features.phone.connection import Connection
 from traynotify.features.phone.plan import SOONEST, Ring, Target
+from traynotify.features.phone.seals import sealed
 from traynotify.i18n import _
 from traynotify.store.files import MIB
 
@@ -161,10 +161,6 @@ def read_reply(method: str, status: int, content: bytes) -> list[Posted]:
         return msgspec.json.Decoder(Posted).decode_lines(content)
     except (msgspec.MsgspecError, RecursionError, UnicodeError):
         raise _cannot_cancel() if method == "DELETE" else _not_ntfy() from None
-
-
-def sealed(key: str, text: str) -> str:
-    return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()[:32]
 
 
 def _in_seconds(length: timedelta) -> str:

@@ -11,7 +11,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 from msgspec.structs import asdict, astuple, replace
 
 from traynotify.core.events import Status
@@ -83,7 +83,7 @@ def plain_of(facts: Sequence[Fact], deleted: Mapping[date, list[Deleted]]) -> Pl
         answers=derived.tallies(facts),
         nights=derived.nights(facts),
         screen=derived.screen(facts),
-        occurrences=[_alike(PlainDose, each) for each in derived.doses(facts)],
+        occurrences=convert(derived.doses(facts), list[PlainDose], from_attributes=True),
         totals=sorted(totals, key=lambda each: (each.day, each.id)),
         deleted=dict(deleted),
     )

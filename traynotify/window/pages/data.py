@@ -80,7 +80,7 @@ def restore() -> ResponseReturnValue:
 
 @routes.get("/erase")
 def ask_to_erase() -> ResponseReturnValue:
-    return page("erase.html", paths=own_files(files().folders), export=archive.gather(files()))
+    return page("erase.html", paths=own_files(files().folders), export=archive.gaps(files()))
 
 
 @routes.post("/erase")
