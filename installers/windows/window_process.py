@@ -14,6 +14,8 @@ def end() -> None:
     folders = find_folders()
     if published(folders):
         # The id in the file may be another program's by now. One that answers is ours.
-        os.kill(running_server(folders).pid, signal.SIGTERM)
+        with running_server(folders) as server:
+            pid = server.pid
+        os.kill(pid, signal.SIGTERM)
         remove_file(access_file(folders))
         remove_file(redirect_file(folders))

@@ -122,13 +122,15 @@ class Home:
             pass
 
     def open_from_cold(self):
+        """The link is what a browser is started with."""
         with Window(self.env, [PROGRAM]) as window:
-            began, before = time.perf_counter(), used(self.pids)
-            window.link()
-            self.seconds["open, by the clock"].append(time.perf_counter() - began)
-            fetch(window.access, "today")
-            spent = used([*self.pids, window.access.pid]) - before
-            self.seconds["open, and the first page"].append(spent)
+            command, began = [PROGRAM, "open", "--print-url"], time.perf_counter()
+            with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as opening:
+                opening.stdout.readline()
+                self.seconds["open: the link, by the clock"].append(time.perf_counter() - began)
+                fetch(window.access, "today")
+                self.seconds["open: Today, by the clock"].append(time.perf_counter() - began)
+            window.link()  # so that it is ended
 
     def browse(self, pages, runs):
         with Window(self.env, [PROGRAM]) as window:

@@ -60,6 +60,15 @@ def test_a_file_left_by_a_dead_server_does_not_matter(window):
         assert fetch(window.link()) == 200
 
 
+def test_a_server_that_cannot_load_its_pages_is_told_of_and_leaves_no_link(window, tmp_path, home):
+    (tmp_path / "flask.py").write_text("import time; time.sleep(0.2); raise ImportError('broken')")
+    window.env["PYTHONPATH"] = str(tmp_path)
+    result = window.open("--print-url")
+    assert (result.returncode, "could not start" in result.stderr) == (1, True)
+    assert "broken" in (home / "traynotify.log").read_text()
+    assert not (home / "window.json").exists()
+
+
 @on_linux
 def test_the_browser_gets_a_private_file_and_no_token(window, tmp_path, home):
     window.env["BROWSER"] = script(tmp_path / "browser", f'echo "$@" > {tmp_path}/arguments')

@@ -21,7 +21,9 @@ def open_window(page: str, print_url: bool, serve: bool) -> None:
 
         serve_until_idle(folders)
     elif print_url:
-        printing.say(launcher.running_server(folders).link(page))
+        with launcher.running_server(folders) as server:
+            printing.say(server.link(page))
     else:
         show = browser.find_opener()  # first, so that no server is started in vain
-        show(browser.write_redirect(folders, launcher.running_server(folders).link(page)))
+        with launcher.running_server(folders) as server:
+            show(browser.write_redirect(folders, server.link(page)))

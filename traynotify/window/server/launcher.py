@@ -3,7 +3,9 @@
 import os
 import subprocess
 import time
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import TypeVar
 
 from traynotify.core.errors import UserError
 from traynotify.desktop.launch import own_command, unnoticed
@@ -13,23 +15,34 @@ from traynotify.store.files import CannotWriteError, make_folder
 from traynotify.store.paths import Folders, for_others
 from traynotify.window.server.access import LOOPBACK, Access, published
 
+T = TypeVar("T")
+
 TIMEOUT = 30.0
 
 
-def running_server(folders: Folders) -> Access:
+@contextmanager
+def running_server(folders: Folders) -> Iterator[Access]:
+    """A new one is handed over once it listens. Leaving waits until it has answered."""
     known = published(folders)
     if known and _answers(known):
-        return known
+        yield known
+        return
     server, deadline = _start(folders, "open", "--serve"), time.monotonic() + TIMEOUT
-    while time.monotonic() < deadline:
-        has_ended = server.poll() is not None
-        if (access := published(folders)) and access != known and _answers(access):
-            return access
-        if has_ended:
-            break
-        time.sleep(0.01)
-    message = _("The window could not start. The log in {folder} says why.")
-    raise UserError(message.format(folder=for_others(folders.log)))
+
+    def wait_for(found: Callable[[], T | None]) -> T:
+        while time.monotonic() < deadline:
+            has_ended = server.poll() is not None
+            if result := found():
+                return result
+            if has_ended:
+                break
+            time.sleep(0.01)
+        message = _("The window could not start. The log in {folder} says why.")
+        raise UserError(message.format(folder=for_others(folders.log)))
+
+    access = wait_for(lambda: new if (new := published(folders)) != known else None)
+    yield access
+    wait_for(lambda: _answers(access))
 
 
 def start_app(folders: Folders) -> "subprocess.Popen[bytes]":
