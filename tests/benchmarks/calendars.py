@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.calendars
 
-The first has each command's processor time and peak memory, start-up included. The second watches
+The first has the processor time and peak memory of adding each, start-up included. The second watches
 the app on a throw-away desktop, while it reads the changed calendar again and again.
 Exits with 1 if the calendar adds over 1 MiB to the tray, or delays a pop-up or the menu by 0.25 s.
 """
@@ -13,13 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import msgspec
 
 import traynotify
 from tests.benchmarks.footprint import total
+from tests.benchmarks.homes import event, many_events, write_calendar
 from tests.real_desktop.bench import APP, Desktop
 from tests.real_desktop.waiting import until
 from traynotify.app.commands import Request
@@ -28,34 +28,6 @@ from traynotify.store.channel import transport
 MAX_MIB, LONGEST_DELAY = 1.0, 0.25
 ROUNDS = 5
 SETTINGS = {"hours": "00:00-24:00", "hold": {"meeting": False, "delay": "1s"}}
-# One in ten repeats, and half of those without end.
-RULES = {0: "WEEKLY", 20: "MONTHLY", 40: "YEARLY", 60: "DAILY;INTERVAL=3", 80: "WEEKLY"}
-RULES |= dict.fromkeys(range(10, 100, 20), "WEEKLY;COUNT=20")
-
-
-def event(number, rule=""):
-    start = datetime(date.today().year - 9, 1, 1, 8 + number % 9)
-    start += timedelta(number % 5000 * 3653 // 5000)
-    guests = (f"ATTENDEE;PARTSTAT=ACCEPTED:mailto:guest{n}@example.org\r\n" for n in range(5))
-    return (
-        f"BEGIN:VEVENT\r\nUID:{number}\r\nDTSTAMP:20260101T000000Z\r\nSUMMARY:Meeting\r\n"
-        f"DTSTART;TZID=Europe/Berlin:{start:%Y%m%dT%H%M%S}\r\n"
-        f"DTEND;TZID=Europe/Berlin:{start:%Y%m%dT%H}3000\r\n{rule and 'RRULE:FREQ='}{rule}\r\n"
-        "DESCRIPTION:" + "\r\n ".join(["words " * 12] * 8) + f"\r\n{''.join(guests)}END:VEVENT\r\n"
-    )
-
-
-def write(path, events):
-    draft = path.with_suffix(".draft")
-    with draft.open("w", newline="") as file:
-        file.write("BEGIN:VCALENDAR\r\n")
-        file.writelines(events)
-        file.write("END:VCALENDAR\r\n")
-    draft.replace(path)
-
-
-def large(count=5000):
-    return (event(number, RULES.get(number % 100, "")) for number in range(count))
 
 
 def command_row(label, home, *arguments):
@@ -68,17 +40,14 @@ def command_row(label, home, *arguments):
 
 def commands(folder, path):
     print("| Command | Processor | Peak memory |\n|---|---|---|")
-    write(path, large())
-    command_row(f"`add`, {path.stat().st_size / 2**20:.1f} MiB", folder, "add", "work", path)
-    command_row("`refresh`, unchanged", folder, "refresh")
-    command_row("`show --days 365`", folder, "show", "--days", "365")
     for label, events in (
+        ("5,000 events", many_events()),
         ("an event every second", [event(0, "SECONDLY")]),
         ("an event every 30 February", [event(0, "DAILY;BYMONTH=2;BYMONTHDAY=30")]),
         ("31 MiB of short lines", ["UID:1\n" * 1000] * 5500),
-        ("over 32 MiB", large(40_000)),
+        ("over 32 MiB", many_events(40_000)),
     ):
-        write(path, events)
+        write_calendar(path, events)
         command_row(f"`add`, {label}", folder, "add", "work", path)
 
 
@@ -86,13 +55,13 @@ def watch(path):
     """The tray's own MiB, its latest pop-up and its slowest menu. `path` may be None."""
     with Desktop() as desktop:
         if path:
-            write(path, large())
+            write_calendar(path, many_events())
             desktop.command("calendar", "add", "work", path)
         app, late, slow = desktop.launch(SETTINGS), [], []
         desktop.notifications.wait("Welcome")
         for number in range(ROUNDS):
             if path:
-                write(path, large(5001 + number))
+                write_calendar(path, many_events(5001 + number))
             known = desktop.home / "meetings.json"
             before, shown = path and known.stat().st_mtime, len(desktop.notifications.shown)
             request = Request("timer.start", {"words": ["1s", f"round{number}"]})

@@ -1,5 +1,6 @@
 """What the benchmark times. The lines of a story run in order, and leave the home ready for it again.
 
+Left out are the commands that wait for a person or a server, or change the system or erase the home.
 `{id}` is the last drink's, and `{tomorrow}` and `{yesterday}` are dates.
 """
 
@@ -7,7 +8,7 @@ STORIES = [
     *(["--version"], ["--help"], ["status"], ["status --json"], ["why"], ["reset"]),
     *(["report"], ["report --week"], ["day"], ["day yesterday"], ["reminder list"]),
     *(["preview"], ["preview --days 7"], ["simulate scenario.json"], ["merge"]),
-    *(["config get"], ["config path"], ["autostart status"], ["forward list"]),
+    *(["config get"], ["config path"], ["autostart status"], ["forward list"], ["phone status"]),
     *(["sleep status"], ["sleep week"], ["sleep shift status"]),
     *(["calendar list"], ["calendar show"], ["calendar show --days 365"]),
     ["drink", "drink --undo"],
@@ -51,5 +52,5 @@ NEED_THE_APP = {"remind", "timer", "break"}
 PAGES = [
     *("today", "history", "history?by=month&back=1", "history?by=year&back=1"),
     *("history/day/{yesterday}", "history/import", "history/erase", "sleep"),
-    *("sleep/night", "calendar", "checks", "settings", "settings/reminder", "welcome"),
+    *("sleep/night", "calendar", "checks", "phone", "settings", "settings/reminder", "welcome"),
 ]

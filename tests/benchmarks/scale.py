@@ -1,9 +1,9 @@
-"""Time and memory at the usual size, and at ten times that. Linux only.
+"""Time and memory of tasks and checks at the usual size, and at ten times that. Linux only.
 
 python -m tests.benchmarks.scale [--runs 3]
 
-Ten times is 50 reminders, 200 checks, 5,000 tasks and ten years of history. Each figure is the
-least of its runs, in a process forked from a warm one, so start-up does not flatter the ratio.
+Ten times is 200 checks and 5,000 tasks. Each figure is the least of its runs, in a process
+forked from a warm one, so start-up does not flatter the ratio.
 """
 
 import argparse
@@ -12,9 +12,7 @@ import os
 import re
 import shutil
 import sys
-import threading
 import time
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -26,49 +24,13 @@ NOISE = 1.1
 LEAST_KIB = 1024
 """Less than this fits in what the process had allocated already, and makes no ratio."""
 
-APP = "the app: start, 20 drinks, quit"
-JOBS = (
-    "status",
-    "why",
-    "drink",
-    "config set snooze 7m",
-    "preview --days 7",
-    "sleep week",
-    "report",
-    "export -o new.json",
-    "import export.json",
-    "tasks --all",
-    "tasks add milk",
-    "tasks archive",
-    "check",
-    "check lint",
-    "check simulate",
-    APP,
-)
-
-
-def history(years):
-    days = [forking.NOW.date() - timedelta(1 + number) for number in range(365 * years)]
-    return {
-        "version": 1,
-        "settings": {},
-        "drinks": [
-            {"at": f"{day}T{hour}:00:00Z", "day": str(day), "ml": 250}
-            for day in days
-            for hour in range(10, 18)
-        ],
-        "nights": {str(day): {"goodnight": f"{day}T22:00:00Z", "rested": 3} for day in days},
-        "answers": {str(day): {"water": {"shown": 12, "done": 8}} for day in days},
-    }
+JOBS = ("tasks --all", "tasks add milk", "tasks archive", "check", "check lint", "check simulate")
 
 
 def furnish(home, times):
     forking.refill(home)
     os.chdir(home)
-    reminders = {f"r{number}": {"every": f"{30 + number}m"} for number in range(5 * times - 1)}
-    write_settings(
-        home, {"reminders": reminders, "sleep": {"diary": True}, "tasks": {"folder": str(home)}}
-    )
+    write_settings(home, {"tasks": {"folder": str(home)}})
     tasks = (
         f"- [{' x'[n % 5 == 0]}] task {n} @due:2026-0{1 + n % 9}-15\n" for n in range(500 * times)
     )
@@ -80,8 +42,7 @@ def furnish(home, times):
     (home / "heartbeat.yaml").write_text(
         json.dumps({"health": checks, "settings": {"output": "off"}})
     )
-    (home / "export.json").write_text(json.dumps(history(times)))
-    return run("import export.json") or run("check trust --yes")
+    return run("check trust --yes")
 
 
 def run(line):
@@ -89,16 +50,6 @@ def run(line):
     assert result.code in (0, 2, 3), result  # an alert, or that the app is not running
     assert not result.err.strip(), result.err
     return 0
-
-
-def use_the_app():
-    def use():
-        forking.wait_for_the_app()
-        for line in ["drink"] * 20 + ["quit"]:
-            forking.command(line)
-
-    threading.Thread(target=use).start()
-    assert forking.be_the_app() == 0
 
 
 def kib(key):
@@ -112,7 +63,7 @@ def measure(home, job):
     def child():
         os.chdir(home)
         before, began = kib("VmRSS"), time.process_time()
-        use_the_app() if job == APP else run(job)
+        run(job)
         os.write(
             writer,
             json.dumps([1000 * (time.process_time() - began), kib("VmHWM") - before]).encode(),

@@ -27,6 +27,7 @@ from pathlib import Path
 
 import traynotify
 from tests.benchmarks import homes, rows
+from tests.benchmarks.footprint import total
 from tests.real_desktop.bench import Desktop
 from tests.running import without_desktop
 from tests.window.browsing import Window
@@ -102,6 +103,19 @@ class Home:
         (self.user / "backup.json").write_text(self.run(PROGRAM, "export"))
         with tempfile.TemporaryDirectory() as new, self.timing("import into a new home"):
             self.run(PROGRAM, "import", "backup.json", TRAYNOTIFY_HOME=new)
+
+    def grow_the_tray(self):
+        """By how much an import and an export leave it larger than a launch on the same files."""
+        (self.user / "backup.json").write_text(self.run(PROGRAM, "export"))
+        new, sizes = Home(self.user / "empty"), []
+        for lines in (["import ../backup.json", "export"], []):
+            with new.app():
+                for line in [*lines, "status"]:
+                    new.run(PROGRAM, *line.split())
+                used(new.pids)
+                memory = Path(f"/proc/{new.pids[0]}/smaps_rollup").read_text()
+                sizes.append(total(memory, "Anonymous") / 1024)
+        print(f"An import and an export leave {sizes[0] - sizes[1]:.1f} MiB in the tray.\n")
 
     @contextmanager
     def app(self):
@@ -183,6 +197,7 @@ def measure(all_homes, is_wanted, runs):
         home.bare()
     commands("stopped")
     each_home("import into a new home", Home.import_anew)
+    each_home("tray after an import", Home.grow_the_tray, all_homes[-1:])
     each_home("launch", Home.launch)
     with ExitStack() as apps:
         for home in all_homes:
