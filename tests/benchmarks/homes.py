@@ -35,12 +35,12 @@ def furnish(home):
 
 
 def lived(days):
-    """For each day until yesterday: eight drinks, five doses, a night, and the day's totals."""
+    """For each day until yesterday: eight drinks, six doses, a night, and the day's totals."""
     records = Plain(drinks=[])
     for day in (date.today() - back * DAY for back in range(days, 0, -1)):
         start = datetime.combine(day, time(), UTC)
         records.drinks += [PlainDrink(start + (8 + n) * HOUR, day, 250) for n in range(8)]
-        for name, at in DOSES.items():
+        for name, at in (DOSES | {"pills": time(9)}).items():  # a story adds it, and renames it
             due = datetime.combine(day, at, UTC)
             records.occurrences.append(PlainDose(name, day, due, Status.DONE, due + MINUTE, at))
         records.nights[day] = Night(start + 23 * HOUR, start + 31 * HOUR, 15, 5, 3)

@@ -23,7 +23,11 @@ STORIES = [
         *("reminder add pills --at 09:00", "reminder edit pills --at 10:00"),
         *("day tomorrow --skip pills", "day tomorrow --undo pills"),
         *("reminder disable pills", "reminder enable pills"),
-        *("reminder rename pills vitamins", "reminder remove vitamins"),
+        *(
+            "reminder rename pills vitamins",
+            "reminder rename vitamins pills",
+            "reminder remove pills",
+        ),
     ],
     [
         *("sleep setup --bedtime 23:00 --confirm", "sleep goodnight", "sleep cancel"),

@@ -22,7 +22,7 @@ from traynotify.store.files import (
     write_file,
 )
 from traynotify.store.history import layout
-from traynotify.store.history.facts import Deleted, Fact, order, union
+from traynotify.store.history.facts import Deleted, Fact, SeeAlso, order, union
 from traynotify.store.versioned import LARGEST_FILE
 
 
@@ -63,6 +63,8 @@ class Month:
         self.unsaved: dict[str, Fact] = {}
         self.facts: dict[str, Fact] = {}
         """The latest about each id."""
+        self.see_also: list[date] = []
+        """The months that its facts point to."""
 
     def follow(self, names: Sequence[str]) -> bool:
         """Read what has changed among the files of these names. True if any has."""
@@ -89,12 +91,18 @@ class Month:
 
     def rebuild(self) -> None:
         self.facts = union(*(each.facts for each in self._files.values()), self.unsaved.values())
+        self._note_pointers()
+
+    def _note_pointers(self) -> None:
+        self.see_also = [each.month for each in self.facts.values() if isinstance(each, SeeAlso)]
 
     def enter(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             known = self.facts.get(fact.id)
             if known is None or known is fact or order(fact) > order(known):
                 self.facts[fact.id] = self.unsaved[fact.id] = fact
+                if isinstance(fact, SeeAlso) or isinstance(known, SeeAlso):
+                    self._note_pointers()
 
     def save(self, more: Iterable[Fact] = ()) -> None:
         """Raises UserError, and keeps what it could not write for the next time."""

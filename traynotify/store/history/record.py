@@ -136,8 +136,7 @@ class History:
     def _holders(self, day: date) -> list[Month]:
         """The months whose files may have facts about that day."""
         month = self.month(day)
-        others = (each.month for each in month.facts.values() if isinstance(each, SeeAlso))
-        return [month, *map(self.month, others)]
+        return [month, *map(self.month, month.see_also)]
 
     def around(self, day: date) -> dict[str, Fact]:
         """By id, all that may bear on that day's month."""
