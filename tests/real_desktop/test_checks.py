@@ -86,10 +86,10 @@ def test_a_check_is_held_alerts_once_keeps_its_cooldown_and_stops_when_edited(de
     until(lambda: not desktop.menu().find("⚠ disk"), "the alert to leave the menu")
 
     disk.save(FILE.replace("cat used", "cat ./used"))
-    desktop.notifications.wait("check trust")
+    desktop.notifications.wait("waiting for your trust")
     runs = disk.runs
     assert stays(lambda: disk.runs == runs, 2.5)
-    assert sum("check trust" in popup.body for popup in desktop.notifications.shown) == 1
+    assert sum("waiting for your trust" in popup.body for popup in desktop.notifications.shown) == 1
     assert disk.alerts[before:] == ["disk: warning", "disk: critical"]
 
     disk.save(FILE.replace("1s", "1h"))
