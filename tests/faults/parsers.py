@@ -42,6 +42,10 @@ from traynotify.features.checks.file.summaries import parse_template
 from traynotify.features.phone import errands, ntfy
 from traynotify.features.phone.connection import Connection
 from traynotify.features.phone.plan import Ring, Target
+from traynotify.features.sync.folder import read_card
+from traynotify.features.sync.memory import Membership
+from traynotify.features.sync.moments import latest_presence
+from traynotify.features.sync.syncer import Syncer
 from traynotify.features.tasks import checklist, edits, folder, lines, ongoing, upcoming
 from traynotify.features.tasks.agenda import Moment, agenda
 from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed
@@ -71,8 +75,19 @@ MONTH = {
         {"reminder": "pill", "day": "2026-03-01", "due": "2026-03-01T08:00:00Z", "state": "done"}
     ],
 }
+_CARD = Path(__file__).parents[1] / "formats/sync_v1/folder/computer.0123abcd.json"
 # These act outside the scratch folder, on a path or an address that the fuzzer would choose.
-_REACH_OUTSIDE = ("app.", "calendar.", "check.", "data.", "forward.", "tasks.", "report", "quit")
+_REACH_OUTSIDE = (
+    "sync.",
+    "app.",
+    "calendar.",
+    "check.",
+    "data.",
+    "forward.",
+    "tasks.",
+    "report",
+    "quit",
+)
 
 
 def _text(data):
@@ -266,6 +281,28 @@ def state(data):
     service.save()
 
 
+def shared_folder(data):
+    """As another computer's card, and as its month. What is taken in is used, and passed on."""
+    service, other = _service(), json.loads(_CARD.read_text())
+    (folder := service.folders.data / "shared").mkdir(exist_ok=True)
+    (folder / "computer.0123abcd.json").write_bytes(
+        json.dumps(other).encode() if b'"facts"' in data else data
+    )
+    (folder / "2026-03.0123abcd.json").write_bytes(data)
+    service.send(events.Start(events.Signals(locked=True)))
+    syncer = Syncer(service, Membership(str(folder), diary=True))
+    for _round in range(2):
+        service.jobs.finish(syncer.sync())
+        assert not (syncer.failure)
+        assert not (service.settings_file.problem)
+    read_card(syncer.folder.card_path(service.history.computer), [])
+    service.send(events.WasElsewhere(latest_presence(syncer.folder.read_cards([]).values(), NOW)))
+    service.send(events.Sense(events.Signals()))
+    service.send(events.Tick())
+    service.engine.wake_at()
+    Menu(service).view(AutostartState.ON)
+
+
 def channel(data):
     """The app's own server, with a scheduler that runs each request at once."""
 
@@ -351,6 +388,10 @@ TARGETS = {
     phone_replies: [
         '{"id":"a","time":1774700000,"event":"message","sequence_id":"@ID","message":"@DONE"}\n'
         '{"id":"b","time":1774700009,"event":"message_delete","sequence_id":"c","title":"d"}\n'
+    ],
+    shared_folder: [
+        json.dumps(json.loads(_CARD.read_text().replace("03-02T08", "03-28T22"))),
+        _CARD.with_name("2026-03.0123abcd.json").read_text(),
     ],
     state: [_lived_in_state()],
     channel: _requests(

@@ -66,6 +66,15 @@ def open_files(folders: Folders | None = None, *, may_write: bool = False) -> Se
     return service
 
 
+def open_current_files() -> Service:
+    """For a command that reads the files itself: with the app stopped, the features catch up first."""
+    if any(each.works_without_app(find_folders()) for each in features()) and not is_running():
+        from traynotify.app.commands.data import SaveNow
+
+        call(SaveNow())
+    return open_files()
+
+
 def _ask_app(folders: Folders, command: Command[D]) -> Reply[D] | None:
     if isinstance(command, commands.LocalCommand):
         return None

@@ -25,7 +25,17 @@ if TYPE_CHECKING:
     from traynotify.core.engine import Engine
     from traynotify.store.history.record import History
 
-FEATURES = ("sleep", "calendar", "checks", "tasks", "forwarding", "breaks", "water", "phone")
+FEATURES = (
+    "sleep",
+    "calendar",
+    "checks",
+    "tasks",
+    "forwarding",
+    "breaks",
+    "water",
+    "sync",
+    "phone",
+)
 """The folders under features/, in the menu's order."""
 
 T = TypeVar("T")

@@ -26,7 +26,7 @@ class Watchers:
 
     def turn(self, guard: Callable[[Callable[[], None]], object], *, look: bool = True) -> None:
         """`guard` runs each step. A wake that only brings a job's result needs no new `look`."""
-        jobs, started = self._host.jobs, self._follow_configuration()
+        jobs, started = self._host.jobs, self.follow_configuration()
         records, self.unobserved = self.unobserved, []
         for watcher in self:
             for record in records:
@@ -54,7 +54,7 @@ class Watchers:
     def _idle(self) -> Iterable[Watcher]:
         return (each for each in self if not self._host.jobs.is_running(each))
 
-    def _follow_configuration(self) -> list[Watcher]:
+    def follow_configuration(self) -> list[Watcher]:
         host, started = self._host, []
         for feature in features():
             if any(map(hanging_at, feature.switches(host.folders))):

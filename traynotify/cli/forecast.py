@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from traynotify.app.client import is_running, open_files
+from traynotify.app.client import is_running, open_current_files
 from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe, was_due
@@ -35,7 +35,7 @@ Row = tuple[datetime, str]
 @click.option("--days", type=click.IntRange(1, 366), default=1, help=_("How far to look ahead."))
 @json_option
 def preview(days: int, as_json: bool) -> None:
-    service = open_files()
+    service = open_current_files()
     foreseen = [warning for each in features() for warning in each.foresee(service, days)]
     coming = playing.preview(service.engine, days, MAX_PREVIEWED, running=is_running())
     warnings = [*service.problems(), *service.warnings(), *foreseen]

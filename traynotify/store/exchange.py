@@ -47,6 +47,13 @@ def offer(folders: Folders, key: str, text: str | None) -> None:
         file.save(Offered(texts))
 
 
+def receive(folders: Folders, texts: Received) -> None:
+    """Raises UserError."""
+    file = received_file(folders)
+    if file.load_or_start_afresh() != texts or not file.path.exists():
+        file.save(texts)
+
+
 def received(folders: Folders, key: str) -> dict[str, str]:
     """What the other computers offer now, by their ids."""
     found = received_file(folders).load_or_start_afresh().by_computer

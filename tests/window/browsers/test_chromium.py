@@ -128,7 +128,7 @@ def test_every_page_is_accessible_and_fits_360_pixels(browser):
     now = datetime.now(UTC)
     paths = (
         *("/today", "/history", "/history/erase", "/sleep", "/calendar", "/checks", "/settings"),
-        *("/phone", f"/history/day/{now.date() - DAY}"),
+        *("/phone", "/sync", f"/history/day/{now.date() - DAY}"),
         *(f"/sleep/night/{now.date() - 2 * DAY}", "/welcome", "/welcome/bedtime", "/welcome/diary"),
         *("/welcome/hours", "/welcome/start", "/history/import", "/settings/reminder?name=water"),
     )

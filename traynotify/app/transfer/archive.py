@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from traynotify.app.client import call, is_running, open_files
+from traynotify.app.client import call, is_running, open_current_files
 from traynotify.app.commands.data import SaveNow
 from traynotify.app.service import Service
 from traynotify.app.transfer.backup_part import parts
@@ -56,7 +56,7 @@ def take() -> tuple[Export, Service]:
         unsaved = call(SaveNow()).warnings if is_running() else []
     except UserError as error:
         unsaved = [error.problem]
-    return gather(service := open_files(), unsaved), service
+    return gather(service := open_current_files(), unsaved), service
 
 
 def gather(service: Service, unsaved: Problems = ()) -> Export:

@@ -1,0 +1,177 @@
+"""Settings merge key by key, and the later change wins."""
+
+import json
+import os
+import random
+from datetime import timedelta
+
+import pytest
+
+
+def test_edits_made_while_apart_all_arrive_and_the_later_wins(world, joined, desk, laptop):
+    desk.do("config set water.goal 2l", "config set snooze 5m", "config set snooze 6m")
+    laptop.do("config set snooze 7m", "config set sleep.bedtime 23:00")
+    desk.do("reminder edit pills --message 'With food'")
+    laptop.do("reminder edit pills --at 09:00")
+    world.settle()
+    assert desk.get() == laptop.get()
+    assert [desk.get(key) for key in ("snooze", "sleep.bedtime")] == ["7m", "23:00"]
+    assert laptop.get("water.goal")
+    assert laptop.get("reminders.pills.message")
+    assert "09:00" in desk.get("reminders.pills.at")
+
+
+@pytest.mark.parametrize("days", [-400, 400])
+def test_a_change_wins_over_the_one_that_it_replaces_whatever_the_clock(
+    world, joined, desk, laptop, days
+):
+    laptop.clock_error = timedelta(days)
+    for computer, value in ((desk, "5m"), (laptop, "6m"), (desk, "7m")):
+        computer.do(f"config set snooze {value}")
+        world.settle()
+        assert desk.get("snooze") == laptop.get("snooze") == value
+
+
+def test_undo_takes_back_the_other_computers_change_everywhere(world, joined, desk, laptop):
+    desk.do("config set snooze 5m")
+    world.settle()
+    laptop.do("config undo")
+    world.settle()
+    assert desk.get("snooze") == laptop.get("snooze") == "10m"
+
+
+def test_what_is_never_shared_neither_leaves_nor_comes_in(world, desk, laptop, tmp_path):
+    own = {
+        "sound": "/a/ding.wav",
+        "language": "de",
+        "away_after": "7m",
+        "hold": {"ignore": ["mpv"]},
+    }
+    own |= {"tasks": {"folder": str(tmp_path)}, "calendar": {"owner": "ann@example.org"}}
+    desk.home.mkdir()
+    reminders = {"eyes": {"sound": "/a/dong.wav"}}
+    (desk.home / "settings.json").write_text(json.dumps(own | {"reminders": reminders}))
+    desk.join()
+    text = desk.shared_text()
+    assert [each for each in (*own, ".wav", str(tmp_path)) if each in text] == []
+
+    card = json.loads(desk.card.read_text())
+    card["shared"]["settings"] |= {"sound": ["/a/ding.wav", 9, 9], "tasks.folder": ["/", 9, 9]}
+    card["shared"]["reminders"]["eyes"]["keys"]["sound"] = ["/a/dong.wav", 9, 9]
+    desk.card.write_text(json.dumps(card))
+    world.carry()
+    laptop.join()
+    taken = json.loads((laptop.home / "settings.json").read_text())
+    assert taken == {"version": 2, "reminders": {"eyes": {}}}
+
+
+@pytest.mark.parametrize("has_arrived", [True, False])
+def test_two_reminders_of_one_name_both_stay_with_their_answers(world, desk, laptop, has_arrived):
+    desk.do("reminder add pills --at 08:00", "reminder add plants --every 3d")
+    laptop.do("reminder add pills --at 08:00 --message Iron", "reminder add plants --every 3d")
+    laptop.do("done pills")
+    desk.join()
+    if has_arrived:
+        world.carry()
+    told = laptop.join().err
+    world.carry()
+    told += laptop.do("quiet off").err + laptop.do("quiet off").err
+    assert told.count("now called pills-2") == 1
+    world.settle()
+    for computer in (desk, laptop):
+        assert set(computer.get("reminders")) == {"water", "pills", "pills-2", "plants"}
+        assert sorted(computer.doses()) == ["pills open", "pills-2 done"]
+
+
+def test_joining_names_the_settings_that_gave_way(world, desk, laptop):
+    laptop.do("config set snooze 5m")
+    laptop.clock_error = timedelta(hours=-1)
+    desk.do("config set snooze 6m")
+    desk.join()
+    world.carry()
+    assert "snooze" in laptop.join().err
+
+
+def test_a_rename_keeps_the_answer_and_the_sound_there(world, joined, desk, laptop):
+    laptop.do("config set reminders.pills.sound true", "done pills")
+    world.settle()
+    desk.do("reminder rename pills tablets")
+    world.settle()
+    assert laptop.get("reminders.tablets.sound") is True
+    assert desk.doses() == laptop.doses() == ["tablets done", "tablets coming"]
+
+
+def test_a_later_edit_outlives_a_removal_and_a_later_removal_an_edit(world, joined, desk, laptop):
+    desk.do("reminder remove pills")
+    laptop.do("reminder edit pills --message Iron")
+    world.settle()
+    assert "20:00" in desk.get("reminders.pills.at")
+    laptop.do("reminder edit pills --message Zinc")
+    desk.do("reminder remove pills")
+    world.settle()
+    assert set(laptop.get("reminders")) == {"water"}
+
+
+def test_a_reminder_that_is_added_again_has_nothing_of_the_old_one(world, joined, desk, laptop):
+    desk.do("reminder edit pills --until 2026-03-04")
+    world.settle()
+    desk.do("reminder remove pills", "reminder add pills --at 10:00")
+    world.settle()
+    assert set(laptop.get("reminders")) == {"water", "pills"}
+    assert laptop.get("reminders.pills.until") is None
+
+
+def test_joining_keeps_a_reminder_that_the_others_have_removed(world, desk, laptop):
+    for computer in (laptop, desk):
+        computer.do("reminder add pills --at 08:00")
+    laptop.clock_error = timedelta(hours=-1)
+    desk.join()
+    desk.do("reminder remove pills")
+    world.carry()
+    laptop.join()
+    world.settle()
+    assert "pills" in desk.get("reminders")
+
+
+def test_two_edits_that_do_not_fit_together_leave_the_later(world, joined, desk, laptop):
+    desk.do("reminder edit pills --until 2026-03-10")
+    laptop.do("reminder edit pills --date 2026-04-01")
+    world.settle()
+    assert desk.get() == laptop.get()
+    assert [desk.get(f"reminders.pills.{key}") for key in ("date", "until")] == ["2026-04-01", None]
+
+
+@pytest.mark.parametrize("content", ["", "{"])
+def test_a_lost_or_broken_settings_file_removes_nothing_elsewhere(
+    world, joined, desk, laptop, content
+):
+    (desk.home / "settings.json").write_text(content)
+    laptop.do("config set snooze 5m")
+    world.settle()
+    assert "pills" in laptop.get("reminders")
+    assert (desk.home / "settings.json").read_text() == content
+
+
+EDITS = [
+    *("config set snooze 5m", "config set snooze 6m", "config unset snooze", "config undo"),
+    *("reminder add a --at 9:00", "reminder add a --every 1h", "reminder remove a"),
+    *("reminder edit a --at 10:00", "reminder edit a --every 2h", "reminder rename a b"),
+    *("reminder edit a --message Hi", "reminder edit water --every 1h", "drink", "drink --undo"),
+]
+
+
+@pytest.mark.parametrize(
+    "seed", range(int(os.environ.get("TRAYNOTIFY_TEST_EXAMPLES", "100")) // 50)
+)
+def test_three_computers_end_alike_in_any_order(world, seed):
+    computers, dice = [world.add(name) for name in "xyz"], random.Random(seed)
+    for computer in computers:
+        computer.join()
+    for _step in range(25):
+        one, other = dice.sample(computers, 2)
+        one(dice.choice(EDITS))
+        if dice.random() < 0.4:
+            world.carry(one, other)
+    world.settle()
+    first, *others = [(each.get(), each.drinks()) for each in computers]
+    assert others == [first, first]

@@ -1,0 +1,210 @@
+"""Which settings are shared, and how two computers' become one: key by key, the later change wins."""
+
+import zlib
+from collections.abc import Mapping
+from copy import deepcopy
+from datetime import datetime
+from itertools import count
+from typing import Any
+
+import msgspec
+
+from traynotify.core.errors import UserError
+from traynotify.core.settings import kinds
+from traynotify.core.settings.reading import LONGEST_NAME, Document, read_settings
+from traynotify.core.settings.schema import (
+    PRESETS,
+    WATER,
+    ReminderSettings,
+    Setting,
+    dotted_keys,
+    members,
+)
+from traynotify.features.sync.card import MAX_NAMES, UNSET, Reminder, Shared, Stamped, millis
+
+_SECTIONS = ("hours", "days_off", "zone", "snooze", "water", "sleep")
+_OF_THE_DIARY = ("sleep.diary", "sleep.check_in", "sleep.weekly_summary")
+_STAY_HERE = (kinds.SOUND, kinds.OWN_SOUND, kinds.FOLDER)
+_OF_A_REMINDER = [
+    key
+    for key, member in members(ReminderSettings).items()
+    if isinstance(member, Setting) and member.kind not in _STAY_HERE
+]
+_WHEN, _TIMING = "when", ("every", "at")
+"""A reminder has one or the other, so the two travel as one value."""
+_TRAVELLING = [_WHEN, *(key for key in _OF_A_REMINDER if key not in _TIMING)]
+
+
+def shared_keys(*, diary: bool) -> list[str]:
+    """Besides the reminders. What is not listed neither leaves nor is taken in."""
+    keys = (key for key in dotted_keys() if key.partition(".")[0] in _SECTIONS)
+    return [key for key in keys if diary or key not in _OF_THE_DIARY]
+
+
+def only_shared(shared: Shared, keys: list[str]) -> Shared:
+    """Of another computer's card. Raises UserError if what remains would not do as settings."""
+    shared.settings = {key: each for key, each in shared.settings.items() if key in keys}
+    for reminder in shared.reminders.values():
+        reminder.keys = {key: each for key, each in reminder.keys.items() if key in _TRAVELLING}
+    read_settings(applied({}, shared, keys))
+    return shared
+
+
+def note(shared: Shared, document: Document, keys: list[str], at: datetime) -> None:
+    """Stamp what was changed here."""
+    for key in keys:
+        if (value := _chosen(document, key)) != (known := shared.settings.get(key, UNSET)).value:
+            shared.settings[key] = known.followed_by(value, at)
+    own = _reminders_in(document)
+    for name, values in own.items():
+        if name not in shared.reminders:
+            origin = zlib.crc32(msgspec.json.encode(values, order="sorted"))
+            shared.reminders[name] = Reminder(Stamped(False), millis(at), frozenset({origin}))
+        reminder = shared.reminders[name]
+        if not reminder.exists.value or values != _values(reminder):
+            _stamp(reminder, values, at)
+    for name, reminder in shared.reminders.items():
+        if reminder.exists.value and name not in own:
+            reminder.exists, reminder.keys = reminder.exists.followed_by(False, at), {}
+    removed = (name for name, each in shared.reminders.items() if not each.exists.value)
+    for name in sorted(removed, key=lambda name: shared.reminders[name].exists.turn)[:-MAX_NAMES]:
+        del shared.reminders[name]
+
+
+def _stamp(reminder: Reminder, values: Mapping[str, Any], at: datetime) -> None:
+    """One that comes back stamps every key, so that nothing of its former life returns."""
+    is_back = not reminder.exists.value and reminder.exists.turn
+    reminder.exists = stamp = reminder.exists.followed_by(True, at)
+    for key in _TRAVELLING:
+        if is_back or values.get(key) != reminder.keys.get(key, UNSET).value:
+            reminder.keys[key] = Stamped(values.get(key), stamp.turn, stamp.at)
+
+
+def to_make_way(ours: Shared, theirs: Shared, *, is_joining: bool) -> list[str]:
+    """Our reminders whose name another one has, which was there first."""
+    return [
+        name
+        for name, own in ours.reminders.items()
+        if (other := theirs.reminders.get(name)) and _are_two(name, own, other)
+        if is_joining or (own.born, sorted(own.origins)) > (other.born, sorted(other.origins))
+    ]
+
+
+def free_name(name: str, document: Document) -> str:
+    taken = {each.casefold() for each in document["reminders"]}
+    names = (f"{name[: LONGEST_NAME - 4]}-{number}" for number in count(2))
+    return next(each for each in names if each.casefold() not in taken)
+
+
+def _are_two(name: str, own: Reminder, other: Reminder) -> bool:
+    are_strangers = name not in PRESETS and own.origins.isdisjoint(other.origins)
+    are_there = own.exists.value and other.exists.value
+    return are_strangers and are_there and _meaning(name, own) != _meaning(name, other)
+
+
+def merge(ours: Shared, theirs: Shared, now: datetime, *, is_joining: bool) -> None:
+    ours.settings = _latest(ours.settings, theirs.settings)
+    for name, other in theirs.reminders.items():
+        own = ours.reminders.get(name)
+        if own is None:
+            ours.reminders[name] = deepcopy(other)
+        elif not _are_two(name, own, other):  # else one of the two is about to make way
+            ours.reminders[name] = _as_one(name, own, other, now, is_joining)
+
+
+def _as_one(name: str, own: Reminder, other: Reminder, now: datetime, is_joining: bool) -> Reminder:
+    later = other if other.exists.is_after(own.exists) else own
+    one = Reminder(later.exists, min(own.born, other.born), own.origins | other.origins)
+    if not later.exists.value:
+        there = own if own.exists.value else other
+        # A removal is only about the reminder that was known there.
+        is_unknown = own.origins.isdisjoint(other.origins) or (is_joining and there is own)
+        if there.exists.value and is_unknown:
+            _stamp(one, _values(there), now)
+        return one
+    one.keys = _latest(own.keys, other.keys)
+    try:
+        if one.keys != later.keys:
+            _meaning(name, one)
+    except UserError:  # such as an end from here that lies before a start from there
+        one.keys = dict(later.keys)
+    return one
+
+
+def _latest(*both: Mapping[str, Stamped[Any]]) -> dict[str, Stamped[Any]]:
+    latest: dict[str, Stamped[Any]] = {}
+    for key, each in (pair for side in both for pair in side.items()):
+        if each.is_after(latest.setdefault(key, each)):
+            latest[key] = each
+    return latest
+
+
+def applied(document: Document, shared: Shared, keys: list[str]) -> Document:
+    """A copy with what is shared, and all else as it was."""
+    before, document = _reminders_in(document), deepcopy(document)
+    for key in keys:
+        _put(document, key.split("."), shared.settings.get(key, UNSET).value)
+    after = {name: _values(each) for name, each in shared.reminders.items() if each.exists.value}
+    own = document.get("reminders") or {}
+    went = [(before[name], own.pop(name)) for name in before if name not in (*after, WATER)]
+    for name, values in after.items():
+        if values != before.get(name):
+            renamed = (entries for was, entries in went if was == values)  # it keeps its sound
+            entries, wanted = dict(own.get(name) or next(renamed, None) or {}), _entries(values)
+            for key in _OF_A_REMINDER:
+                _put(entries, [key], wanted.get(key))
+            own[name] = entries
+    return document | {"reminders": own} if own else document
+
+
+def replaced(before: Document, after: Document, keys: list[str]) -> list[str]:
+    """The keys and the presets in which a chosen value gave way to another."""
+    found = [key for key in keys if _chosen(before, key) not in (None, _chosen(after, key))]
+    was, now = _reminders_in(before), _reminders_in(after)
+    return found + [
+        f"reminders.{name}"
+        for name in PRESETS
+        if any(now.get(name, {}).get(key) != value for key, value in was.get(name, {}).items())
+    ]
+
+
+def _chosen(document: Document, key: str) -> Any:
+    section, _dot, name = key.rpartition(".")
+    return ((document.get(section) or {}) if section else document).get(name)
+
+
+def _put(section: Document, path: list[str], value: object) -> None:
+    key, *rest = path
+    if rest and (value is not None or section.get(key)):
+        section[key] = section.get(key) or {}
+        _put(section[key], rest, value)
+    elif value is not None:
+        section[key] = value
+    elif not rest and section.get(key) is not None:
+        del section[key]
+
+
+def _reminders_in(document: Document) -> dict[str, dict[str, Any]]:
+    found = {}
+    for name, entries in {WATER: {}, **(document.get("reminders") or {})}.items():
+        chosen = {k: v for k, v in (entries or {}).items() if k in _OF_A_REMINDER and v is not None}
+        timing = {key: chosen.pop(key) for key in _TIMING if key in chosen}
+        found[name] = chosen | ({_WHEN: timing} if timing else {})
+    return found
+
+
+def _values(reminder: Reminder) -> dict[str, Any]:
+    return {key: each.value for key, each in reminder.keys.items() if each.value is not None}
+
+
+def _entries(values: Mapping[str, Any]) -> dict[str, Any]:
+    timing = values.get(_WHEN)
+    return {
+        **values,
+        **{key: (isinstance(timing, dict) and timing.get(key)) or None for key in _TIMING},
+    }
+
+
+def _meaning(name: str, reminder: Reminder) -> ReminderSettings:
+    """Raises UserError if it has none."""
+    return read_settings({"reminders": {name: _entries(_values(reminder))}})[0].reminders[name]
