@@ -165,8 +165,9 @@ def test_backing_off_is_said_and_its_question_moves_the_time(start):
     assert "Sleep reminders have backed off to every other night" in bench.inside("Today")
     assert [each.label for each in bench.reminders[-1].buttons] == [
         "Move to 23:30",
-        "Keep it",
+        "Be firmer",
         "Stop",
+        "Keep it",
     ]
     bench.press("Move to 23:30")
     assert (bench.lines[0], coaching.ignored, "reminder:back_off" in bench.on_screen) == (

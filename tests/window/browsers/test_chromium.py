@@ -54,7 +54,7 @@ def test_from_the_welcome_to_a_shift_plan(browser):
             enter(page, "hours.mon", "00:00", "00:00")
             press(page, "Use Monday's hours all week")
             press(page, "Next")
-            page.get_by_label("Bedtime").fill("23:30")
+            page.get_by_label("Bedtime", exact=True).fill("23:30")
             see(page, "Wind-down at 22:30, every day")
             press(page, "Yes, remind me")
             press(page, "Keep a diary")
