@@ -67,8 +67,9 @@ def test_it_shows_a_reminder_a_break_card_and_its_window(install, tmp_path, monk
     monkeypatch.setattr("tests.real_desktop.bench.APP", program)
     with Desktop() as desktop:
         seat = Seat(desktop)
-        app = desktop.launch(QUICK | {"language": "de"})
-        desktop.notifications.wait("Wasser")
+        app = desktop.launch(QUICK | {"language": "de", "reminders": {"tea": {"every": "5s"}}})
+        desktop.notifications.wait("Tea")
+        assert "Heute" in desktop.command("status").stdout  # so the catalogues came along
         desktop.command("break", "5m")
         until(lambda: seat.windows("traynotify-break"), "the card")
         assert_the_window_opens(desktop, program)
