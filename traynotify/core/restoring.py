@@ -165,6 +165,8 @@ class _Backup:
         ours.offered_to_ignore = sorted({*ours.offered_to_ignore, *theirs.offered_to_ignore})
         asked_on = ours.ignored_water.asked_on or theirs.ignored_water.asked_on
         ours.ignored_water.asked_on = asked_on
+        answered_on = ours.ignored_water.answered_on or theirs.ignored_water.answered_on
+        ours.ignored_water.answered_on = answered_on
         ours.welcomed |= theirs.welcomed
         ours.has_used_timers |= theirs.has_used_timers
         ours.has_used_breaks |= theirs.has_used_breaks
