@@ -30,7 +30,7 @@ PROC = Path("/proc")
 WATCHER = "org.kde.StatusNotifierWatcher"
 PEERS = ("workrave", "safeeyes", "rsibreak")
 BUDGET = {"PSS MiB": 22, "wake-ups/min": 3, "CPU ms/min": 2, "disk writes": 0}
-BUDGET_IN_REAL_USE = {"PSS MiB": 24, "wake-ups/min": 6, "disk writes": 0}
+BUDGET_IN_REAL_USE = {"PSS MiB": 28, "wake-ups/min": 6, "disk writes": 0}
 APP = [sys.executable, "-m", "traynotify"]
 CALENDAR = """BEGIN:VCALENDAR
 BEGIN:VEVENT

@@ -27,6 +27,8 @@ def furnish(home):
     """By its name. All but the empty one have 50 reminders and a calendar of 5,000 events."""
     days = DAYS_OF_HISTORY[home.name]
     write_settings(home, SETTINGS | ({"reminders": REMINDERS} if days else {}))
+    # Until something is saved, each command works out the encoding of that file anew.
+    assert in_a_process("reset", TRAYNOTIFY_HOME=str(home)).code == 0
     if days:
         add_to(History(Folders(*[home] * 5), may_write=True), lived(days))
         write_calendar(path := home / "work.ics", many_events())
