@@ -44,6 +44,8 @@ def test_the_idle_tray_holds_no_module_that_only_its_start_or_a_command_needs(tm
     held = set(json.loads(printed.splitlines()[-1]))
     assert "traynotify.app.loop.scheduler" in held
     assert not held & {"subprocess", "hashlib"}
+    while_off = {each for each in held if re.match(r"traynotify\.features\.(sync|phone)\.", each)}
+    assert {each.rpartition(".")[2] for each in while_off} == {"feature"}
     assert {each for each in held if each.startswith(("traynotify.cli.", "traynotify.window"))} == {
         "traynotify.cli.launch",
         "traynotify.cli.terminal",

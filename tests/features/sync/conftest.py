@@ -72,7 +72,7 @@ class World:
                 shutil.copy(path, target.inside)
 
     def settle(self):
-        for _round in range(3):
+        for _round in range(len(self.computers)):
             self.carry()
             for computer in self.computers:
                 computer.do("sync status")

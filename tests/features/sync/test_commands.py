@@ -1,13 +1,18 @@
 """Joining, leaving and erasing, the history, and a folder that misbehaves. The app is stopped."""
 
+import itertools
 import json
 import os
 import shutil
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from traynotify.store import exchange
+from traynotify.store.paths import find_folders
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "sync_v1"
 NIGHT = "config set sleep.diary true", "sleep goodnight --at '2026-03-01 23:10'"
@@ -109,9 +114,6 @@ def test_a_skipped_night_is_skipped_everywhere(world, joined, desk, laptop):
 
 
 def test_what_a_feature_offers_arrives_and_goes_on_leaving(world, joined, desk, laptop):
-    from traynotify.store import exchange
-    from traynotify.store.paths import find_folders
-
     def received():
         world.carry()
         laptop.do("status")
@@ -173,6 +175,18 @@ def test_an_import_joins_nothing(joined, desk, world, tmp_path):
     desk.do(f"export --output '{tmp_path / 'backup.json'}'")
     assert "sync join" in (new := world.add("new")).do(f"import '{tmp_path / 'backup.json'}'").err
     assert new.do("sync status --json").json["joined"] is False
+
+
+def test_a_long_history_travels_in_stints(world, desk, laptop, monkeypatch):
+    desk.do(*(f"drink {month}00 --at '2025-{month:02}-10 10:00'" for month in range(1, 10)))
+    ticks = itertools.count()
+    clock = SimpleNamespace(monotonic=lambda: next(ticks))  # so a stint has time for two files
+    monkeypatch.setattr("traynotify.features.sync.folder.time", clock)
+    desk.join()
+    laptop.join()
+    world.settle()
+    world.settle()
+    assert laptop.drinks() == desk.drinks() == list(range(100, 1000, 100))
 
 
 def test_a_missing_folder_is_not_made_again_and_loses_nothing(world, joined, desk, laptop):

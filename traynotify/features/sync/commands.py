@@ -28,6 +28,9 @@ from traynotify.store import exchange
 from traynotify.store.files import remove_file
 from traynotify.store.history.facts import Totals
 
+STINTS_AT_JOINING = 3
+"""What is left of a long history after that follows with the next rounds."""
+
 
 class ComputerData(TypedDict):
     id: str
@@ -92,7 +95,10 @@ class Join(FileChange[None], frozen=True, tag="sync.join"):
         store_membership(service.folders, joined := Membership(str(place), self.diary))
         syncer = Syncer(service, joined)
         _hand_to_the_watcher(service, syncer)
-        await syncer.sync()
+        for _stint in range(STINTS_AT_JOINING):
+            await syncer.sync()
+            if not syncer.has_more:
+                break
         lines = [_("This computer is now synced through {path}.").format(path=place)]
         warnings = [*syncer.take_news(), *syncer.problems()]
         keys = settings.shared_keys(diary=self.diary)

@@ -18,7 +18,14 @@ from traynotify.features.sync.card import Card
 from traynotify.features.sync.settings import only_shared
 from traynotify.i18n import _
 from traynotify.store.copies import names_in, with_copies
-from traynotify.store.files import CannotWriteError, read_file, remove_file, stamp_of, write_file
+from traynotify.store.files import (
+    CannotReadError,
+    CannotWriteError,
+    read_file,
+    remove_file,
+    stamp_of,
+    write_file,
+)
 from traynotify.store.history import layout
 from traynotify.store.history.facts import Fact, NightEntry, union
 from traynotify.store.versioned import LARGEST_FILE, DamagedError, VersionedFile
@@ -106,22 +113,26 @@ class SharedFolder:
         for computer in found:
             path = self.card_path(computer)
             stamp = stamp_of(path)
-            if stamp != self._cards.get(computer, [None])[0] and self._may_do(path, stamp):
+            if stamp != self._cards.get(computer, [None])[0] and self._may_do(path.name, stamp):
                 try:
                     self._cards[computer] = stamp, read_card(path, keys)
                 except UserError as error:
                     if computer != self._computer:
-                        self._faults[path.name] = stamp, error.problem
+                        self._blame(path.name, stamp, error)
                     elif not isinstance(error, DamagedError):
                         raise
                     else:
                         self._cards.pop(computer, None)  # so it is written anew
         return {computer: card for computer, (_stamp, card) in self._cards.items()}
 
-    def _may_do(self, path: Path, stamp: object) -> bool:
-        if self._faults.get(path.name, [None])[0] == stamp:
+    def _blame(self, name: str, stamp: object, error: UserError) -> None:
+        """One that is locked, or not yet downloaded, may open later without any change."""
+        self._faults[name] = None if isinstance(error, CannotReadError) else stamp, error.problem
+
+    def _may_do(self, name: str, stamp: object) -> bool:
+        if self._faults.get(name, [None])[0] == stamp:
             return False
-        self._faults.pop(path.name, None)
+        self._faults.pop(name, None)
         return True
 
     def write_card(self, card: Card) -> None:
@@ -147,7 +158,7 @@ class SharedFolder:
             there = stamp_of(self.path / name)
             sides = self._diary, there, [*map(stamp_of, outgoing.get(name, ()))]
             is_here = name in outgoing or os.path.exists(self._history / name)
-            if (is_here and marks.get(name) == _mark(sides)) or not self._may_do(Path(name), sides):
+            if (is_here and marks.get(name) == _mark(sides)) or not self._may_do(name, sides):
                 continue
             if time.monotonic() > deadline or not still_wanted():
                 carried.has_more = True
@@ -161,7 +172,7 @@ class SharedFolder:
             except CannotWriteError as error:  # what can be read is still taken in
                 carried.failure = carried.failure or error.problem
             except UserError as error:
-                self._faults[name] = sides, error.problem
+                self._blame(name, sides, error)
             else:
                 carried.marks[name] = _mark(sides)
         return carried

@@ -11,6 +11,7 @@ import msgspec
 
 from traynotify.core.errors import UserError
 from traynotify.core.settings import kinds
+from traynotify.core.settings.editing import member_at, split_key
 from traynotify.core.settings.reading import LONGEST_NAME, Document, read_settings
 from traynotify.core.settings.schema import (
     PRESETS,
@@ -25,11 +26,14 @@ from traynotify.features.sync.card import MAX_NAMES, UNSET, Reminder, Shared, St
 _SECTIONS = ("hours", "days_off", "zone", "snooze", "water", "sleep")
 _OF_THE_DIARY = ("sleep.diary", "sleep.check_in", "sleep.weekly_summary")
 _STAY_HERE = (kinds.SOUND, kinds.OWN_SOUND, kinds.FOLDER)
-_OF_A_REMINDER = [
-    key
-    for key, member in members(ReminderSettings).items()
-    if isinstance(member, Setting) and member.kind not in _STAY_HERE
-]
+
+
+def _travels(key: str) -> bool:
+    member = member_at(split_key(key))
+    return isinstance(member, Setting) and member.kind not in _STAY_HERE
+
+
+_OF_A_REMINDER = [key for key in members(ReminderSettings) if _travels(f"reminders.{WATER}.{key}")]
 _WHEN, _TIMING = "when", ("every", "at")
 """A reminder has one or the other, so the two travel as one value."""
 _TRAVELLING = [_WHEN, *(key for key in _OF_A_REMINDER if key not in _TIMING)]
@@ -38,7 +42,7 @@ _TRAVELLING = [_WHEN, *(key for key in _OF_A_REMINDER if key not in _TIMING)]
 def shared_keys(*, diary: bool) -> list[str]:
     """Besides the reminders. What is not listed neither leaves nor is taken in."""
     keys = (key for key in dotted_keys() if key.partition(".")[0] in _SECTIONS)
-    return [key for key in keys if diary or key not in _OF_THE_DIARY]
+    return [key for key in keys if _travels(key) and (diary or key not in _OF_THE_DIARY)]
 
 
 def only_shared(shared: Shared, keys: list[str]) -> Shared:

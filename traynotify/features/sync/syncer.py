@@ -134,7 +134,8 @@ class Syncer:
             news.append(self._own.shared)
         if (news or not memory.has_joined) and not service.settings_file.problem:
             self._merge_settings(news)
-            self._merged, memory.has_joined = cards, True
+            if not self._unmerged:
+                self._merged, memory.has_joined = cards, True
         for theirs in news:
             moments.merge(memory.shared, theirs, service)
         presence = moments.latest_presence(cards.values(), service.now)
