@@ -69,7 +69,9 @@ class World:
         for source, target in permutations(computers or self.computers, 2):
             target.inside.mkdir(exist_ok=True)
             for path in source.own_files():
-                shutil.copy(path, target.inside)
+                copy = target.inside / path.name
+                if not copy.exists() or copy.read_bytes() != path.read_bytes():
+                    shutil.copy(path, copy)
 
     def settle(self):
         for _round in range(len(self.computers)):

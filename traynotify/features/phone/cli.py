@@ -5,7 +5,7 @@ import io
 import click
 import segno
 
-from traynotify.app.client import call, open_files
+from traynotify.app.client import call, open_current_files, open_files
 from traynotify.cli.common import confirm, has_terminal, json_option, print_json, show
 from traynotify.cli.terminal import printing
 from traynotify.core.errors import UserError
@@ -24,7 +24,7 @@ def phone() -> None:
 @click.option("--yes", is_flag=True, help=_("Do not ask first."))
 @json_option
 def connect(server: str | None, yes: bool, as_json: bool) -> None:
-    service = open_files()
+    service = open_current_files()  # another computer may have offered its topics
     proposal = connecting.propose(service, server)
     if proposal.terms:
         click.echo("\n".join(proposal.terms), err=as_json)
