@@ -83,13 +83,18 @@ def test_two_reminders_of_one_name_both_stay_with_their_answers(world, desk, lap
         assert sorted(computer.doses()) == ["pills open", "pills-2 done"]
 
 
-def test_joining_names_the_settings_that_gave_way(world, desk, laptop):
+def test_joining_names_the_settings_that_gave_way_and_undo_takes_back_only_those(
+    world, desk, laptop
+):
     laptop.do("config set snooze 5m")
     laptop.clock_error = timedelta(hours=-1)
-    desk.do("config set snooze 6m")
+    desk.do("config set snooze 6m", "reminder add eyes")
     desk.join()
     world.carry()
     assert "snooze" in laptop.join().err
+    laptop.do("config undo")
+    world.settle()
+    assert (desk.get("snooze"), set(desk.get("reminders"))) == ("5m", {"water", "eyes"})
 
 
 def test_a_rename_keeps_the_answer_and_the_sound_there(world, joined, desk, laptop):

@@ -13,6 +13,7 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from traynotify.app.commands.data import filled_in
 from traynotify.app.commands.reminders import with_new_name
 from traynotify.app.jobs import Job, on_drive
 from traynotify.app.service import Service
@@ -157,6 +158,8 @@ class Syncer:
             for theirs in news:
                 settings.merge(merged, theirs, service.now, is_joining=is_joining)
             if (document := settings.applied(file.document, merged, self._keys)) != file.document:
+                if is_joining:  # a step of its own, so that `config undo` removes no reminder
+                    file.replace(filled_in(service, document).document)
                 file.replace(document)
             memory.shared = merged
             service.follow_settings()
