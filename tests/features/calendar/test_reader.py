@@ -342,6 +342,13 @@ def test_days_off(lines, expected):
     assert days_off(event(*lines)) == []
 
 
+@pytest.mark.parametrize(("duration", "days"), [("P3DT8H", 4), ("PT80H", 3)])
+def test_the_days_of_a_duration_follow_the_clock_change_and_its_hours_do_not(duration, days):
+    away = event("DTSTART;TZID=Europe/Berlin:20261023T090000", f"DURATION:{duration}")
+    found = days_off(away, first="2026-10-23", days_off=True)
+    assert found == ["10-23", "10-24", "10-25", "10-26"][:days]
+
+
 def test_an_absence_in_nextcloud_is_days_off():
     times = "DTSTART;TZID=Europe/Berlin:20260303T000000", "DTEND;TZID=Europe/Berlin:20260305T000000"
     assert days_off(event(*times, "X-NEXTCLOUD-OUT-OF-OFFICE:17")) == ["03-03", "03-04"]

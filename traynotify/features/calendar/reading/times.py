@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 import icalendar
 from msgspec import Struct
 
+from traynotify.core.clock.localtime import ZERO
 from traynotify.features.calendar.reading.repeats import Pattern, Rule
 from traynotify.features.calendar.reading.scanning import Component, Line
 
@@ -56,8 +57,12 @@ class Clock(Struct, frozen=True):
             start, end = sorted((start, own._with_time(own.moment(last.value, last))))
             length = end.astimezone(UTC) - start.astimezone(UTC) if end.year < 9999 else end - start
         else:
-            length = icalendar.vDuration.from_ical(event.value("DURATION").upper() or "P0D")
+            duration = event.value("DURATION").upper() or "P0D"
+            length = icalendar.vDuration.from_ical(duration)
             start, end = sorted((start, start + length))
+            if "PT" not in duration:  # its days are the calendar's, of 23 to 25 hours
+                days_on = start + abs(length).days * _DAY
+                length = abs(length) + (start.utcoffset() or ZERO) - (days_on.utcoffset() or ZERO)
         marked = event.value("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE"
         days = (end - start + _DAY / 2).days
         is_date = not isinstance(written, datetime) and end.time() == time()
