@@ -173,7 +173,7 @@ def test_an_old_backup_rings_pauses_and_misses_nothing(cli, run_app, file):
     cli("import", file)
     app.until("15:20")
     state = app.app.service.state
-    assert (state.pause, state.quiet, state.countdowns) == (None, None, {})
+    assert (state.pause, state.quiet, state.timers) == (None, None, {})
     assert [each["state"] for each in cli("day --json").json] == ["coming"]
     assert [each for each in app.popups if each.names != ("water",)] == []
 
@@ -181,11 +181,11 @@ def test_an_old_backup_rings_pauses_and_misses_nothing(cli, run_app, file):
 def test_a_backup_has_no_more_timers_than_a_user_may(cli, at, file):
     cli("timer 1h tea")
     document = cli("export").json
-    tea = document["state"]["countdowns"]["tea"]
-    document["state"]["countdowns"] = {f"check:{n}\n": tea for n in range(500)}
+    tea = document["state"]["timers"]["tea"]
+    document["state"]["timers"] = {f"check:{n}\n": tea for n in range(500)}
     file.write_text(json.dumps(document))
     cli("import", file)
-    names = open_files().state.countdowns
+    names = open_files().state.timers
     assert (len(names), any(":" in each or "\n" in each for each in names)) == (20, False)
 
 
@@ -223,7 +223,7 @@ def test_what_no_backup_holds_is_named_and_is_no_failure(
 
 def test_each_field_of_the_state_is_restored_or_left_out_on_purpose():
     restored = {
-        *("running", "absence", "intervals", "clocks", "own_clocks", "countdowns", "missed"),
+        *("running", "absence", "intervals", "clocks", "own_clocks", "timers", "missed"),
         "ignored_water",
         *("coaching", "pause", "quiet", "left_meetings", "last_popup", "last_popup_was_a_notice"),
         *("welcomed", "set_up", "asked_about_days", "offered_to_ignore"),

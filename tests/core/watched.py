@@ -87,7 +87,7 @@ class Watched(Player):
         if not any(name.split()[0] in IMPORTANT for name in show.names):
             assert context.state.pause is None, "in a pause"
             assert not self._pause_ends or self._pause_ends <= self._elapsed, "in a pause"
-        is_timer = show.names[0] in context.state.countdowns
+        is_timer = show.names[0] in context.state.timers
         assert not self.signals.locked or (is_timer and show.discreet), "while locked"
         assert not self.signals.asleep, "while asleep"
         for name in {"water", "stretch"} & set(show.names):

@@ -153,7 +153,7 @@ def facts(home):
     service = open_files()
     history, state = service.history, service.engine.context.state
     found = {"settings": service.settings_file.document, "state": (state.pause, state.quiet)}
-    found |= {"timers": len(state.countdowns), "lost": service.settings_file.is_lost}
+    found |= {"timers": len(state.timers), "lost": service.settings_file.is_lost}
     found["day"] = command("day --json").json
     for first in history.first_days():
         last = (first + timedelta(31)).replace(day=1) - timedelta(1)

@@ -67,7 +67,7 @@ def test_one_that_was_snoozed_still_comes(upgrade, cli, at):
 def test_format_2_opens_whole_whatever_the_clock_says(year):
     before = json.loads((V2 / "state.json").read_bytes())
     del before["version"], before["saved_at"], before["set_backs"]
-    before["intervals"] = before.pop("timers")
+    before["intervals"], before["timers"] = before["timers"], before.pop("countdowns")
     state, _saved_at = StateFile(V2).load(datetime(year, 3, 2, 14, tzinfo=UTC), may_write=False)
     assert_holds(json.loads(msgspec.json.encode(state)), before)
 

@@ -5,8 +5,8 @@ from datetime import date
 import click
 
 from traynotify.app.client import call, open_files
-from traynotify.app.commands.countdowns import CancelTimer, ListTimers, StartTimer
 from traynotify.app.commands.day import ANSWER_LABELS, Day, MarkByName
+from traynotify.app.commands.timers import CancelTimer, ListTimers, StartTimer
 from traynotify.cli.common import json_option, show
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.language.parsing import normalise, parse_date, parse_time

@@ -78,8 +78,7 @@ def outlook(engine: Engine) -> Outlook:
     outside_hours = bool(engine.intervals) and not running
     starts = [span.start for span in next_spans if span and outside_hours]
     timers = (
-        RunningTimer(name, each.ends_at, each.length)
-        for name, each in context.state.countdowns.items()
+        RunningTimer(name, each.ends_at, each.length) for name, each in context.state.timers.items()
     )
     return Outlook(
         now=context.now,

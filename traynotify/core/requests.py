@@ -114,7 +114,7 @@ def guided_break(words: Sequence[str], context: Context) -> events.StartBreak | 
 
 def _name_and_length(words: Sequence[str], context: Context) -> tuple[str, str]:
     """A name may be several words too. `tea 2` is two minutes for `tea`, if there is one."""
-    known = {*context.settings.reminders, *context.state.countdowns}
+    known = {*context.settings.reminders, *context.state.timers}
     splits = [
         (" ".join(words[:size]), " ".join(words[size:]))
         for size in range(1, min(len(words), LONGEST_NAME) + 1)

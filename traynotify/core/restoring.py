@@ -113,8 +113,8 @@ class _Backup:
             ours.looked_on, ours.looked_at = min(looked, (ours.looked_on, ours.looked_at))
 
     def take_timers(self) -> None:
-        context, ours = self._context, self._ours.countdowns
-        for name, each in self._theirs.countdowns.items():
+        context, ours = self._context, self._ours.timers
+        for name, each in self._theirs.timers.items():
             left = each.ends_at - context.now
             has_rung = left <= timedelta(0)
             if has_rung and (left <= -timer.LATE or not self._goes_on(name)):

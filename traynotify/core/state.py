@@ -151,7 +151,7 @@ class OwnClock(Struct, omit_defaults=True):
     """What format 1 kept. It becomes entries once the reminder's time is known."""
 
 
-class Countdown(Showing):
+class Timer(Showing):
     """A timer, as in `timer 20m tea`."""
 
     due: datetime
@@ -262,7 +262,7 @@ class State(Struct):
     intervals: dict[str, IntervalState]
     clocks: dict[str, SleepClock] = {}
     own_clocks: dict[str, OwnClock] = {}
-    countdowns: dict[str, Countdown] = {}
+    timers: dict[str, Timer] = {}
     missed: MissedNews = field(default_factory=MissedNews)
     set_back: SetBack | None = None
     renaming: list[tuple[str, str]] = []

@@ -19,7 +19,7 @@ from traynotify.store.versioned import DamagedError, VersionedFile, upgraded
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _FARTHEST = timedelta(days=400)  # a pause lasts a year at most
 _WRONG_BY = timedelta(days=100 * 365)
-_RENAMED_IN_3 = {"timers": "intervals"}
+_RENAMED_IN_3 = {"timers": "intervals", "countdowns": "timers"}
 
 
 class _Saved(State, kw_only=True):

@@ -8,9 +8,9 @@ from tests.window.browsing import press, refresh, see
 from tests.window.visitor import ACCESS, choose, setting
 from traynotify.app.client import call, open_files
 from traynotify.app.commands.answering import Done, Pause, Quiet, Resume
-from traynotify.app.commands.countdowns import ListTimers, StartTimer
 from traynotify.app.commands.day import Day
 from traynotify.app.commands.status import Status
+from traynotify.app.commands.timers import ListTimers, StartTimer
 from traynotify.core.events import Hold, Quit, Start
 from traynotify.features.water.commands import AddDrink, Drink, EditDrink, ListDrinks
 

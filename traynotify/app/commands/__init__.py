@@ -20,7 +20,7 @@ from traynotify.i18n import _
 
 D = TypeVar("D")
 
-_MODULES = "running status answering config reminders day countdowns why report data"
+_MODULES = "running status answering config reminders day timers why report data"
 """`quit` is in the first, which the app has loaded: after an upgrade it may be unable to load more."""
 
 

@@ -102,7 +102,7 @@ def _standing(service: Service) -> list[str]:
     return [
         *([_("Reminders are paused, as they were in the backup.")] if state.pause else []),
         *([_("Quiet mode is on, as it was in the backup.")] if state.quiet else []),
-        *(timer.format(name=name) for name in state.countdowns),
+        *(timer.format(name=name) for name in state.timers),
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from traynotify.app.commands import Query, Reply, countdowns, day, status, timeline
+from traynotify.app.commands import Query, Reply, day, status, timeline, timers
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import headlines
@@ -112,7 +112,7 @@ class TodayPage(Page[TodayView], frozen=True, tag="page.today"):
             meant,
             headlines.until_morning(settings, service.now, service.zone),
             service.engine.holds.meetings.was_left(),
-            {each.name: countdowns.line(each, service) for each in outlook.timers},
+            {each.name: timers.line(each, service) for each in outlook.timers},
             timeline.of_today(service, outlook, doses),
         )
 

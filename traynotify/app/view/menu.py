@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from math import ceil
 
-from traynotify.app.commands import answering, countdowns, day, running
+from traynotify.app.commands import answering, day, running, timers
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.remedies import remedies
 from traynotify.app.service import Service
@@ -216,13 +216,13 @@ def _putting_off(outlook: Outlook) -> Rows:
 
 def _timer(service: Service, outlook: Outlook) -> MenuItem:
     lengths = [
-        MenuItem(wording.duration(each), countdowns.StartTimer([write_duration(each)]))
+        MenuItem(wording.duration(each), timers.StartTimer([write_duration(each)]))
         for each in TIMERS
     ]
     running_now = [
         MenuItem(
-            plain(countdowns.line(each, service), LINE_WIDTH),
-            children=(MenuItem(_("Cancel"), countdowns.CancelTimer(each.name)),),
+            plain(timers.line(each, service), LINE_WIDTH),
+            children=(MenuItem(_("Cancel"), timers.CancelTimer(each.name)),),
         )
         for each in outlook.timers
     ]

@@ -71,7 +71,7 @@ class Composer:
         settings = self._service.settings
         title, body, icon = self._missed(show) if show.missed else self._content(show)
         sound = next(filter(None, map(settings.sound_of, show.names)), False)
-        if show.names[0] in self._service.state.countdowns:
+        if show.names[0] in self._service.state.timers:
             sound = settings.timer.sound
         sound = os.path.expanduser(sound) if isinstance(sound, str) else sound
         popup = Notification(
@@ -92,7 +92,7 @@ class Composer:
     def _content(self, show: Show) -> tuple[str, str, str]:
         """The title, the text and the icon."""
         settings, state = self._service.settings, self._service.state
-        if timer := state.countdowns.get(show.names[0]):
+        if timer := state.timers.get(show.names[0]):
             body = _("Time is up: {duration}.").format(duration=wording.duration(timer.length))
             return (
                 _("Timer") if show.discreet else names.label(show.names[0], settings),

@@ -31,7 +31,7 @@ def roster(context: Context, holds: Holds, coach: Coach) -> dict[str, Reminder]:
             if each.enabled
         ),
         *sleep_reminders(context, coach),
-        *(timer.TimerReminder(name, context, holds) for name in state.countdowns),
+        *(timer.TimerReminder(name, context, holds) for name in state.timers),
         MissedNotice(context),
     ]
     reminders = {reminder.name: reminder for reminder in everyone}

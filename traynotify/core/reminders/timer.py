@@ -13,7 +13,7 @@ from traynotify.core.reminders import missed
 from traynotify.core.reminders.base import Appearance, Reminder
 from traynotify.core.settings.reading import LONGEST_NAME
 from traynotify.core.settings.schema import APP_REMINDERS
-from traynotify.core.state import Countdown
+from traynotify.core.state import Timer
 from traynotify.i18n import _
 
 LATE = 4 * HOUR
@@ -28,7 +28,7 @@ def name_for(wish: str, context: Context) -> str:
 
     A timer that has already rung gives its name up.
     """
-    timers = context.state.countdowns
+    timers = context.state.timers
     running = (name for name, each in timers.items() if not each.shown_at)
     taken = [*context.settings.reminders, *APP_REMINDERS, *running]
     wish = plain(wish.replace(":", " "), LONGEST_NAME) or UNNAMED  # a colon is for notices
@@ -37,16 +37,16 @@ def name_for(wish: str, context: Context) -> str:
 
 
 def start(wish: str, length: timedelta, context: Context) -> None:
-    timers, name = context.state.countdowns, name_for(wish, context)
+    timers, name = context.state.timers, name_for(wish, context)
     if not SECOND <= length <= LONGEST:
         raise UserError(_("A timer runs for 1 second to 7 days. For longer, add a reminder."))
     if len(timers.keys() - {name}) >= MAX_TIMERS:
         raise UserError(_("There are {limit} timers already. Cancel one.").format(limit=MAX_TIMERS))
-    timers[name] = Countdown(context.now + length, length)
+    timers[name] = Timer(context.now + length, length)
 
 
 def cancel(name: str, context: Context) -> None:
-    timers = context.state.countdowns
+    timers = context.state.timers
     if not (found := matching_name(name, timers)):
         message = _("There is no timer named {name}.")
         raise UserError(message.format(name=plain(name, LONGEST_NAME)), "timer list")
@@ -55,7 +55,7 @@ def cancel(name: str, context: Context) -> None:
 
 def make_way(context: Context) -> None:
     """A new reminder may have taken a timer's name."""
-    timers = context.state.countdowns
+    timers = context.state.timers
     for name in [each for each in timers if matching_name(each, context.settings.reminders)]:
         timers[name_for(name, context)] = timers.pop(name)
 
@@ -66,63 +66,63 @@ class TimerReminder(Reminder):
     def __init__(self, name: str, context: Context, holds: Holds) -> None:
         super().__init__(name, context, important=True)
         self._holds = holds
-        self._countdown = context.state.countdowns[name]
+        self._timer = context.state.timers[name]
 
     def is_gone(self) -> bool:
-        return self.name not in self._context.state.countdowns
+        return self.name not in self._context.state.timers
 
     @property
     def is_punctual(self) -> bool:
         """One that is late already waits as any important reminder does."""
-        return not self._countdown.overslept
+        return not self._timer.overslept
 
     def passes(self) -> frozenset[Hold]:
         return _PASSES if self.is_punctual else super().passes()
 
     def changes_at(self) -> datetime:
-        countdown = self._countdown
-        is_in_sight = countdown.on_screen and self._holds.running and not countdown.unseen
-        return NEVER if is_in_sight else countdown.ends_at + LATE
+        timer = self._timer
+        is_in_sight = timer.on_screen and self._holds.running and not timer.unseen
+        return NEVER if is_in_sight else timer.ends_at + LATE
 
     def advance(self, since: datetime) -> None:
-        context, countdown = self._context, self._countdown
+        context, timer = self._context, self._timer
         if self.is_due() and (self._holds.signals.asleep or not self._holds.running):
-            countdown.overslept = True
+            timer.overslept = True
         if self.changes_at() <= context.now and not self.is_gone():
             self.done()
-            if countdown.unseen or not countdown.shown_at:
-                due = countdown.ends_at
+            if timer.unseen or not timer.shown_at:
+                due = timer.ends_at
                 context.effects.append(Record(context.now, Outcome.MISSED, self.name, due=due))
                 missed.tell(context, Missed(self.name, due, is_timer=True))
 
     def due_at(self) -> datetime:
-        return NEVER if self.is_gone() else self._countdown.next_at(self._countdown.due, None)
+        return NEVER if self.is_gone() else self._timer.next_at(self._timer.due, None)
 
     def is_open(self) -> bool:
-        return not self.is_gone() and self._countdown.shown_at is not None
+        return not self.is_gone() and self._timer.shown_at is not None
 
     def mark_shown(self, how: Appearance) -> None:
-        countdown = self._countdown
+        timer = self._timer
         if self.is_due() or self.is_open():  # `remind` does not stop one that is running
-            unseen = how.unseen and (self.is_due() or not countdown.was_seen)
-            countdown.show(self._context.now, unseen=unseen)
-            countdown.overslept = False
+            unseen = how.unseen and (self.is_due() or not timer.was_seen)
+            timer.show(self._context.now, unseen=unseen)
+            timer.overslept = False
 
     def take_away(self, at: datetime) -> None:
-        self._countdown.take_away(at, None)
+        self._timer.take_away(at, None)
 
     def is_unseen(self) -> bool:
-        return self._countdown.unseen
+        return self._timer.unseen
 
     def lose(self) -> None:
-        self._countdown.unseen |= self._countdown.on_screen
+        self._timer.unseen |= self._timer.on_screen
 
     def come_again(self, at: datetime) -> None:
-        self._countdown.come_again(at, None)
+        self._timer.come_again(at, None)
 
     def done(self) -> None:
-        self._context.state.countdowns.pop(self.name, None)
+        self._context.state.timers.pop(self.name, None)
 
     def snooze(self, duration: timedelta) -> None:
-        self._countdown.snooze(max(self._context.now, self._countdown.due), duration)
-        self._countdown.overslept = False
+        self._timer.snooze(max(self._context.now, self._timer.due), duration)
+        self._timer.overslept = False

@@ -97,7 +97,7 @@ class Player(Simulation):
 
     def act(self, step: Step) -> None:
         _VERBS[step.verb](self, step)
-        self._timers.update(self.engine.context.state.countdowns)
+        self._timers.update(self.engine.context.state.timers)
 
     def _time_of(self, step: Step) -> datetime:
         """The next time, from now on, that the clock reads so; it may read so twice in a night."""

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from traynotify.app.commands import Command, answering, countdowns
+from traynotify.app.commands import Command, answering, timers
 from traynotify.app.commands.config import IgnoreApp
 from traynotify.app.commands.page import TodayPage, TodayView
 from traynotify.app.view.menu import PAUSES
@@ -144,7 +144,7 @@ def start_timer() -> ResponseReturnValue:
     form = _timer_form(is_sent=True)
     try:
         if form.is_ready:
-            run(countdowns.StartTimer([form.values["length"]], form.values["name"] or ""))
+            run(timers.StartTimer([form.values["length"]], form.values["name"] or ""))
     except UserError as error:
         form.refuse("length", str(error))
     return go_to(".show") if form.is_ready else draw(form.errors, form)
@@ -152,7 +152,7 @@ def start_timer() -> ResponseReturnValue:
 
 @routes.post("/timer/cancel")
 def cancel_timer() -> ResponseReturnValue:
-    attempt(countdowns.CancelTimer(request.form["name"]))
+    attempt(timers.CancelTimer(request.form["name"]))
     return go_to(".show")
 
 
