@@ -172,6 +172,22 @@ def test_a_timer_from_the_menu_comes_through_quiet_mode(start, cli):
     assert cli("timer --json").json == []
 
 
+def test_to_close_a_timer_answers_it_unless_it_was_just_snoozed(start, cli):
+    bench = start(reminders={**NO_WATER, **PILLS})
+    cli("timer 5m tea")
+    bench.until("07:55")
+    (tea,) = bench.reminders
+    bench.press("Snooze")
+    bench.inbox.clicked(tea.on_dismiss)
+    bench.until("08:05")
+    pills, tea = bench.reminders[1:]
+    assert (tea.title, pills.on_dismiss) == ("Tea", None)
+    bench.inbox.clicked(tea.on_dismiss)
+    bench.settle()
+    assert cli("timer --json").json == []
+    assert [each.name for each in bench.app.service.outlook().due] == ["pills"]
+
+
 def test_under_a_signal_an_important_one_shows_none_of_its_words(start):
     pills = {**PILLS["pills"], "important": True, "sound": True}
     bench = start(reminders={**NO_WATER, "pills": pills})

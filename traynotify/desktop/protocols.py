@@ -150,6 +150,8 @@ class Notification(Struct, frozen=True):
     """For a click beside the buttons, which also ends the pop-up. It should answer nothing."""
     on_close: Action | None = None
     """For when it leaves the screen with no click, on the desktops that tell."""
+    on_dismiss: Action | None = None
+    """For when the user closes it, on the desktops that tell. It may follow a button's action."""
     urgent: bool = False
     """It stays until it is answered, and passes Do Not Disturb, as far as the desktop allows."""
 

@@ -42,6 +42,23 @@ def test_a_doubled_signal_is_one_click(daemon, bus, notifier, listener):
     assert not gnome.open
 
 
+def test_only_the_user_dismisses_a_popup(daemon, notifier, listener):
+    fake = FakeDaemon(daemon, "actions")
+    for reason, action in ((1, SNOOZE), (3, SNOOZE), (4, SNOOZE), (2, DONE)):
+        notifier.show(replace(WATER, key=str(reason), on_dismiss=action))
+        fake.close(fake.received[-1].id, reason)
+    assert until(lambda: listener.actions) == [DONE]
+
+
+def test_a_button_comes_before_the_dismissal_that_it_is_taken_for(daemon, notifier, listener):
+    fake = FakeDaemon(daemon, "actions")
+    notifier.show(replace(WATER, on_dismiss=DONE))
+    fake.close(fake.received[0].id, 2)
+    fake.press(fake.received[0], "Snooze")
+    until(lambda: DONE in listener.actions)
+    assert listener.actions[0] == SNOOZE
+
+
 def test_clicks_on_other_apps_and_on_replaced_popups_are_ignored(daemon, bus, notifier, listener):
     fake = FakeDaemon(daemon, "actions")
     notifier.show(WATER)

@@ -30,6 +30,7 @@ CONSTANTS = {
     "NSControlStateValueOn": 1,
     "NSStatusWindowLevel": 25,
     "NSVariableStatusItemLength": -1,
+    "NSWindowCloseButton": 0,
     "NSWindowCollectionBehaviorCanJoinAllSpaces": 1,
     "NSWindowCollectionBehaviorFullScreenAuxiliary": 256,
     "NSWindowStyleMaskClosable": 2,
@@ -336,6 +337,11 @@ class NSPanel(MainThreadOnly):
     setCanHide_ = setter("_can_hide")
     setLevel_ = setter("_level")
     setCollectionBehavior_ = setter("_behaviour")
+
+    def standardWindowButton_(self, which):
+        mac.require(self._style & CONSTANTS["NSWindowStyleMaskClosable"], "it has no close button")
+        self._close_button = NSButton()
+        return self._close_button
 
     def contentView(self):
         return self._content

@@ -19,6 +19,8 @@ CONSTANTS = {
     "UNAuthorizationStatusDenied": DENIED,
     "UNAuthorizationStatusNotDetermined": UNDECIDED,
     "UNNotificationDefaultActionIdentifier": "com.apple.UNNotificationDefaultActionIdentifier",
+    "UNNotificationDismissActionIdentifier": "com.apple.UNNotificationDismissActionIdentifier",
+    "UNNotificationCategoryOptionCustomDismissAction": 1,
     "UNNotificationPresentationOptionBanner": 16,
     "UNNotificationPresentationOptionList": 8,
     "UNNotificationPresentationOptionSound": 2,

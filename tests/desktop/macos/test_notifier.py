@@ -165,6 +165,13 @@ class TestNotificationCenter(MacContract):
         screen.center._respond("traynotify.eyes", "0")
         assert listener.actions == []
 
+    def test_the_user_dismisses_one(self, notifier, screen, listener):
+        notifier.show(replace(WATER, on_dismiss=DONE))
+        screen.center._respond(
+            "traynotify.water", "com.apple.UNNotificationDismissActionIdentifier"
+        )
+        assert listener.actions == [DONE]
+
     def test_quitting_leaves_no_dead_buttons(self, notifier, screen, at_quit):
         notifier.show(WATER)
         notifier.show(EYES)
@@ -231,6 +238,12 @@ class TestPanel(MacContract):
         assert window._style & 128
         assert window._key_only_if_needed
         assert not any(label._selectable for label in window._views(NSTextField))
+
+    def test_the_user_dismisses_one(self, notifier, mac, listener):
+        notifier.show(replace(WATER, on_dismiss=DONE))
+        close = mac.windows[0]._close_button
+        mac.on_main(lambda: send(close._target, close._action, close))
+        assert (listener.actions, mac.windows) == ([DONE], [])
 
     def test_a_double_click_answers_once(self, notifier, screen, listener):
         notifier.show(WATER)

@@ -178,7 +178,10 @@ class Shell:
         self.activate(self.toasts.popitem()[1], arguments)
 
     def move_to_centre(self):
-        on_system_thread(self.newest._dismissed, self.newest, None)
+        on_system_thread(self.newest._dismissed, self.newest, SimpleNamespace(reason=2))
+
+    def dismiss(self):
+        on_system_thread(self.newest._dismissed, self.newest, SimpleNamespace(reason=0))
 
     def icon(self):
         image = self.xml.find("visual/binding/image[@placement='appLogoOverride']")

@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.desktop.listening import RecordingListener
-from tests.desktop.test_notifier_contract import DONE, EYES, WATER, NotifierContract, titles
+from tests.desktop.test_notifier_contract import DONE, EYES, SNOOZE, WATER, NotifierContract, titles
 from tests.desktop.windows import fake_winrt
 from tests.desktop.windows.marks import windows_only
 from tests.real_desktop.waiting import until
@@ -52,6 +52,15 @@ class TestToasts(NotifierContract):
         for _ in ("lock", "unlock"):
             notifier.reword(WATER)
             assert screen.newest.suppress_popup
+
+
+def test_only_the_user_dismisses_a_toast(notifier, screen, listener, monkeypatch):
+    monkeypatch.setattr("traynotify.desktop.dismissal.SECONDS_FOR_A_CLICK", 0.05)
+    notifier.show(replace(EYES, on_dismiss=SNOOZE))
+    screen.move_to_centre()
+    notifier.show(replace(WATER, on_dismiss=DONE))
+    screen.dismiss()
+    assert until(lambda: listener.actions) == [DONE]
 
 
 def test_a_toast_with_buttons_stays_until_it_is_answered(notifier, screen):

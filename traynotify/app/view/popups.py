@@ -71,7 +71,7 @@ class Composer:
         settings = self._service.settings
         title, body, icon = self._missed(show) if show.missed else self._content(show)
         sound = next(filter(None, map(settings.sound_of, show.names)), False)
-        if show.names[0] in self._service.state.timers:
+        if is_timer := show.names[0] in self._service.state.timers:
             sound = settings.timer.sound
         sound = os.path.expanduser(sound) if isinstance(sound, str) else sound
         popup = Notification(
@@ -83,6 +83,8 @@ class Composer:
             sound=False if show.silent else sound,
             icon=icon,
             on_click=OpenWindow(),
+            # A timer has nothing to record, so to close it is to answer it.
+            on_dismiss=Press(show.names, "done") if is_timer else None,
             urgent=show.urgent,
         )
         for feature in () if show.missed else features():

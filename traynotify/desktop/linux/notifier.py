@@ -10,6 +10,7 @@ import threading
 from msgspec import Struct
 
 from traynotify.core.language.text import plain
+from traynotify.desktop.dismissal import report_dismissal
 from traynotify.desktop.linux import ICON_FILE, icon_path, markup, sound
 from traynotify.desktop.linux.bus.connection import (
     DAEMON,
@@ -36,7 +37,7 @@ _HIDE_THEIR_BUTTONS = ("dunst", "mako", "fnott", _COSMIC)
 _BODY = "default"
 _UNTIL_ANSWERED, _DAEMONS_CHOICE = 0, -1
 _NORMAL_URGENCY, _CRITICAL = 1, 2  # critical overrides Do Not Disturb
-_EXPIRED = 1
+_EXPIRED, _DISMISSED = 1, 2
 _ALREADY_SHOWN = "org.freedesktop.Notifications.Error.ExcessNotificationGeneration"  # from KDE
 _NOBODY_THERE = ("ServiceUnknown", "NameHasNoOwner", "Disconnected")
 
@@ -70,6 +71,7 @@ class _Popup(Struct, eq=False):
     daemon: _Daemon
     actions: dict[str, Action | None]
     on_close: Action | None
+    on_dismiss: Action | None
     id: int = 0
     closed: bool = False
     is_gone: bool = False
@@ -203,7 +205,10 @@ class DBusNotifier:
         token = os.urandom(4).hex()
         keyed = {f"{token}-{index}": button for index, button in enumerate(buttons)}
         popup = _Popup(
-            daemon, {name: button.action for name, button in keyed.items()}, notification.on_close
+            daemon,
+            {name: button.action for name, button in keyed.items()},
+            notification.on_close,
+            notification.on_dismiss,
         )
         actions = [word for name, b in keyed.items() for word in (name, plain(b.label, 60))]
         # Without this, a click on the body launches the app on GNOME, and is Done on COSMIC.
@@ -285,6 +290,8 @@ class DBusNotifier:
                 popup.is_gone = not (body[1] == _EXPIRED and popup.daemon.keeps_history)
                 if popup.on_close:
                     self._listener.clicked(popup.on_close)
+                if body[1] == _DISMISSED:
+                    report_dismissal(self._listener, popup.on_dismiss)
 
     def _owner_changed(self, _owner: str) -> None:
         with self._lock:

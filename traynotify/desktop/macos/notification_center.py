@@ -142,6 +142,7 @@ class CenterNotifier:
         identifier = _PREFIX + notification.key
         self._actions[identifier] = {
             str(UN.UNNotificationDefaultActionIdentifier): notification.on_click,
+            str(UN.UNNotificationDismissActionIdentifier): notification.on_dismiss,
             **{str(index): button.action for index, button in enumerate(notification.buttons)},
         }
         content = _content(notification, category)
@@ -193,7 +194,7 @@ class CenterNotifier:
         ]
         self._categories[name] = (
             UN.UNNotificationCategory.categoryWithIdentifier_actions_intentIdentifiers_options_(
-                name, actions, [], 0
+                name, actions, [], UN.UNNotificationCategoryOptionCustomDismissAction
             )
         )
         categories = Foundation.NSSet.setWithArray_(list(self._categories.values()))

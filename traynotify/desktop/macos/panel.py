@@ -166,6 +166,11 @@ class _Panel:
             text_area = (_MARGIN, bottom), (width, top - bottom)
             views.append(_clear_button(plain(notification.title), self._targets[-1], text_area))
         self.window = _window(width + 2 * _MARGIN, top + _MARGIN)
+        if notification.on_dismiss:
+            self._targets.append(target_for(partial(answered, notification.on_dismiss)))
+            close = self.window.standardWindowButton_(AppKit.NSWindowCloseButton)
+            close.setTarget_(self._targets[-1])
+            close.setAction_(FIRE)
         for view in views:
             self.window.contentView().addSubview_(view)
 

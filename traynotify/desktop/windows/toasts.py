@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from traynotify.core.language.text import plain
+from traynotify.desktop.dismissal import report_dismissal
 from traynotify.desktop.launch import FROM_LAUNCHER, ICON, windows_line
 from traynotify.desktop.protocols import Action, Health, Listener, Notification, UndeliveredError
 from traynotify.desktop.reminder_icons import icon_file
@@ -34,6 +35,7 @@ SOURCE = "Windows toasts"
 SECONDS_TO_FAIL = 0.25
 BODY_LINES, BODY_CHARACTERS = 4, 520  # Windows refuses a toast whose XML is over 5 KB
 ERROR_NOT_FOUND = 0x80070490
+USER_CANCELED = 0  # a ToastDismissalReason
 
 # By NotificationSetting.
 _SWITCHED_OFF = {
@@ -171,10 +173,12 @@ class ToastNotifier:
             actions[ticket] = notification.on_click
         self._shown[notification.key] = _Shown(toast, actions, left)
 
-        def on_dismissed(_toast: object, _args: object) -> None:
+        def on_dismissed(_toast: object, args: "ui.ToastDismissedEventArgs") -> None:
             left.set()
             if notification.on_close:
                 self._listener.clicked(notification.on_close)
+            if args.reason == USER_CANCELED:
+                report_dismissal(self._listener, notification.on_dismiss)
 
         toast.add_dismissed(on_dismissed)
         toast.add_activated(self._on_activated)
