@@ -25,7 +25,7 @@ from traynotify.app.view.menu import Menu
 from traynotify.core import events
 from traynotify.core.errors import UserError
 from traynotify.core.hours import parse_hours
-from traynotify.core.language import parsing
+from traynotify.core.language import meaning, parsing
 from traynotify.core.language.amounts import parse_amount
 from traynotify.core.outlook import outlook
 from traynotify.core.settings.reading import read_settings
@@ -54,6 +54,7 @@ from traynotify.store.encoding import decode
 from traynotify.store.history.plain import DIFFERING
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import find_folders
+from traynotify.window.forms import fields
 
 NOW = datetime(2026, 3, 28, 22, tzinfo=UTC)
 ZONE = ZoneInfo("Europe/Berlin")
@@ -113,6 +114,26 @@ def hours(data):
 
 def amounts(data):
     assert parse_amount(_text(data)).in_ml(250) >= 0
+
+
+def typed_values(data):
+    """A key and a value, as `config set` gets them."""
+    key, _, value = _text(data).partition(" ")
+    meaning.for_setting(tuple(key.split(".")), value, lambda: "oz")
+
+
+@cache
+def _form_fields():
+    every = fields.fields_of(read_settings(SETTINGS)[0])
+    return {field.name: field for field in fields.by_day(every)}
+
+
+def form_fields(data):
+    """A field's name, and a line for each of its inputs."""
+    name, *parts = data.decode(errors="replace").split("\n")
+    if field := _form_fields().get(name):
+        control = field.control
+        control.read(parts + control.parts(field.value)[len(parts) : control.size])
 
 
 def _with_sample(data):
@@ -341,6 +362,27 @@ TARGETS = {
     durations: ["1h30m", "1.5 hours and 2 s", "1:30", "2 weeks, 1 day"],
     hours: ["mon-fri 9-12, 1-5pm; sat 22:00-02:00", "2026-03-02 23:10+01:00", "noon", "weekdays"],
     amounts: ["1,500 ml", "1½ cups", "half a glass", "12 fl oz"],
+    typed_values: [
+        "reminders.a.at 08:00, 2pm and 20:30",
+        "reminders.a.repeat every second tuesday",
+        'reminders.a {"every": "1:30", "hours": {"mon": ["9-5"]}}',
+        "hours mon-fri 9-5; sat 22:00-04:00",
+        "sleep.bedtime 11:00",
+        "snooze 1.30 h",
+        "water.glass 32",
+    ],
+    form_fields: [
+        "snooze\n1,5\nminute",
+        "water.goal\n8\nglasses",
+        "sleep.bedtime\n23:00",
+        "hours.mon\n09:00\n12:00\n22:00\n02:00",
+        "days_off\n2026-12-27\n2027-01-03",
+        "reminders.pill.at\n08:00\n20:00",
+        "reminders.pill.date\n2026-03-03",
+        "reminders.pill.repeat\nperiod\n2\nweek\n1\n0",
+        "reminders.pill.repeat\nweekday\n1\nweek\n2\n3",
+        "reminders.pill.repeat\nweekday\n1\nweek\n9\nx",
+    ],
     conditions: ["> 80%\n81", '.a.b[1] >= 2e3 && .s contains "x" || changed\nx', ".s != ok\n1e9"],
     templates: ["{{output}} of {{ .a.b[0] }} {{nope}}\nhello", "{{.a}} {{.n}}\n"],
     calendars: [(Path(__file__).parents[1] / "features/calendar/sample.ics").read_text("utf-8")],

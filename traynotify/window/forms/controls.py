@@ -240,8 +240,12 @@ class Repeat(Control, frozen=True):
 
     def read(self, parts: Parts) -> str | None:
         kind, count, unit, nth, weekday = parts[:5]
+        if not kind:
+            return None
         if kind != "period":
-            return write_repeat(WeekdayOfMonth(int(nth), int(weekday))) if kind else None
+            if nth not in self.choices[2] or weekday not in self.choices[3]:
+                raise UserError(_("Choose at least one day."))
+            return write_repeat(WeekdayOfMonth(int(nth), int(weekday)))
         try:
             return write_repeat(parse_repeat(f"{_number(count, decimals=0) or 0} {unit}"))
         except UserError:
