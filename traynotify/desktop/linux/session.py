@@ -30,7 +30,7 @@ class LinuxDesktop:
         self.notifier = FallbackNotifier([self._native, last_resort])
         self.tray = LinuxTray(listener, self._bus, self._display, self._say_so_if_headless)
         # The bus takes milliseconds to say who is there. Until then `health` would cry wolf.
-        self._bus.wait_connected(0.1)
+        self._bus.catch_up(0.1)
         self.tray.appear()
 
     @cached_property
@@ -60,6 +60,6 @@ class LinuxDesktop:
     def _say_so_if_headless(self) -> None:
         if self._display.exists:
             return
-        self._bus.wait_connected(0.5)
+        self._bus.catch_up(0.5)
         if not self._native.health().works:
             self._terminal.introduce()

@@ -152,6 +152,11 @@ class Bus:
         self._tried.wait(timeout)
         return self.connected
 
+    def catch_up(self, timeout: float) -> None:
+        """Wait until the owners of the names watched so far are known: the bus answers in order."""
+        with contextlib.suppress(BusError):
+            self.call(DAEMON, "GetId", timeout=timeout)
+
     def close(self) -> None:
         with self._lock:
             if self._closed.is_set():
