@@ -53,14 +53,14 @@ class Disk:
 
     @property
     def alerts(self):
-        return [popup.title for popup in self._desktop.notifications.shown if popup.buttons]
+        shown = self._desktop.notifications.shown
+        return [popup.title for popup in shown if "Done" in popup.buttons]
 
 
 def test_a_check_is_held_alerts_once_keeps_its_cooldown_and_stops_when_edited(desktop, tmp_path):
     disk = Disk(desktop, tmp_path)
     disk.prints("85%")
     situations.touch(desktop)
-    desktop.command("autostart", "on")  # or its question would count among the alerts
     desktop.launch(SETTINGS)
     desktop.notifications.wait()  # the welcome
     before = len(disk.alerts)

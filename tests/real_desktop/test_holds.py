@@ -97,7 +97,8 @@ def test_a_held_reminder_comes_once_afterwards(desktop, situation, hold, reason)
 
 
 def test_a_time_without_input_starts_the_interval_afresh(desktop):
-    launch_and_outwait(desktop, lambda: situations.touch(desktop), every=7, away_after="5s")
+    # So soon after a launch, anything under three times `away_after` could be reading.
+    launch_and_outwait(desktop, lambda: situations.touch(desktop), every=15, away_after="5s")
     assert desktop.status()["holds"] == ["away"]
 
     returned = time.time()

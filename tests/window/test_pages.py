@@ -161,7 +161,7 @@ def test_history_follows_the_locale_and_the_unit(visitor):
     sunday_first = (open_files().today.weekday() + 1) % 7
     assert page.marks("rect", "water")[0]["x"] == f"{round(100 * (sunday_first + 0.25) / 7, 3)}%"
     assert "<strong>12" in page.markup
-    assert '<html lang="ja">' in page.markup
+    assert '<html lang="ja" dir="ltr">' in page.markup
 
 
 def test_export_downloads_what_the_command_line_would_write(visitor):

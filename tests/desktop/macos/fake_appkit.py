@@ -60,6 +60,7 @@ class NSApplication(MainThreadOnly):
 
     setActivationPolicy_ = setter("_policy")
     setDelegate_ = setter("_delegate", weakly)
+    sendEvent_ = setter("_last_event")
 
     def run(self):
         send(self._delegate, b"applicationWillFinishLaunching:", None)
@@ -135,6 +136,12 @@ class NSSound(NSObject):
     def play(self):
         mac.sounds.append(self._path)
         return True
+
+
+class NSColor(NSObject):
+    @classmethod
+    def colorWithSRGBRed_green_blue_alpha_(cls, red, green, blue, alpha):
+        return cls()
 
 
 class NSFont(NSObject):
@@ -337,6 +344,8 @@ class NSPanel(MainThreadOnly):
     setCanHide_ = setter("_can_hide")
     setLevel_ = setter("_level")
     setCollectionBehavior_ = setter("_behaviour")
+    setContentView_ = setter("_content")
+    setBackgroundColor_ = setter("_background")
 
     def standardWindowButton_(self, which):
         mac.require(self._style & CONSTANTS["NSWindowStyleMaskClosable"], "it has no close button")

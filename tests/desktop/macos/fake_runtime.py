@@ -180,6 +180,11 @@ class NSRunLoop(NSObject):
             mac.turn_loop()
 
 
+class NSUserDefaults(NSObject):
+    def stringForKey_(self, key):
+        return None
+
+
 class NSBundle(NSObject):
     @classmethod
     def mainBundle(cls):

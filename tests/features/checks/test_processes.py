@@ -114,7 +114,8 @@ def test_the_tree_is_found_without_the_tag_as_on_macos(user, line, monkeypatch):
 
 def test_a_command_that_ends_by_itself_loads_no_psutil():
     script = (
-        "import pathlib, sys; from traynotify.features.checks import model, shell;"
+        "import pathlib, sys; from traynotify.features.checks import model;"
+        "from traynotify.features.checks.running import shell;"
         "ran = shell.Shell(pathlib.Path()).run(model.Probe('echo 1'), model.Env());"
         "print(ran.ending.name, 'psutil' in sys.modules)"
     )

@@ -22,10 +22,10 @@ def test_a_day_and_a_week_in_counts(rig):
     rig.call(Done(words=["disk"]))
     assert rig.call(Report()).text.splitlines() == [
         "Tue 2026-03-03",
+        "Water: 250 ml in 1 drink",
         "Tasks: 1 done, 1 open (1 overdue)",
         "Alerts: 1 shown, 1 done, 0 snoozed",
         "  disk: 1",
-        "Water: 250 ml in 1 drink",
         "Nights: 1 recorded",
         "  Rested: 4 of 5 (1 night)",
     ]

@@ -163,7 +163,7 @@ class Drink(Settings):
 
     def read(self, name):
         [drink] = drinks.of_day(open_files(), self.day)
-        return f"{drink.at:%H:%M}" if name == "at" else str(drink.ml)
+        return f"{drink.at:%H:%M}" if name == "at" else f"{drink.ml:g}"
 
 
 # A page may lay a stored value out in another way than it was entered.
