@@ -185,6 +185,8 @@ class Popups:
         was_locked, self._was_locked = self._was_locked, self._holds.signals.locked
         if self._handed_over is None:
             self._worded = {key: self._worded[key] for key in self._on_screen}
+        if not (was_locked or self._was_locked or self._holds.raised):
+            return
         for key, names in self._on_screen.items():
             show, names = self._worded[key], tuple(name for name in names if name in reminders)
             discreet = any(self._must_be_discreet(reminders[name]) for name in names)

@@ -12,7 +12,6 @@ from traynotify.app.service import Service
 from traynotify.app.words.headlines import dose as dose_name
 from traynotify.app.words.names import label
 from traynotify.core.clock.localtime import DAY, HOUR, LONG_AGO, MINUTE, with_fixed_offset
-from traynotify.core.errors import UserError
 from traynotify.core.events import Hold, HoldChanged, Occurrence, Outcome, Record, Status
 from traynotify.core.hours import Span
 from traynotify.core.outlook import Outlook
@@ -192,12 +191,8 @@ def _doses(service: Service, doses: list[Occurrence], whole: Span) -> Iterator[H
 def _coming(service: Service, whole: Span) -> Iterator[Happening]:
     if not service.app:
         return
-    try:
-        days = (whole.end - service.now) / DAY
-        coming = playing.preview(service.engine, days, MAX_COMING, running=True)
-    except UserError:
-        return  # too many to play through, as the preview under Settings says
-    for each in coming:
+    days = (whole.end - service.now) / DAY
+    for each in playing.preview(service.engine, days, MAX_COMING, running=True):
         if each.at < whole.end and each.reminder not in service.state.own_clocks:
             text = f"{label(each.reminder, service.settings)} · " + _("Coming up")
             yield Happening("coming", text, each.at)

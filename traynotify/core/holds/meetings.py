@@ -62,10 +62,11 @@ class Meetings:
                 self.spans[-1] = Span(latest.start, max(latest.end, each.end))
             else:
                 self.spans.append(each)
+        self._ends = [each.end for each in self.spans]
 
     def next(self, at: datetime) -> Span:
         """The one that is under way at that time, or else the next. Without one, it is at NEVER."""
-        index = bisect_right(self.spans, at, key=attrgetter("end"))
+        index = bisect_right(self._ends, at)
         return self.spans[index] if index < len(self.spans) else _NONE
 
     def at(self, at: datetime) -> Span | None:

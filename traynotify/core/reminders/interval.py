@@ -35,6 +35,9 @@ class Interval(Reminder):
         super().__init__(name, context, important=wanted.important)
         assert wanted.every
         self.every = wanted.every
+        self._least_wait = self.every * 2 / 3
+        """Before a meeting."""
+        self._joins_within = min(JOIN_WINDOW, self.every / 4)
         self.is_about_sitting = not wanted.is_long
         self.break_length = wanted.break_ or ZERO
         self.longer_breaks: list[Interval] = []
@@ -101,24 +104,21 @@ class Interval(Reminder):
 
     def _turn_at(self, span: Span) -> datetime:
         """When it comes for its own sake, and so starts afresh."""
-        return self._before_meeting(self._giving_way(self.runs_out_at(), span), span)
+        due = self.runs_out_at()
+        return self._before_meeting(self._giving_way(due, span) if self.longer_breaks else due, span)
 
     def _before_meeting(self, due: datetime, span: Span) -> datetime:
         """Rule 24: `due`, or the earlier time at which it comes so as not to wait out a meeting."""
-        if not self._holds.meetings.spans:
+        if self._holds.meetings.next(due).start > due:
             return due
         state = self.state
         if state.snoozed_until or state.added or due == state.not_before or due >= span.end:
             return due
         early = self._holds.before_meeting(due, self.passes())
-        return (
-            early if max(span.start, state.started_at + self.every * 2 / 3) <= early < due else due
-        )
+        return early if max(span.start, state.started_at + self._least_wait) <= early < due else due
 
     def _giving_way(self, due: datetime, span: Span) -> datetime:
         """A short break that is due just before a long one waits, and comes as part of it."""
-        if not self.longer_breaks:
-            return due
         latest = min(due + min(GIVES_WAY_FOR, self.every / 2), span.end)
         # Only one is asked when it really comes: each would ask all the others in turn.
         near = (each for each in self.longer_breaks if due <= each.due_alone_at() < latest)
@@ -203,7 +203,7 @@ class Interval(Reminder):
 
     def joins_popup(self) -> bool:
         """Rule 17: whether it is due soon enough to come along with another."""
-        soon = self._context.now + min(JOIN_WINDOW, self.every / 4)
+        soon = self._context.now + self._joins_within
         span = self.span()
         return span is not None and (
             self.runs_out_at() <= soon or self._turn_at(span) <= self._context.now

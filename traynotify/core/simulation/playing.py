@@ -86,10 +86,14 @@ class Simulation:
         if self.wakes > MAX_WAKES:
             raise UserError(_("That is too many reminders to play through. Try a shorter time."))
         while is_awake and self.now < end:
-            self.send(events.Tick())
-            self.now = min(end, self._input_changes_at(), max(self.now, self.engine.wake_at()))
-            self.sense()
+            self.take_turn(end)
         self.now = end
+
+    def take_turn(self, end: datetime) -> None:
+        """Show what is due, and sleep until the next wake, or until `end` at most."""
+        self.send(events.Tick())
+        self.now = min(end, self._input_changes_at(), max(self.now, self.engine.wake_at()))
+        self.sense()
 
     def _input_changes_at(self) -> datetime:
         """When a gap in the typing is complete, or the user has been idle for `away_after`."""
@@ -120,8 +124,7 @@ def preview(engine: Engine, days: float, most: int, *, running: bool) -> list[Ha
         simulation.send(events.Start())
     end, shown = context.now + days * DAY, list[Happening]()
     while simulation.now < end and len(shown) < most:
-        simulation.run_until(min(end, simulation.now + DAY / 24))
+        simulation.take_turn(end)
         shown += (each for each in simulation.happenings if each.event == Outcome.SHOWN)
         simulation.happenings.clear()
-        simulation.wakes = 0  # `most` is the limit here
     return shown[:most]

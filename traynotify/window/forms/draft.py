@@ -99,10 +99,7 @@ class Draft(Form):
             for name, each in settings.reminders.items()
         }
         service.send(events.SettingsChanged(replace(settings, reminders=played)))
-        try:
-            coming = playing.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
-        except UserError as error:
-            return {"problems": [worded(error.problem)]}
+        coming = playing.preview(service.engine, 7, MAX_PREVIEWED, running=is_running())
         days = [
             (
                 dates.named_day(day),
