@@ -105,7 +105,9 @@ class Interval(Reminder):
     def _turn_at(self, span: Span) -> datetime:
         """When it comes for its own sake, and so starts afresh."""
         due = self.runs_out_at()
-        return self._before_meeting(self._giving_way(due, span) if self.longer_breaks else due, span)
+        return self._before_meeting(
+            self._giving_way(due, span) if self.longer_breaks else due, span
+        )
 
     def _before_meeting(self, due: datetime, span: Span) -> datetime:
         """Rule 24: `due`, or the earlier time at which it comes so as not to wait out a meeting."""

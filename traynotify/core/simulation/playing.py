@@ -1,10 +1,9 @@
 """Runs the engine through time that does not have to pass. `preview` and `simulate` use it."""
 
-import copy
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from traynotify.core import events
@@ -112,7 +111,7 @@ def _popups_a_day(reminder: ReminderSettings) -> float:
 def preview(engine: Engine, days: float, most: int, *, running: bool) -> list[Happening]:
     """The reminders of the next days, if the user stays at the keyboard and answers none."""
     context = engine.context
-    state = copy.deepcopy(context.state)
+    state = json.decode(json.encode(context.state), type=State)  # a copy, as after a relaunch
     state.notices.clear()
     simulation = Simulation(context.settings, state, context.system_zone, context.now)
     simulation.engine.context.take_record_of(context)
