@@ -37,15 +37,19 @@ def history(days: dict[str, Totals], period: Period) -> str:
     if not (by_day or settings().screen.log):
         return ""
     minutes = sum(each["minutes"] for each in by_day.values())
+    rows = {day: [dates.named_day(day), *_cells(totals)] for day, totals in by_day.items()}
+    hints = {day: _hint(*row) for day, row in rows.items()}
     return render_template(
         "breaks_history.html",
-        time=_time_chart(period, by_day) if by_day else None,
-        breaks=_break_chart(period, by_day) if by_day else None,
+        time=_time_chart(period, by_day, rows, hints) if by_day else None,
+        breaks=_break_chart(period, by_day, hints) if by_day else None,
         average=_minutes(minutes // max(len(by_day), 1)),
     )
 
 
-def _time_chart(period: Period, days: dict[date, Totals]) -> geometry.Chart:
+def _time_chart(
+    period: Period, days: dict[date, Totals], rows: dict[date, list[str]], hints: dict[date, str]
+) -> geometry.Chart:
     most = max(each["minutes"] for each in days.values())
     size, unit = (60, _("{amount} h")) if most > 120 else (1, _("{amount} min"))
     steps = geometry.round_steps(most / size)
@@ -57,22 +61,20 @@ def _time_chart(period: Period, days: dict[date, Totals]) -> geometry.Chart:
                 ("done", totals["longest_minutes"]),
             ):
                 y = geometry.level(minutes / size, steps[-1])
-                chart.bars.append(
-                    geometry.column(index, len(period.days), y, style, _hint(day, totals))
-                )
-            chart.rows.append([dates.named_day(day), *_cells(totals)])
+                chart.bars.append(geometry.column(index, len(period.days), y, style, hints[day]))
+            chart.rows.append(rows[day])
     return chart
 
 
-def _break_chart(period: Period, days: dict[date, Totals]) -> geometry.Chart:
+def _break_chart(
+    period: Period, days: dict[date, Totals], hints: dict[date, str]
+) -> geometry.Chart:
     steps = geometry.round_steps(max(each["breaks"] for each in days.values()))
     chart = chart_by_day(_("Breaks"), [], period, steps, "{amount}")
     for index, day in enumerate(period.days):
         if totals := days.get(day):
             y = geometry.level(totals["breaks"], steps[-1])
-            chart.bars.append(
-                geometry.column(index, len(period.days), y, "break", _hint(day, totals))
-            )
+            chart.bars.append(geometry.column(index, len(period.days), y, "break", hints[day]))
     return chart
 
 
@@ -84,9 +86,8 @@ def _cells(totals: Totals) -> list[str]:
     return [_minutes(totals["minutes"]), _minutes(totals["longest_minutes"]), str(totals["breaks"])]
 
 
-def _hint(day: date, totals: Totals) -> str:
-    figures = zip(_columns(), _cells(totals), strict=True)
-    return " · ".join([dates.named_day(day), *map(" ".join, figures)])
+def _hint(day: str, *cells: str) -> str:
+    return " · ".join([day, *map(" ".join, zip(_columns(), cells, strict=True))])
 
 
 def _minutes(count: int) -> str:
