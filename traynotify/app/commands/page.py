@@ -136,12 +136,13 @@ class HistoryPage(Page[HistoryView], frozen=True, tag="page.history"):
     def view(self, service: Service, _outlook: Outlook) -> HistoryView:
         first, last = self._period(service.today)
         view = HistoryView(first, last, min(service.history.first_days(), default=first) < first)
-        for start, end in _months(first, last):
-            with service.history.in_passing():  # so that the tray never holds a year
+        with service.history.in_passing() as let_go:
+            for start, end in _months(first, last):
                 _add_counts(view, service, start, end)
                 _add_doses(view, service, start, min(end, service.today))
                 for name, days in _panels(service, "history", start, end).items():
                     view.panels.setdefault(name, {}).update(days)
+                let_go(start)  # so that the tray never holds a year
         return view
 
     def _period(self, today: date) -> tuple[date, date]:

@@ -25,14 +25,17 @@ class Scribe:
         self._host = host
         self._journal = journal
         self._recalled: object = None
+        self._renamed_in_full: tuple[str, str] | None = None
+        """The latest rename, if every month could be read for it. It only waits to be saved."""
 
     def recall(self) -> events.Recorded | None:
         """What the rules need of the history. None if they have that already."""
         host, history, today = self._host, self._host.history, self._host.today
         own, set_back = host.settings.reminders, host.state.set_back
         for old, new in host.state.renaming:  # a month could not be read or written at the time
-            if old not in own:  # or it would take the answers of a new reminder of that name
-                doses.rename(history, old, new, own)
+            # Unless it would take the answers of a new reminder of that name.
+            if old not in own and (old, new) != self._renamed_in_full:
+                self._rename(old, new)
         news = history.changes, history.is_saved, today, set_back, list(host.state.own_clocks), own
         if news == self._recalled:
             return None
@@ -45,6 +48,11 @@ class Scribe:
         drunk = {day: drinks.total(host, day) for day in days}
         is_whole = not history.problems()
         return events.Recorded(host.now, known, drunk, history.is_saved, is_whole)
+
+    def _rename(self, old: str, new: str) -> None:
+        history = self._host.history
+        doses.rename(history, old, new, self._host.settings.reminders)
+        self._renamed_in_full = None if history.problems() else (old, new)
 
     def note(self, effects: list[Effect], *, is_night: bool) -> None:
         """Raises UserError if a drink among them could not be logged. The rest is not lost by that."""
@@ -67,7 +75,7 @@ class Scribe:
                     self._note_dose(effect)
                 case events.Renamed(old, new):
                     self._journal.rename(old, new)
-                    doses.rename(host.history, old, new, host.settings.reminders)
+                    self._rename(old, new)
                 case events.ClockInDoubt():
                     self._journal.begin_stretch()
                     host.history.begin_stretch()

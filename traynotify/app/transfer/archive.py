@@ -67,7 +67,8 @@ def gather(service: Service, unsaved: Problems = ()) -> Export:
 def gaps(service: Service) -> Export:
     """Only what an export would lack. Every month is read for that, and none is converted."""
     for first_day in service.history.first_days():
-        service.history.month(first_day)
+        with service.history.in_passing():
+            service.history.month(first_day)
     return _around(Plain(drinks=[]), service, ())
 
 

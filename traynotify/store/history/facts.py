@@ -33,7 +33,9 @@ class ScreenDay(Struct):
     breaks: Count = 0
 
 
-class _Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class _Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """No fact can be part of a cycle, so the collector need not search ten years of them."""
+
     id: str
     life: Serial = 0
     """How often an import has brought it back after a deletion."""

@@ -135,6 +135,8 @@ class Month:
 
     def unscrubbed_files(self) -> list[Path]:
         """Those that still hold something which was deleted."""
+        if Deleted not in map(type, self.facts.values()):
+            return []
         return [path for path, file in self._files.items() if any(map(self._is_gone, file.facts))]
 
     def _is_gone(self, fact: Fact) -> bool:

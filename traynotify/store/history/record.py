@@ -1,7 +1,7 @@
 """The way into the history. Reading or writing a day costs one month, however many there are."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from fnmatch import filter as matching
@@ -111,13 +111,20 @@ class History:
         return self._months[first_day]
 
     @contextmanager
-    def in_passing(self) -> Iterator[None]:
-        """The months that are opened inside are let go again, unless they have something to tell."""
-        before = set(self._months)
-        yield
-        for day in self._months.keys() - before:
-            if not (self._months[day].unsaved or self._months[day].problems()):
-                del self._months[day]
+    def in_passing(self) -> Iterator[Callable[[date], None]]:
+        """The months that are opened inside are let go again, unless they have something to tell.
+
+        What it yields lets go at once of those that begin before a day.
+        """
+        were_open = set(self._months)
+
+        def let_go(before: date) -> None:
+            for day in self._months.keys() - were_open:
+                if day < before and not (self._months[day].unsaved or self._months[day].problems()):
+                    del self._months[day]
+
+        yield let_go
+        let_go(date.max)
 
     def first_days(self) -> list[date]:
         """Of the months that may hold something, in order."""
