@@ -94,6 +94,13 @@ def test_a_question_takes_its_answer_in_the_users_language(cli, home):
     assert not (home / "settings.json").exists()
 
 
+@pytest.mark.parametrize("language", update.TRANSLATED)
+def test_a_question_has_one_key_for_yes_and_another_for_no(language, speak):
+    speak(language)
+    yes, no = i18n._("y/n").split("/")
+    assert "" != yes != no != ""
+
+
 DAYS = "{n} day", "{n} days"
 
 

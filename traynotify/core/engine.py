@@ -308,6 +308,8 @@ class Engine:
                 self._answers.drink(ml)
             case events.Goodnight():
                 self._sleep.goodnight(event)
+            case events.GoodnightDeleted():
+                self._sleep.forget_goodnight()
             case events.Morning():
                 self._sleep.morning(event)
             case events.Skip(night):

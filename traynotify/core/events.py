@@ -267,8 +267,10 @@ class SetUpEnded(Struct, frozen=True):
 class Goodnight(Struct, frozen=True):
     at: datetime
     noted: date | None = None
-    back_in_bed: datetime | None = None
-    """With the diary on, one of these says where it is kept. See `Coaching`."""
+    noted_at: datetime | None = None
+    """With the diary on, where it is kept. See `Coaching`."""
+    is_over: bool = False
+    """The diary has its morning already."""
 
 
 class Morning(Struct, frozen=True):
@@ -280,6 +282,10 @@ class Skip(Struct, frozen=True):
     """No evening reminders on that night, or else tonight."""
 
     night: date | None = None
+
+
+class GoodnightDeleted(Struct, frozen=True):
+    """The diary no longer has the last goodnight, so the state lets go of its time too."""
 
 
 class Unskip(Struct, frozen=True):
@@ -359,7 +365,8 @@ Event = (
         | OfferedToIgnore
     )
     | (Done | Snooze | Reset | Remind | Pause | Resume | Quiet | Drink)
-    | (Goodnight | Morning | Skip | Unskip | KeepBedtime | StartPlan | MovePlan)
+    | (Goodnight | GoodnightDeleted | Morning)
+    | (Skip | Unskip | KeepBedtime | StartPlan | MovePlan)
     | (StartBreak | LeaveBreak)
     | (AnsweredElsewhere | WasElsewhere)
     | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)

@@ -243,8 +243,8 @@ class Coaching(Struct, omit_defaults=True):
     skipped: list[date] = []
     noted: date | None = None
     """The night in which the diary has the last goodnight, until that is taken back."""
-    back_in_bed: datetime | None = None
-    """A goodnight that waits here for its morning, since the diary's night has one already."""
+    noted_at: datetime | None = None
+    """Its time there, which tells it from that night's other sleeps."""
 
 
 class IgnoredWater(Struct, omit_defaults=True):
@@ -309,7 +309,7 @@ class State(Struct):
 
 
 _FIXED = {
-    (Coaching, "back_in_bed"),
+    (Coaching, "noted_at"),
     (Entry, "due"),
     (Entry, "answered_at"),
     (Missed, "due"),

@@ -6,7 +6,9 @@ import pytest
 
 from tests.app.bench import Bench
 from tests.running import write_settings
+from traynotify.app.client import call
 from traynotify.desktop.protocols import Sensor
+from traynotify.features.sleep.commands.diary import Goodnight, Morning
 
 DAY, YEAR = timedelta(days=1), timedelta(days=365)
 ERRORS = {
@@ -161,3 +163,23 @@ def test_an_evening_a_day_ahead_leaves_tomorrow_its_wind_down(monkeypatch, home)
     computer.bench.popups.clear()
     computer.wait(hours=24)
     assert [each.names for each in computer.bench.reminders][-1] == ("wind_down",)
+
+
+def test_a_goodnight_said_a_day_ahead_joins_its_night_beside_the_nap(monkeypatch, home):
+    computer = Computer(monkeypatch, home)
+    write_settings(home, {"sleep": {"diary": True}, "hours": "09:00-10:00"})
+    computer.wait(hours=14, minutes=1)
+    computer.bench.serve_commands(monkeypatch)
+    call(Goodnight("14:00"))
+    call(Morning("15:00"))
+    computer.set_clock(DAY)
+    call(Goodnight())
+    computer.wait(minutes=2)
+    computer.set_clock(-DAY)
+    today = computer.bench.now.date()
+    nights = computer.bench.app.service.history.nights(today - DAY, today + DAY)
+    assert [f"{each.goodnight:%d %H:%M}" for each in nights.pop(today).sleeps] == [
+        "02 14:00",
+        "02 22:00",
+    ]
+    assert nights == {}

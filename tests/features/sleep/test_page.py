@@ -8,7 +8,7 @@ from tests.window.visitor import choose, setting
 from traynotify.app.client import call
 from traynotify.app.commands.status import Status
 from traynotify.core.clock.localtime import DAY
-from traynotify.features.sleep.commands.diary import EditNight, ShowNight
+from traynotify.features.sleep.commands.diary import EditNight, Goodnight, Morning, ShowNight
 from traynotify.features.sleep.commands.plan import PlanStatus
 from traynotify.i18n import LANGUAGES
 
@@ -33,6 +33,21 @@ def test_a_night_is_added_corrected_and_deleted(visitor):
     assert (stored()["morning"], stored()["rested"], stored()["awake_minutes"]) == (None, None, 0)
     visitor.post(f"/sleep/night/{NIGHT}/delete")
     assert visitor.get(f"/sleep/night/{NIGHT}").status == 404
+
+
+def test_a_nap_is_drawn_beside_its_night_and_deleted_alone(visitor):
+    for bed, up in (
+        (f"{NIGHT} 14:00", f"{NIGHT} 15:00"),
+        (f"{NIGHT} 23:00", f"{NIGHT + DAY} 07:00"),
+    ):
+        call(Goodnight(bed))
+        call(Morning(up))
+    assert len(visitor.get("/sleep").marks("rect", "night")) == 2
+    assert "Other sleeps: 14:00–15:00" in visitor.get(f"/sleep/night/{NIGHT}").text
+    visitor.submit(f"/sleep/night/{NIGHT}", {"rested": "4"})
+    assert len(stored()["other_sleeps"]) == 1
+    visitor.post(f"/sleep/night/{NIGHT}/delete", others="yes")
+    assert (stored()["window_minutes"], "other_sleeps" in stored()) == (480, False)
 
 
 def test_a_time_recorded_abroad_keeps_its_offset(visitor):

@@ -1,6 +1,6 @@
 """Writes down what the engine did, in the history and the journal, and tells it what they hold."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -12,7 +12,8 @@ from traynotify.core.events import Effect, Hold, HoldChanged, OccurrenceChanged,
 from traynotify.core.reminders.occurrences import LOOKS_BACK, MARKS_AHEAD
 from traynotify.core.reminders.water_question import ignored_days
 from traynotify.core.settings.schema import APP_REMINDERS, SLEEP_REMINDERS, WATER
-from traynotify.core.sleep.diary import Night
+from traynotify.core.sleep import diary
+from traynotify.core.sleep.diary import Night, Sleep
 from traynotify.core.user_day import lived_day
 from traynotify.store.history.facts import Drink, Totals
 from traynotify.store.journal import Journal
@@ -119,16 +120,28 @@ class Scribe:
 
     def _redate_nights(self, error: events.ClockWasWrong) -> None:
         history, until, day = self._host.history, self._host.now - error.by, error.since.date()
-        for evening, night in history.nights(day - 2 * DAY, day + DAY).items():
-            times = {"goodnight": night.goodnight, "morning": night.morning}
-            since = error.since.replace(microsecond=0)
+        since = error.since.replace(microsecond=0)
+        nights = history.nights(day - 2 * DAY, day + DAY)
+        for evening, sleep in [(key, each) for key in nights for each in nights[key].sleeps]:
+            times = {"goodnight": sleep.goodnight, "morning": sleep.morning}
             wrong = {key: at for key, at in times.items() if at and since <= at <= until}
             if wrong:
-                history.set_night(evening, replace(night, **dict.fromkeys(wrong)))
-                true = _moved(evening, error.by)
-                known = history.night(true) or Night()
                 moved = {key: at + error.by for key, at in wrong.items()}
-                history.set_night(true, replace(known, **moved))
+                self._move_sleep(sleep, moved, evening, _moved(evening, error.by))
+
+    def _move_sleep(self, sleep: Sleep, times: dict[str, datetime], day: date, true: date) -> None:
+        history = self._host.history
+        left = replace(sleep, **(times if true == day else dict.fromkeys(times)))
+        history.set_night(day, diary.with_changed(day, history.night(day) or Night(), sleep, left))
+        if true != day:
+            night = history.night(true) or Night()
+            for end, with_it in (
+                ("goodnight", diary.with_goodnight),
+                ("morning", diary.with_morning),
+            ):
+                if end in times:
+                    night, _sleep = with_it(true, night, times[end], corrects=True)
+            history.set_night(true, night)
 
 
 def _moved(day: date, by: timedelta) -> date:

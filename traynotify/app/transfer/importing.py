@@ -82,8 +82,8 @@ def _checked(document: dict[str, Any], path: Path) -> Archive:
     if archive.settings.pop("version", 1) != upgrading.VERSION:
         upgrading.upgrade(archive.settings)
     read_settings(archive.settings)
-    for night in archive.nights.values():
-        diary.checked(night)
+    for sleep in (each for night in archive.nights.values() for each in night.sleeps):
+        diary.checked(sleep)
     if any(
         each.at.tzinfo is None for some in (archive.recent, archive.recent_holds) for each in some
     ):

@@ -18,7 +18,7 @@ from traynotify.store.history.plain import Plain
 COLUMNS = (
     *("type", "day", "at", "name", "value", "ml"),
     *Tally.__struct_fields__,
-    *diary.Night.__struct_fields__,
+    *diary.Sleep.__struct_fields__,
     "answered_at",
 )
 _WITH_COLUMNS = ("drinks", "nights", "answers", "occurrences", "screen")
@@ -43,8 +43,7 @@ def _rows(archive: Archive) -> Iterator[Row]:
     for part in parts():
         for kind, values in part.for_a_table(archive.parts[part.key]).items():
             yield from _named(kind, _plain(values))
-    for day, night in archive.nights.items():
-        yield {"type": "night", "day": day, **asdict(night)}
+    yield from _sleeps(archive.nights)
     for day, tallies in archive.answers.items():
         for name, tally in tallies.items():
             yield {"type": "answers", "day": day, "name": name, **asdict(tally)}
@@ -61,6 +60,13 @@ def _rows(archive: Archive) -> Iterator[Row]:
             yield from _named(
                 kind, entries if isinstance(entries, dict) else dict(enumerate(entries))
             )
+
+
+def _sleeps(nights: Mapping[date, diary.Night]) -> Iterator[Row]:
+    for day, night in nights.items():
+        for kind, sleep in [("night", night), *(("other_sleep", each) for each in night.others)]:
+            figures = {key: getattr(sleep, key) for key in diary.Sleep.__struct_fields__}
+            yield {"type": kind, "day": day, **figures}
 
 
 def _plain(value: object) -> Any:

@@ -1,7 +1,7 @@
 """What goodnight, morning and a skipped night do to the state and to the open reminders."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import UTC, date
 
 from traynotify.core import events
 from traynotify.core.clock.localtime import DAY, day_of, night_of
@@ -36,9 +36,11 @@ class SleepAnswers:
     def goodnight(self, event: events.Goodnight) -> None:
         context, hours, at = self._context, self._context.hours, event.at
         memory = context.state.coaching
-        memory.noted, memory.back_in_bed = event.noted, event.back_in_bed
+        memory.noted = event.noted
+        memory.noted_at = event.noted_at and event.noted_at.astimezone(UTC)
         morning = hours.next_morning(at, context.zone)
-        if hours.morning(morning, context.zone) > context.now:  # else it fills in an earlier night
+        fills_in = event.is_over or hours.morning(morning, context.zone) <= context.now
+        if not fills_in:
             context.state.quiet = Suspension(until_morning_of=morning, overnight=True)
             if isinstance(bedtime := self._reminders.get(BEDTIME), InsistentBedtime):
                 self._close(LAST_GLASS, WIND_DOWN)
@@ -73,8 +75,12 @@ class SleepAnswers:
 
     def unskip(self, night: date) -> None:
         self._coach.unskip(night)
-        self._context.state.coaching.noted = None
+        self.forget_goodnight()
         self._end_the_night()
+
+    def forget_goodnight(self) -> None:
+        memory = self._context.state.coaching
+        memory.noted = memory.noted_at = None
 
     def keep_bedtime(self) -> None:
         self._context.state.coaching.skipped = []
@@ -83,7 +89,6 @@ class SleepAnswers:
     def _end_the_night(self) -> None:
         state = self._context.state
         state.quiet = None if state.is_night else state.quiet
-        state.coaching.back_in_bed = None
 
     def _close(self, *names: str) -> list[SleepReminder]:
         closed = [

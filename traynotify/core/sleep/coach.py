@@ -8,7 +8,6 @@ from traynotify.core.context import Context
 from traynotify.core.events import Outcome, Record
 from traynotify.core.holds.keeping import Holds
 from traynotify.core.settings.schema import BEDTIME, SLEEP_REMINDERS, WIND_DOWN
-from traynotify.core.sleep.diary import LONGEST_WINDOW
 from traynotify.core.state import Coaching
 
 WEEKEND_NIGHTS = (4, 5)  # Friday and Saturday
@@ -99,8 +98,6 @@ class Coach:
         if skipped := self._memory.skipped:
             last_night = day_of(self._context.now, self._context.zone) - DAY
             self._memory.skipped = [each for each in skipped if each >= last_night]
-        if (in_bed := self._memory.back_in_bed) and self._context.now - in_bed > LONGEST_WINDOW:
-            self._memory.back_in_bed = None
 
     def restore(self) -> None:
         """Any answer brings the full rate back."""

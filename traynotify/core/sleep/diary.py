@@ -1,17 +1,20 @@
 """The sleep diary's arithmetic. What the user did not tell stays None, and is never guessed."""
 
 import cmath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, tzinfo
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import astuple, replace
 
 from traynotify.core.clock.localtime import (
     DAY,
     HOUR,
     MINUTE,
+    NEVER,
+    NOON,
     day_of,
     night_of,
     since_midnight,
@@ -28,13 +31,14 @@ SHORTEST_NIGHT_MINUTES, LONGEST_NAP_MINUTES = 60, 5 * 60
 LONGEST_WAKING = HOUR
 """Between two parts of one night."""
 LONGEST_DAY_SLEEP = 16 * HOUR
+LONGEST_UNENDED_NAP = 3 * HOUR
 EVENING, DAWN = time(18), time(4)
 MINUTES_PER_DAY = 24 * 60
 
 Instant = Annotated[datetime, Meta(tz=True)]
 
 
-class Night(Struct, frozen=True):
+class Sleep(Struct, frozen=True):
     """Each time keeps the offset of the place where it was recorded."""
 
     goodnight: Instant | None = None
@@ -65,6 +69,55 @@ class Night(Struct, frozen=True):
         )
 
 
+class Night(Sleep, frozen=True):
+    """What was slept from one noon to the next. The figures are those of its main sleep."""
+
+    other_sleeps: tuple[Sleep, ...] | UnsetType = UNSET
+
+    @property
+    def main(self) -> Sleep:
+        return Sleep(*astuple(self)[:-1])
+
+    @property
+    def others(self) -> tuple[Sleep, ...]:
+        return self.other_sleeps or ()
+
+    @property
+    def sleeps(self) -> list[Sleep]:
+        """All of them, in order."""
+        return _in_order([self.main, *self.others])
+
+
+S = TypeVar("S", bound=Sleep)
+
+
+def _in_order(sleeps: Iterable[Sleep]) -> list[Sleep]:
+    return sorted(
+        (each for each in sleeps if each != Sleep()),
+        key=lambda each: each.goodnight or each.morning or NEVER,
+    )
+
+
+def night_from(day: date, sleeps: Iterable[Sleep]) -> Night:
+    """Of several that are long enough, the main one is the first that began in the evening."""
+
+    def weight(sleep: Sleep) -> tuple[bool, int, bool]:
+        minutes, by_day = sleep.window_minutes, _began_by_day(day, sleep)
+        if minutes is None:
+            minutes = LONGEST_NAP_MINUTES if sleep.morning else 0
+        is_real = not (_is_a_nap(day, sleep) if sleep.morning else by_day)
+        return is_real, min(minutes, LONGEST_NAP_MINUTES), not by_day
+
+    ordered = _in_order(sleeps)
+    main = max(ordered, key=weight, default=Sleep())
+    others = tuple(each for each in ordered if each is not main)
+    return replace(Night(*astuple(main)), other_sleeps=others or UNSET)
+
+
+def with_changed(day: date, night: Night, old: Sleep, new: Sleep) -> Night:
+    return night_from(day, [*(each for each in night.sleeps if each != old), new])
+
+
 def as_recorded(local: datetime, now: datetime) -> datetime:
     """A time for the diary, which holds nothing that has yet to happen."""
     at = with_fixed_offset(local).replace(microsecond=0)
@@ -75,7 +128,7 @@ def as_recorded(local: datetime, now: datetime) -> datetime:
     return at
 
 
-def checked(night: Night) -> Night:
+def checked(night: S) -> S:
     window = night.window_minutes
     bed, up = night.goodnight, night.morning
     if bed and up and (up < bed or up - bed > LONGEST_WINDOW):
@@ -99,73 +152,119 @@ def checked(night: Night) -> Night:
     return night
 
 
-def is_a_nap(day: date, night: Night) -> bool:
-    """Or a slip. It has ended, and stands in the diary only until the real night comes."""
-    if not night.morning:
+def _is_a_nap(day: date, sleep: Sleep) -> bool:
+    """Or a slip. It has ended, and is the main sleep only until the real night comes."""
+    if not sleep.morning:
         return False
-    ended_that_day = night.morning.date() == day
-    if (window := night.window_minutes) is None:
-        return ended_that_day or night.morning.time() < DAWN
+    ended_that_day = sleep.morning.date() == day
+    if (window := sleep.window_minutes) is None:
+        return ended_that_day or sleep.morning.time() < DAWN
     return window < (LONGEST_NAP_MINUTES if ended_that_day else SHORTEST_NIGHT_MINUTES)
 
 
-def _began_by_day(day: date, night: Night) -> bool:
+def _began_by_day(day: date, sleep: Sleep) -> bool:
     return bool(
-        night.goodnight and night.goodnight.date() == day and night.goodnight.time() < EVENING
+        sleep.goodnight and sleep.goodnight.date() == day and sleep.goodnight.time() < EVENING
     )
 
 
-def gives_way(day: date, known: Night, goodnight: datetime) -> bool:
-    """Whether that goodnight begins the night, in place of what the diary has."""
-    if known.morning:
-        return known.morning <= goodnight and is_a_nap(day, known)
-    since = goodnight - (known.goodnight or goodnight)
-    return _began_by_day(day, known) and since > 3 * HOUR  # a nap with no Good morning
+def is_a_nap_by_day(day: date, sleep: Sleep) -> bool:
+    return _began_by_day(day, sleep) and _is_a_nap(day, sleep)
 
 
-def with_morning(day: date, known: Night, morning: datetime, *, corrects: bool) -> Night:
-    """The first Good morning stands, unless it only ended a nap."""
-    if known.morning and is_a_nap(day, known) and known.morning < morning and day < morning.date():
-        return (
-            Night(morning=morning) if _began_by_day(day, known) else replace(known, morning=morning)
-        )
-    return replace(known, morning=morning if corrects else known.morning or morning)
+def _was_left_open(sleep: Sleep, morning: datetime) -> bool:
+    """A lie-in got no Good morning, and the night after it no Goodnight."""
+    bed = sleep.goodnight
+    if not bed or sleep.morning or bed.time() >= EVENING:
+        return False
+    return bed.date() < morning.date() and morning - bed > LONGEST_DAY_SLEEP
 
 
-def of_two_sleeps(
-    first: Night, goodnight: datetime, morning: datetime
-) -> tuple[Night, Night | None]:
-    """The night, and the sleep that is not part of it."""
-    second = Night(goodnight, morning)
-    whole = replace(first, morning=morning)
-    if (
-        first.morning
-        and goodnight - first.morning <= LONGEST_WAKING
-        and morning - (first.goodnight or morning) <= LONGEST_WINDOW
-    ):
-        return whole, None
-    stored, later = first.window_minutes, second.window_minutes or 0
-    was_short = (
-        later >= LONGEST_NAP_MINUTES if stored is None else stored < min(later, LONGEST_NAP_MINUTES)
-    )
-    return (second, first) if was_short else (first, second)
+def with_goodnight(
+    day: date, night: Night, goodnight: datetime, *, corrects: bool
+) -> tuple[Night, Sleep]:
+    """The night, and the sleep that this goodnight belongs to."""
+    new = Sleep(goodnight)
+
+    def is_another(sleep: Sleep) -> bool:
+        gap = (sleep.goodnight or goodnight) - goodnight
+        if sleep.morning and gap <= 0 * HOUR:
+            return sleep.morning <= goodnight
+        return abs(gap) > LONGEST_UNENDED_NAP and _began_by_day(day, _in_order([sleep, new])[0])
+
+    if known := next((each for each in night.sleeps if not is_another(each)), None):
+        new = replace(known, goodnight=goodnight if corrects else known.goodnight or goodnight)
+        return with_changed(day, night, known, new), new
+    return night_from(day, [*(each for each in night.sleeps if not each.is_a_slip), new]), new
 
 
-def can_end(night: Night, morning: datetime) -> bool:
+def with_morning(
+    day: date, night: Night, morning: datetime, *, corrects: bool
+) -> tuple[Night, Sleep]:
+    """The night, and the sleep that this ends. The first Good morning stands, but for a nap's."""
+    sleeps = night.sleeps or [Sleep()]
+    begun = [each for each in sleeps if (each.goodnight or morning) <= morning] or sleeps[:1]
+    known = begun.pop()
+    ended, replaced = replace(known, morning=morning), [known]
+    if not known.morning:
+        if begun and _goes_on(day, begun[-1], ended):
+            ended, replaced = replace(begun[-1], morning=morning), [known, begun[-1]]
+    elif _is_a_nap(day, known) and known.morning < morning and day < morning.date():
+        if _began_by_day(day, known):
+            ended, replaced = Sleep(morning=morning), []
+    elif not corrects:
+        return night, known
+    return night_from(day, [*(each for each in sleeps if each not in replaced), ended]), ended
+
+
+def _goes_on(day: date, first: Sleep, second: Sleep) -> bool:
+    """Whether they are two parts of one sleep."""
+    if not (first.morning and second.goodnight and second.morning) or _is_a_nap(day, first):
+        return False
+    length = second.morning - (first.goodnight or second.morning)
+    return second.goodnight - first.morning <= LONGEST_WAKING and length <= LONGEST_WINDOW
+
+
+def completed(day: date, night: Night, other: Night) -> Night:
+    """With what only `other` knows, if that fits."""
+    for theirs in other.sleeps:
+        ours = next((each for each in night.sleeps if not _are_apart(each, theirs)), Sleep())
+        pairs = zip(astuple(ours), astuple(theirs), strict=True)
+        with suppress(UserError):
+            whole = checked(Sleep(*(its if own is None else own for own, its in pairs)))
+            night = night if whole == ours else with_changed(day, night, ours, whole)
+    return night
+
+
+def _are_apart(one: Sleep, other: Sleep) -> bool:
+    first, second = _in_order([one, other])
+    if not (first.goodnight and second.goodnight):
+        return False
+    if first.morning:
+        return first.goodnight < second.goodnight and first.morning <= second.goodnight
+    is_by_day = NOON <= first.goodnight.time() < EVENING
+    return is_by_day and second.goodnight - first.goodnight > LONGEST_UNENDED_NAP
+
+
+def can_end(sleep: Sleep, morning: datetime) -> bool:
     """In the evening, Good morning is a mistake, except after a day's sleep."""
     if morning.time() < EVENING:
         return True
-    return night.goodnight is not None and morning - night.goodnight <= LONGEST_DAY_SLEEP
+    return sleep.goodnight is not None and morning - sleep.goodnight <= LONGEST_DAY_SLEEP
 
 
 def night_ended_by(morning: datetime, nights: Mapping[date, Night], zone: tzinfo) -> date:
     """The night that a morning belongs to. `nights` holds those around it."""
-    begun = {day: night for day, night in nights.items() if night.goodnight}
-    gaps = {day: morning - (night.goodnight or morning) for day, night in begun.items()}
-    if before := [day for day, gap in gaps.items() if 0 * HOUR <= gap <= LONGEST_WINDOW]:
+    begun = [
+        (day, morning - sleep.goodnight, sleep)
+        for day, night in nights.items()
+        for sleep in night.sleeps
+        if sleep.goodnight and not (sleep in night.others and _was_left_open(sleep, morning))
+    ]
+    if before := [day for day, gap, _sleep in begun if 0 * HOUR <= gap <= LONGEST_WINDOW]:
         return max(before)
     # A goodnight still waiting for its morning makes this a slip, which `checked` will name.
-    ahead = [day for day, gap in gaps.items() if -DAY < gap < 0 * HOUR and not begun[day].morning]
+    ahead = [day for day, gap, sleep in begun if -DAY < gap < 0 * HOUR and not sleep.morning]
     return min(ahead, default=day_of(morning, zone) - DAY)
 
 

@@ -148,5 +148,6 @@ def cancel(of_morning: bool) -> None:
 
 @sleep.command(help=_("Delete a night from the diary."))
 @click.argument("night")
-def delete(night: str) -> None:
-    show(call(DeleteNight(night=night)))
+@click.option("--others", is_flag=True, help=_("Delete only its other sleeps, such as a nap."))
+def delete(night: str, others: bool) -> None:
+    show(call(DeleteNight(night, only_others=others)))

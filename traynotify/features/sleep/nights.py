@@ -1,7 +1,7 @@
 """Nights and weeks of the diary, in words and as JSON. They describe, and never grade."""
 
 from datetime import date, time
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import msgspec
 
@@ -10,7 +10,7 @@ from traynotify.core.clock.localtime import DAY, MINUTE, day_of
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import write_time
 from traynotify.core.sleep import diary
-from traynotify.core.sleep.diary import Night, Week
+from traynotify.core.sleep.diary import Night, Sleep, Week
 from traynotify.i18n import N_, _, ngettext
 
 _LABELS = {
@@ -33,6 +33,7 @@ class NightData(TypedDict):
     awake_minutes: int | None
     estimated_sleep_minutes: int | None
     rested: int | None
+    other_sleeps: NotRequired[list[dict[str, Any]]]
 
 
 def last_week(host: Host) -> tuple[list[date], dict[date, Night]]:
@@ -47,11 +48,20 @@ def as_json(day: date, night: Night) -> NightData:
     times = {
         key: at and at.isoformat() for key, at in values.items() if key in ("goodnight", "morning")
     }
-    return msgspec.convert({"night": day.isoformat(), **values, **times}, NightData)
+    others = {"other_sleeps": msgspec.to_builtins(night.others)} if night.others else {}
+    return msgspec.convert({"night": day.isoformat(), **values, **times, **others}, NightData)
 
 
-def span(night: Night) -> str:
-    return "–".join(wording.clock(at) for at in (night.goodnight, night.morning) if at)
+def others_line(night: Night) -> str:
+    return _("Other sleeps: {times}").format(times=others_times(night))
+
+
+def others_times(night: Night) -> str:
+    return ", ".join(map(_span, night.others))
+
+
+def _span(sleep: Sleep) -> str:
+    return "–".join(wording.clock(at) if at else "…" for at in (sleep.goodnight, sleep.morning))
 
 
 def night_text(day: date, night: Night) -> str:
@@ -59,7 +69,7 @@ def night_text(day: date, night: Night) -> str:
     lines += (
         f"  {_(label)}: {_figure(key, getattr(night, key))}" for key, label in _LABELS.items()
     )
-    return "\n".join(lines)
+    return "\n".join([*lines, f"  {others_line(night)}"] if night.others else lines)
 
 
 def _figure(key: str, value: Any) -> str:

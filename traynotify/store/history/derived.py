@@ -1,13 +1,11 @@
 """What is worked out from the facts. The order in which they come changes nothing."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from datetime import date, time
 from operator import attrgetter
 
 from msgspec.structs import astuple
 
-from traynotify.core.errors import UserError
 from traynotify.core.events import Outcome, Status
 from traynotify.core.settings.schema import WATER
 from traynotify.core.sleep import diary
@@ -59,16 +57,8 @@ def nights(facts: Iterable[Fact]) -> dict[date, Night]:
     found: dict[date, Night] = {}
     for entry in sorted((e for e in facts if isinstance(e, NightEntry)), key=order, reverse=True):
         known = found.get(entry.day)
-        found[entry.day] = completed(known, entry.night) if known else entry.night
+        found[entry.day] = diary.completed(entry.day, known, entry.night) if known else entry.night
     return dict(sorted(found.items()))
-
-
-def completed(night: Night, other: Night) -> Night:
-    """With what only `other` knows, if that fits."""
-    pairs = zip(astuple(night), astuple(other), strict=True)
-    with suppress(UserError):
-        return diary.checked(Night(*(theirs if ours is None else ours for ours, theirs in pairs)))
-    return night
 
 
 def tallies(facts: Iterable[Fact], day_of: Callable[[Dose], date] = attrgetter("day")) -> Tallies:

@@ -16,7 +16,7 @@ from msgspec.structs import asdict, astuple, replace
 
 from traynotify.core.events import Status
 from traynotify.core.settings.schema import WATER
-from traynotify.core.sleep.diary import Instant, Night
+from traynotify.core.sleep.diary import Instant, Night, completed
 from traynotify.store.history import derived
 from traynotify.store.history.facts import (
     Deleted,
@@ -221,9 +221,9 @@ class Intake:
         for day, night in nights.items():
             if day not in ours:
                 self._offer("nights", NightEntry(day, night, id="n" + _id_from(day)))
-            elif derived.completed(ours[day], night) != derived.completed(night, ours[day]):
+            elif (whole := completed(day, ours[day], night)) != completed(day, night, ours[day]):
                 self.counts[DIFFERING] += 1
-            elif (whole := derived.completed(ours[day], night)) != ours[day]:
+            elif whole != ours[day]:
                 entries = (e for e in self._known.values() if isinstance(e, NightEntry))
                 entry = max((each for each in entries if each.day == day), key=rank)
                 if self._revive or not entry.edit:  # else what it lacks may have been cleared

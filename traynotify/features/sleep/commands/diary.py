@@ -1,6 +1,6 @@
 """Goodnight and morning, and the diary that keeps them if the user wants one."""
 
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import Any, TypedDict
 
 import msgspec
@@ -20,7 +20,6 @@ from traynotify.core.clock.localtime import (
     night_of,
     on_day,
     on_night,
-    with_fixed_offset,
 )
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Hold
@@ -35,7 +34,7 @@ from traynotify.core.language.parsing import (
 )
 from traynotify.core.settings.schema import BEDTIME, CHECK_IN, SLEEP_REMINDERS
 from traynotify.core.sleep import diary
-from traynotify.core.sleep.diary import Night
+from traynotify.core.sleep.diary import Night, Sleep
 from traynotify.core.sleep.evening import InsistentBedtime
 from traynotify.features.sleep import nights
 from traynotify.features.sleep.nights import NightData
@@ -71,27 +70,20 @@ class Goodnight(StateChange[None], frozen=True, tag="sleep.goodnight"):
         return Reply(" ".join(lines), confirmation=lines)
 
     def _note(self, service: Service, moment: datetime) -> list[str]:
-        day, lines = night_of(moment, moment.tzinfo or service.zone), []
-        known = service.history.night(day) or Night()
-        if diary.gives_way(day, known, moment):
-            if not known.is_a_slip:
-                lines.append(_("It takes the place of {times}.").format(times=nights.span(known)))
-            known = Night()
-        elif known.morning and known.morning <= moment and not self.at:
-            since = service.state.coaching.back_in_bed or moment.astimezone(UTC)
-            service.send(events.Goodnight(moment, back_in_bed=since))
-            return [_("The diary keeps {times} for now.").format(times=nights.span(known))]
+        day = night_of(moment, moment.tzinfo or service.zone)
         bedtime = service.engine.reminders.get(BEDTIME)
         stayed_up = isinstance(bedtime, InsistentBedtime) and bedtime.is_open()
-        goodnight = moment if self.at or stayed_up else known.goodnight or moment
-        night = replace(known, goodnight=goodnight)
+        night, sleep = diary.with_goodnight(
+            day, service.history.night(day) or Night(), moment, corrects=bool(self.at or stayed_up)
+        )
         if self.at:
-            diary.checked(night)
+            diary.checked(sleep)
         # First, so that no fault in the diary leaves pop-ups on.
-        service.send(events.Goodnight(moment, noted=day))
-        _store(service, day, diary.checked(night))
-        noted = wording.moment(goodnight, service.now, service.zone)
-        return [_("Noted for {time}.").format(time=noted), *lines]
+        service.send(events.Goodnight(moment, day, sleep.goodnight, is_over=bool(sleep.morning)))
+        diary.checked(sleep)
+        _store(service, day, night)
+        noted = wording.moment(sleep.goodnight or moment, service.now, service.zone)
+        return [_("Noted for {time}.").format(time=noted)]
 
 
 class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
@@ -125,34 +117,25 @@ class Morning(StateChange[NightData | None], frozen=True, tag="sleep.morning"):
     def _note(
         self, service: Service, moment: datetime, answers: dict[str, Any]
     ) -> Reply[NightData | None]:
-        today, in_bed = day_of(moment, service.zone), service.state.coaching.back_in_bed
+        today = day_of(moment, service.zone)
         around = service.history.nights(today - 2 * DAY, today + DAY)
-        warnings: list[Problem] = []
-        if in_bed and in_bed <= moment and (day := night_of(in_bed, service.zone)) in around:
-            in_bed = with_fixed_offset(in_bed.astimezone(service.zone))
-            night, other = diary.of_two_sleeps(around[day], in_bed, moment)
-            if other:
-                left_out = _("The diary has one sleep for each night, so {times} is left out.")
-                warnings.append(Problem(left_out.format(times=nights.span(other)), "sleep edit"))
-        else:
-            day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
-            night = diary.with_morning(
-                day, around.get(day, Night()), moment, corrects=bool(self.at)
-            )
-            if self.at:
-                diary.checked(night)
-            if not diary.can_end(night, moment):
-                cause = _(
-                    "{time} is in the evening, and ends no night in the diary. It is not noted."
-                )
-                unnoted = Problem(cause.format(time=wording.clock(moment)), "sleep edit")
-                if self.at or answers:
-                    raise UserError(unnoted.cause, unnoted.remedy)
-                return Reply(_("Good morning."), warnings=[unnoted])
-            if night.morning and night.morning != moment:
-                kept = _("The morning stays at {time}.").format(time=wording.clock(night.morning))
-                warnings.append(Problem(kept, "sleep morning --at TIME"))
-        night = diary.checked(replace(night, **answers))
+        day = diary.night_ended_by(moment, around, moment.tzinfo or service.zone)
+        night, sleep = diary.with_morning(
+            day, around.get(day, Night()), moment, corrects=bool(self.at)
+        )
+        if self.at:
+            diary.checked(sleep)
+        if not diary.can_end(sleep, moment):
+            cause = _("{time} is in the evening, and ends no night in the diary. It is not noted.")
+            unnoted = Problem(cause.format(time=wording.clock(moment)), "sleep edit")
+            if self.at or answers:
+                raise UserError(unnoted.cause, unnoted.remedy)
+            return Reply(_("Good morning."), warnings=[unnoted])
+        warnings = []
+        if sleep.morning and sleep.morning != moment:
+            kept = _("The morning stays at {time}.").format(time=wording.clock(sleep.morning))
+            warnings.append(Problem(kept, "sleep morning --at TIME"))
+        night = diary.with_changed(day, night, sleep, diary.checked(replace(sleep, **answers)))
         _store(service, day, night)
         text = _("Good morning. Noted for the night of {night}.")
         return Reply(
@@ -169,7 +152,14 @@ class CheckIn(FileChange[NightData], frozen=True, tag="sleep.check_in"):
         reminder = service.engine.reminders.get(CHECK_IN)
         if reminder and reminder.is_open():
             service.send(events.Done((CHECK_IN,)))
-        return await EditNight("yesterday", rested=self.rested).run(service)
+        day = _night(service, "yesterday")
+        known = service.history.night(day) or Night()
+        if service.settings.sleep.diary and diary.is_a_nap_by_day(day, known):
+            # The answer is about the night, of which the diary knows nothing else.
+            night = diary.night_from(day, [*known.sleeps, diary.checked(Sleep(rested=self.rested))])
+            _store(service, day, night)
+            return Reply(nights.night_text(day, night), nights.as_json(day, night))
+        return await EditNight(str(day), rested=self.rested).run(service)
 
 
 class ShowNight(Query[NightData], frozen=True, tag="sleep.show"):
@@ -225,6 +215,7 @@ class EditNight(FileChange[NightData], frozen=True, tag="sleep.edit"):
         if not changes:
             raise UserError(_("Say what to change, such as --goodnight 23:10 or --rested 4."))
         entry = diary.checked(replace(service.history.night(day) or Night(), **changes))
+        entry = diary.night_from(day, entry.sleeps)
         _store(service, day, entry)
         return Reply(nights.night_text(day, entry), nights.as_json(day, entry))
 
@@ -233,16 +224,17 @@ class CancelGoodnight(StateChange[None], frozen=True, tag="sleep.cancel"):
     """Take back the last goodnight: its entry, its quiet mode, and its skipping of the reminders."""
 
     async def run(self, service: Service) -> Reply[None]:
-        noted, night = noted_goodnight(service)
-        if not (service.state.is_night or night.goodnight or service.state.coaching.back_in_bed):
+        noted, sleep = noted_goodnight(service)
+        if not (service.state.is_night or sleep.goodnight):
             raise UserError(_("There is no goodnight to take back."))
         day = noted or night_of(service.now, service.zone)
-        if night.goodnight:
-            _store(service, day, Night() if night.is_a_slip else replace(night, goodnight=None))
+        if sleep.goodnight:
+            rest = Sleep() if sleep.is_a_slip else replace(sleep, goodnight=None)
+            _change(service, day, sleep, rest)
         service.send(events.Unskip(day))
         # The time is named, so that `sleep edit` can put it back.
         what = wording.calendar_day(day) + (
-            f" ({wording.clock(night.goodnight)})" if night.goodnight else ""
+            f" ({wording.clock(sleep.goodnight)})" if sleep.goodnight else ""
         )
         text = _("Took back the goodnight of {night}.").format(night=what)
         return Reply(text, confirmation=[_("Sleep"), text])
@@ -254,40 +246,51 @@ class CancelMorning(StateChange[None], frozen=True, tag="sleep.cancel_morning"):
     async def run(self, service: Service) -> Reply[None]:
         if not service.settings.sleep.diary:  # then the last one is not the diary's
             raise UserError(_("The diary is off."), "sleep diary on")
-        day, night = latest_night(service)
-        if not night.morning or service.now - night.morning > diary.LONGEST_WINDOW:
+        day, sleep = latest_sleep(service)
+        if not sleep.morning or service.now - sleep.morning > diary.LONGEST_WINDOW:
             raise UserError(_("There is no Good morning to take back."))
-        _store(service, day, replace(night, morning=None))
+        _change(service, day, sleep, replace(sleep, morning=None))
         lines = [
-            _("Took back the Good morning of {time}.").format(time=wording.clock(night.morning))
+            _("Took back the Good morning of {time}.").format(time=wording.clock(sleep.morning))
         ]
-        if night.goodnight:
-            service.send(events.Goodnight(night.goodnight, noted=day))
+        if sleep.goodnight:
+            service.send(events.Goodnight(sleep.goodnight, day, sleep.goodnight))
         if service.state.is_night:
             lines.append(wording.sentence(headlines.hold_line(Hold.QUIET, service.outlook(), {})))
         return Reply(" ".join(lines), confirmation=lines)
 
 
-def noted_goodnight(service: Service) -> tuple[date | None, Night]:
-    """The one entry that taking the last goodnight back may touch."""
-    day = service.state.coaching.noted
-    return day, (day and service.history.night(day)) or Night()
+def noted_goodnight(service: Service) -> tuple[date | None, Sleep]:
+    """The one sleep that taking the last goodnight back may touch."""
+    day, at = service.state.coaching.noted, service.state.coaching.noted_at
+    night = (day and service.history.night(day)) or Night()
+    same = [each for each in night.sleeps if at and each.goodnight == at]
+    corrected = [night.main] if service.state.is_night and not night.morning else []
+    return day, next(iter(same + corrected), Sleep())
 
 
-def latest_night(service: Service) -> tuple[date, Night]:
-    """Tonight or last night, whichever has the latest entry. It is empty if neither has one."""
+def latest_sleep(service: Service) -> tuple[date, Sleep]:
+    """Of tonight or last night. It is empty if neither has one."""
     today = day_of(service.now, service.zone)
     recent = service.history.nights(night_of(service.now, service.zone) - DAY, today)
-    timed = {day: night for day, night in recent.items() if night.goodnight or night.morning}
-    return max(timed.items(), default=(today, Night()), key=lambda pair: pair[0])
+    sleeps = [(day, each) for day, night in recent.items() for each in night.sleeps]
+    timed = [(day, each) for day, each in sleeps if each.goodnight or each.morning]
+    return timed[-1] if timed else (today, Sleep())
 
 
-class DeleteNight(FileChange[None], frozen=True, tag="sleep.delete"):
+class DeleteNight(StateChange[None], frozen=True, tag="sleep.delete"):
     night: str
+    only_others: bool = False
 
     async def run(self, service: Service) -> Reply[None]:
         day = _night(service, self.night)
-        _existing(service, day)
+        night = _existing(service, day)
+        noted, sleep = noted_goodnight(service)
+        if noted == day and not (self.only_others and sleep == night.main):
+            service.send(events.GoodnightDeleted())
+        if self.only_others:
+            _store(service, day, night := replace(night, other_sleeps=msgspec.UNSET))
+            return Reply(nights.night_text(day, night))
         remains = forget(service, service.history.night_entries(day))
         service.journal.remove(
             lambda record: (
@@ -301,6 +304,10 @@ class DeleteNight(FileChange[None], frozen=True, tag="sleep.delete"):
 def _store(service: Service, day: date, night: Night) -> None:
     with service.history.writing():
         service.history.set_night(day, night)
+
+
+def _change(service: Service, day: date, old: Sleep, new: Sleep) -> None:
+    _store(service, day, diary.with_changed(day, _existing(service, day), old, new))
 
 
 def _existing(service: Service, day: date) -> Night:

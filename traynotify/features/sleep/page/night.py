@@ -11,7 +11,7 @@ from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_date
 from traynotify.core.sleep.diary import Night
 from traynotify.features.sleep.commands.diary import DeleteNight, EditNight
-from traynotify.features.sleep.nights import NightData
+from traynotify.features.sleep.nights import NightData, others_line, others_times
 from traynotify.features.sleep.page import overview
 from traynotify.i18n import _
 from traynotify.window import dates
@@ -50,7 +50,7 @@ def correct(night: str) -> ResponseReturnValue:
 
 @routes.post("/<night>/delete")
 def delete(night: str) -> ResponseReturnValue:
-    attempt(DeleteNight(night=night))
+    attempt(DeleteNight(night, only_others="others" in request.form))
     return go_to("sleep.show")
 
 
@@ -94,6 +94,8 @@ def _save_or_show(form: Form, day: date, entry: Night | None) -> ResponseReturnV
         day=day,
         name=dates.named_day(day),
         exists=entry is not None,
+        others=entry and others_line(entry),
+        other_times=entry and others_times(entry),
         has_diary=files().settings.sleep.diary,
         length=overview.length(minutes) if minutes is not None else "",
     )

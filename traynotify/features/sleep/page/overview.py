@@ -15,7 +15,7 @@ from traynotify.app.words import headlines
 from traynotify.core.clock.localtime import DAY, HOUR, MINUTE
 from traynotify.core.language import wording
 from traynotify.core.sleep import diary
-from traynotify.core.sleep.diary import Night, Week
+from traynotify.core.sleep.diary import Night, Sleep, Week
 from traynotify.core.sleep.plan import STEPS
 from traynotify.features.sleep import nights, words
 from traynotify.features.sleep.commands.diary import (
@@ -23,7 +23,7 @@ from traynotify.features.sleep.commands.diary import (
     CancelMorning,
     Goodnight,
     Morning,
-    latest_night,
+    latest_sleep,
     noted_goodnight,
 )
 from traynotify.features.sleep.commands.plan import PlanData, PlanStatus, terms
@@ -128,7 +128,7 @@ def take_back() -> ResponseReturnValue:
 def _take_backs() -> dict[str, str]:
     """The last of the two that was said, and its button's label."""
     service = files()
-    night = latest_night(service)[1] if service.settings.sleep.diary else Night()
+    night = latest_sleep(service)[1] if service.settings.sleep.diary else Sleep()
 
     def when(at: datetime) -> str:
         return wording.moment(at, service.now, service.zone)
@@ -163,11 +163,11 @@ def _hours(day: date, at: datetime) -> float:
 
 
 def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
-    ends = {
-        day: [_hours(day, at) for at in (night.goodnight, night.morning) if at]
-        for day, night in entries.items()
-    }
-    known = [hour for hours in ends.values() for hour in hours]
+    def ends(day: date, sleep: Sleep) -> list[float]:
+        return [_hours(day, at) for at in (sleep.goodnight, sleep.morning) if at]
+
+    sleeps = [(day, sleep) for day, night in entries.items() for sleep in night.sleeps]
+    known = [hour for day, sleep in sleeps for hour in ends(day, sleep)]
     axis = ClockAxis(math.floor(min([22, *known])) - 1, math.ceil(max([32, *known])) + 1)
     chart = Chart(
         title=_("Nights"),
@@ -187,24 +187,21 @@ def _nights_chart(days: list[date], entries: dict[date, Night]) -> Chart:
         y = ROW * (index + 0.5)
         chart.down.append(Tick(y, f"{wording.weekday(day.weekday())} {day.day}"))
         if night := entries.get(day):
-            row = [dates.named_day(day), *_cells(night)]
-            style = (
-                "night",
-                f"{row[0]} · {row[1]} – {row[2]}",
-                url_for("sleep.night.correct", night=day),
-            )
-            chart.rows.append(row)
-            if len(ends[day]) == 2:
-                bar = axis.bar(ends[day][0], ends[day][1], y - 9, 18, *style)
-                chart.bars.append(
-                    replace(bar, label=row[3]) if bar.width > ROOM_FOR_A_LABEL else bar
-                )
+            chart.rows.append([dates.named_day(day), *_cells(night)])
+        for sleep in night.sleeps if night else ():
+            bed, up, how_long, *_rest = _cells(sleep)
+            link = url_for("sleep.night.correct", night=day)
+            style = "night", f"{dates.named_day(day)} · {bed} – {up}", link
+            if len(hours := ends(day, sleep)) == 2:
+                bar = axis.bar(hours[0], hours[1], y - 9, 18, *style)
+                has_room = bar.width > ROOM_FOR_A_LABEL
+                chart.bars.append(replace(bar, label=how_long) if has_room else bar)
             else:  # the other end is unknown, and is not guessed
-                chart.dots += (Dot(axis.x(hour), y, *style) for hour in ends[day])
+                chart.dots += (Dot(axis.x(hour), y, *style) for hour in hours)
     return chart
 
 
-def _cells(night: Night) -> list[str]:
+def _cells(night: Sleep) -> list[str]:
     minutes = night.window_minutes, night.estimated_sleep_minutes
     cells = (
         night.goodnight and wording.clock(night.goodnight),
