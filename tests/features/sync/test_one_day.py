@@ -196,6 +196,6 @@ def test_joining_and_leaving_while_it_runs(pair):
     desk.run("sync leave")
     assert desk.app.service.watcher(SyncWatcher) is None
     desk.run("reminder edit pills --at 11:00")
-    assert "pills-2" in desk.run(f"sync join '{desk.computer.folder}' --yes").err
+    assert desk.run(f"sync join '{desk.computer.folder}' --yes").err == ""
     pair.meet()
-    assert laptop.next("pills-2") == "11:00"
+    assert laptop.next("pills") == "11:00"

@@ -161,6 +161,12 @@ EDITS = [
     *("config set snooze 5m", "config set snooze 6m", "config unset snooze", "config undo"),
     *("reminder add a --at 9:00", "reminder add a --every 1h", "reminder remove a"),
     *("reminder edit a --at 10:00", "reminder edit a --every 2h", "reminder rename a b"),
+    *(
+        "reminder rename b a",
+        "reminder rename a c",
+        "reminder remove b",
+        "reminder add b --at 7:00",
+    ),
     *("reminder edit a --message Hi", "reminder edit water --every 1h", "drink", "drink --undo"),
 ]
 
@@ -180,3 +186,56 @@ def test_three_computers_end_alike_in_any_order(world, seed):
     world.settle()
     first, *others = [(each.get(), each.drinks()) for each in computers]
     assert others == [first, first]
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "left"),
+    [
+        (["rename pills tablets"], ["edit pills --message Iron"], "tablets"),
+        (["edit pills --message Iron"], ["rename pills tablets"], "tablets"),
+        (["rename pills tablets", "edit tablets --message Iron"], ["rename pills iron"], "iron"),
+        (["rename pills a", "rename a pills"], ["edit pills --message Iron"], "pills"),
+        (["remove pills"], ["rename pills tablets", "edit tablets --message Iron"], "tablets"),
+    ],
+)
+def test_a_rename_while_apart_neither_doubles_a_dose_nor_loses_an_edit(
+    world, joined, desk, laptop, here, there, left
+):
+    desk.do("done pills", *(f"reminder {line}" for line in here))
+    laptop.do(*(f"reminder {line}" for line in there))
+    world.settle()
+    for computer in (desk, laptop):
+        assert set(computer.get("reminders")) == {"water", left}
+        assert "Iron" in computer.get(f"reminders.{left}.message")
+        assert computer.doses() == [f"{left} done", f"{left} coming"]
+
+
+def test_a_name_that_a_rename_frees_or_takes_mixes_up_no_reminders(world, joined, desk, laptop):
+    desk.do("reminder add iron --at 11:00", "reminder add eyes")
+    world.settle()
+    desk.do("reminder remove iron", "reminder rename pills iron", "reminder add pills --at 12:00")
+    desk.do("reminder rename eyes rest", "reminder edit rest --every 33m")
+    laptop.do("reminder edit pills --message Old", "reminder add rest --at 13:00")
+    world.settle()
+    world.settle()
+    assert (own := desk.get("reminders")) == laptop.get("reminders")
+    assert set(own) == {"water", "iron", "pills", "rest", "rest-2"}
+    assert ("Old" in own["iron"]["message"], "20:00" in own["iron"]["at"]) == (True, True)
+    assert ("12:00" in own["pills"]["at"], own["rest"]["every"]) == (True, "33m")
+
+
+def test_joining_again_doubles_no_reminder_and_removes_none(world, joined, desk, laptop):
+    desk.do("config set snooze 5m", "reminder add eyes")
+    world.settle()
+    laptop.do("sync leave")
+    desk.do("config set snooze 7m")
+    laptop.do("reminder edit pills --at 09:00", "reminder remove eyes")
+    world.carry()
+    laptop.join()
+    world.settle()
+    for computer in (desk, laptop):
+        assert set(computer.get("reminders")) == {"water", "pills", "eyes"}
+        assert (computer.get("snooze"), "09:00" in computer.get("reminders.pills.at")) == (
+            "7m",
+            True,
+        )

@@ -46,8 +46,13 @@ class Reminder(Struct):
     """Stamped anew at each edit, so that an edit and a removal can be ordered."""
     born: Millis
     origins: Annotated[frozenset[int], Meta(max_length=MAX_NAMES)]
-    """Checksums of how it began. Two that have one in common are the same reminder."""
+    """Checksums of how it began. Two that have one in common are the same, by any name."""
     keys: Values = {}
+    named: Millis = 0
+    """When it was last renamed."""
+
+    def is_same_as(self, other: "Reminder | None") -> bool:
+        return other is not None and not self.origins.isdisjoint(other.origins)
 
 
 class Shared(Struct):

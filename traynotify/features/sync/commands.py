@@ -14,6 +14,7 @@ from traynotify.core.clock.localtime import MINUTE
 from traynotify.core.errors import Problem, Problems, UserError
 from traynotify.core.language import wording
 from traynotify.features.sync import folder, membership_path, settings
+from traynotify.features.sync.card import Shared
 from traynotify.features.sync.memory import (
     Membership,
     Memory,
@@ -135,7 +136,8 @@ class Leave(FileChange[None], frozen=True, tag="sync.leave"):
                     Problem(f"{_('The other computers were not told.')} {syncer.failure}")
                 )
         memory = (file := memory_file(service.folders)).load_or_start_afresh()
-        file.save(Memory(former=memory.former | memory.computers, folders=memory.folders))
+        kept = Shared(memory.shared.settings, memory.shared.reminders)  # for joining again
+        file.save(Memory(kept, former=memory.former | memory.computers, folders=memory.folders))
         for path in exchange.files(service.folders):
             remove_file(path)
         text = _(

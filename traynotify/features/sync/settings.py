@@ -59,20 +59,75 @@ def note(shared: Shared, document: Document, keys: list[str], at: datetime) -> N
     for key in keys:
         if (value := _chosen(document, key)) != (known := shared.settings.get(key, UNSET)).value:
             shared.settings[key] = known.followed_by(value, at)
-    own = _reminders_in(document)
+    own, known_as = _reminders_in(document), shared.reminders
+    went = [name for name, each in known_as.items() if each.exists.value and name not in own]
     for name, values in own.items():
-        if name not in shared.reminders:
-            origin = zlib.crc32(msgspec.json.encode(values, order="sorted"))
-            shared.reminders[name] = Reminder(Stamped(False), millis(at), frozenset({origin}))
-        reminder = shared.reminders[name]
-        if not reminder.exists.value or values != _values(reminder):
-            _stamp(reminder, values, at)
-    for name, reminder in shared.reminders.items():
-        if reminder.exists.value and name not in own:
-            reminder.exists, reminder.keys = reminder.exists.followed_by(False, at), {}
+        if not _is_there(shared, name):
+            alike = (e for e in went if _meaning(e, _values(known_as[e])) == _meaning(name, values))
+            if old := next(alike, None):
+                went.remove(old)
+                _rename(shared, old, name, at)
+            elif name not in known_as:
+                known_as[name] = _newborn(shared, name, values, at)
+        if not known_as[name].exists.value or values != _values(known_as[name]):
+            _stamp(known_as[name], values, at)
+    for reminder in (known_as[name] for name in went):
+        reminder.exists, reminder.keys = reminder.exists.followed_by(False, at), {}
     removed = (name for name, each in shared.reminders.items() if not each.exists.value)
     for name in sorted(removed, key=lambda name: shared.reminders[name].exists.turn)[:-MAX_NAMES]:
         del shared.reminders[name]
+
+
+def forget_removals(shared: Shared) -> None:
+    """Joining removes nothing elsewhere."""
+    shared.reminders = {name: each for name, each in shared.reminders.items() if each.exists.value}
+
+
+def _is_there(shared: Shared, name: str) -> bool:
+    return name in shared.reminders and shared.reminders[name].exists.value
+
+
+def _newborn(shared: Shared, name: str, values: Mapping[str, Any], at: datetime) -> Reminder:
+    origin = zlib.crc32(msgspec.json.encode([name, values], order="sorted"))
+    while any(origin in each.origins for each in shared.reminders.values()):  # since renamed
+        origin += 1
+    return Reminder(Stamped(False), millis(at), frozenset({origin}))
+
+
+def _rename(shared: Shared, old: str, new: str, at: datetime) -> None:
+    move(shared, old, new)
+    for each in filter(None, map(shared.reminders.get, (old, new))):
+        each.named = Stamped(None, each.named).followed_by(None, at).turn
+    _stamp(shared.reminders[new], _values(shared.reminders[new]), at)
+
+
+def move(shared: Shared, old: str, new: str) -> None:
+    """One that had the new name gets the old, so that its removal is still known."""
+    displaced, shared.reminders[new] = shared.reminders.get(new), shared.reminders.pop(old)
+    if displaced:
+        shared.reminders[old] = displaced
+
+
+def renamed(ours: Shared, theirs: Shared) -> dict[str, str]:
+    """Our names for those that have got another there since, each with that one."""
+    return {
+        old: new
+        for old, own in ours.reminders.items()
+        if old != WATER and not own.is_same_as(theirs.reminders.get(old))
+        for new, other in theirs.reminders.items()
+        if other.is_same_as(own) and not other.is_same_as(ours.reminders.get(new))
+        if new != WATER and (other.named, new) > (own.named, old)
+    }
+
+
+def _follow_names(ours: Shared, theirs: Shared) -> None:
+    """One whose new name is taken waits until the other has made way."""
+    for _step in range(len(ours.reminders)):
+        moves = renamed(ours, theirs)
+        free = (e for e, new in moves.items() if new in moves or not _is_there(ours, new))
+        if not (old := next(free, None)):
+            return
+        move(ours, old, moves[old])
 
 
 def _stamp(reminder: Reminder, values: Mapping[str, Any], at: datetime) -> None:
@@ -86,10 +141,12 @@ def _stamp(reminder: Reminder, values: Mapping[str, Any], at: datetime) -> None:
 
 def to_make_way(ours: Shared, theirs: Shared, *, is_joining: bool) -> list[str]:
     """Our reminders whose name another one has, which was there first."""
+    leaving = renamed(ours, theirs) | renamed(theirs, ours)
     return [
         name
         for name, own in ours.reminders.items()
         if (other := theirs.reminders.get(name)) and _are_two(name, own, other)
+        if name not in leaving
         if is_joining or (own.born, sorted(own.origins)) > (other.born, sorted(other.origins))
     ]
 
@@ -101,17 +158,21 @@ def free_name(name: str, document: Document) -> str:
 
 
 def _are_two(name: str, own: Reminder, other: Reminder) -> bool:
-    are_strangers = name not in PRESETS and own.origins.isdisjoint(other.origins)
+    are_strangers = name not in PRESETS and not own.is_same_as(other)
     are_there = own.exists.value and other.exists.value
-    return are_strangers and are_there and _meaning(name, own) != _meaning(name, other)
+    meanings = (_meaning(name, _values(each)) for each in (own, other))
+    return are_strangers and are_there and next(meanings) != next(meanings)
 
 
 def merge(ours: Shared, theirs: Shared, now: datetime, *, is_joining: bool) -> None:
     ours.settings = _latest(ours.settings, theirs.settings)
-    for name, other in theirs.reminders.items():
+    _follow_names(ours, theirs)
+    others = deepcopy(theirs.reminders)
+    others |= {new: others.pop(old) for old, new in renamed(theirs, ours).items()}
+    for name, other in others.items():
         own = ours.reminders.get(name)
         if own is None:
-            ours.reminders[name] = deepcopy(other)
+            ours.reminders[name] = other
         elif not _are_two(name, own, other):  # else one of the two is about to make way
             ours.reminders[name] = _as_one(name, own, other, now, is_joining)
 
@@ -119,17 +180,18 @@ def merge(ours: Shared, theirs: Shared, now: datetime, *, is_joining: bool) -> N
 def _as_one(name: str, own: Reminder, other: Reminder, now: datetime, is_joining: bool) -> Reminder:
     later = other if other.exists.is_after(own.exists) else own
     one = Reminder(later.exists, min(own.born, other.born), own.origins | other.origins)
+    one.named = max(own.named, other.named)
     if not later.exists.value:
         there = own if own.exists.value else other
         # A removal is only about the reminder that was known there.
-        is_unknown = own.origins.isdisjoint(other.origins) or (is_joining and there is own)
+        is_unknown = not own.is_same_as(other) or (is_joining and there is own)
         if there.exists.value and is_unknown:
             _stamp(one, _values(there), now)
         return one
     one.keys = _latest(own.keys, other.keys)
     try:
         if one.keys != later.keys:
-            _meaning(name, one)
+            _meaning(name, _values(one))
     except UserError:  # such as an end from here that lies before a start from there
         one.keys = dict(later.keys)
     return one
@@ -150,15 +212,14 @@ def applied(document: Document, shared: Shared, keys: list[str]) -> Document:
         _put(document, key.split("."), shared.settings.get(key, UNSET).value)
     after = {name: _values(each) for name, each in shared.reminders.items() if each.exists.value}
     own = document.get("reminders") or {}
-    went = [(before[name], own.pop(name)) for name in before if name not in (*after, WATER)]
+    own = {name: entries for name, entries in own.items() if name in (*after, WATER)}
     for name, values in after.items():
         if values != before.get(name):
-            renamed = (entries for was, entries in went if was == values)  # it keeps its sound
-            entries, wanted = dict(own.get(name) or next(renamed, None) or {}), _entries(values)
+            entries, wanted = dict(own.get(name) or {}), _entries(values)
             for key in _OF_A_REMINDER:
                 _put(entries, [key], wanted.get(key))
             own[name] = entries
-    return document | {"reminders": own} if own else document
+    return document | {"reminders": own} if own or document.get("reminders") else document
 
 
 def replaced(before: Document, after: Document, keys: list[str]) -> list[str]:
@@ -209,6 +270,6 @@ def _entries(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _meaning(name: str, reminder: Reminder) -> ReminderSettings:
+def _meaning(name: str, values: Mapping[str, Any]) -> ReminderSettings:
     """Raises UserError if it has none."""
-    return read_settings({"reminders": {name: _entries(_values(reminder))}})[0].reminders[name]
+    return read_settings({"reminders": {name: _entries(values)}})[0].reminders[name]

@@ -52,6 +52,8 @@ class Syncer:
         self.memory = self._file.load_or_start_afresh()
         self._saved = msgspec.json.encode(self.memory)
         self._keys = settings.shared_keys(diary=membership.diary)
+        if membership.folder not in self.memory.folders:
+            self.memory.shared = Shared()
         known, place = self.memory.shared.settings, Path(membership.folder)
         self.memory.shared.settings = {key: known[key] for key in known if key in self._keys}
         self.memory.folders = list(dict.fromkeys([*self.memory.folders, membership.folder]))
@@ -113,6 +115,8 @@ class Syncer:
             if not file.exists() and settings.applied({}, self.memory.shared, self._keys):
                 self.memory.shared, self.memory.has_joined = Shared(), False  # lost, not removed
             settings.note(self.memory.shared, file.document, self._keys, self._edited_at())
+            if not self.memory.has_joined:
+                settings.forget_removals(self.memory.shared)
             self._noted, self._merged = file.document, {}
         moments.note(self.memory.shared, service)
 
@@ -154,6 +158,8 @@ class Syncer:
         try:
             for theirs in news:
                 self._make_way(settings.to_make_way(memory.shared, theirs, is_joining=is_joining))
+            for theirs in news:
+                self._follow_renames(theirs)
             merged = deepcopy(memory.shared)
             for theirs in news:
                 settings.merge(merged, theirs, service.now, is_joining=is_joining)
@@ -174,10 +180,19 @@ class Syncer:
             new = settings.free_name(old, file.document)
             file.replace(with_new_name(file.document, old, new))
             service.follow_rename(old, new)
-            del self.memory.shared.reminders[old]  # which is no removal
             self.memory.shared.answers.pop(old, None)
             self.memory.renamed[new] = old
             self.note()
+
+    def _follow_renames(self, theirs: Shared) -> None:
+        """As if made here, so that it keeps its sound, and the answers that only this one has."""
+        service, file, shared = self._service, self._service.settings_file, self.memory.shared
+        for old, new in settings.renamed(shared, theirs).items():
+            if new not in service.settings.reminders:
+                if old in service.settings.reminders:
+                    file.replace(with_new_name(file.document, old, new))
+                settings.move(shared, old, new)
+                service.follow_rename(old, new)
 
     def _carrying(self, card: Card | None) -> Callable[[], Carried]:
         marks, others = dict(self.memory.carried), set(self.memory.computers)
