@@ -157,8 +157,10 @@ class Courier:
         if dose := self._dose(sent):
             if not dose.answered_at:
                 host.send(events.Mark(dose, taken_at=at))
-        elif any(e.target == sent.target and e.state is Status.OPEN for e in plan.asks(host)):
-            host.send(events.Done((sent.target.reminder,)))
+        elif ask := next((each for each in plan.asks(host) if each.target == sent.target), None):
+            name = ask.target.reminder
+            if ask.state is Status.OPEN or host.state.clocks[name].day == ask.target.day:  # snoozed
+                host.send(events.Done((name,)))
 
     def problems(self, patience: timedelta = ZERO) -> Problems:
         """They name no reason, which may differ at each try, so that each is told once."""
