@@ -121,6 +121,7 @@ def _with_help(service: Service, command: Command[D], helpers: list[Feature]) ->
     """Features do around the command what their watchers would have done in the app."""
     is_query = isinstance(command, Query)
     found = [e for each in helpers for e in _briefly(service, each.catch_up, is_query)]
+    service.found_by_features = found
     reply = service.jobs.finish(commands.reply_to(command, service))
     service.save()
     for each in reversed(features()):  # the command may have switched one on or off

@@ -94,6 +94,8 @@ class Service:
         """Set after a bug of ours, which the app survived."""
         self.login_problem: Problem | str = ""
         """The app's entry among what starts at login would start nothing."""
+        self.found_by_features: Problems = []
+        """As they caught up for a command, with the app stopped."""
         if app:
             anchor(folders.with_user_data)
         self._open(zone, may_write)
@@ -141,6 +143,10 @@ class Service:
     @property
     def state(self) -> State:
         return self.context.state
+
+    @property
+    def state_is_blank(self) -> bool:
+        return self._state_file.is_blank
 
     @property
     def settings(self) -> Settings:
@@ -332,7 +338,8 @@ class Service:
 
     def warnings(self) -> list[Problem]:
         """What may need a look, though everything works."""
-        return _distinct([*self.past_problems(), *self.settings_file.warnings, self.login_problem])
+        found = [*self.past_problems(), *self.settings_file.warnings, *self.found_by_features]
+        return _distinct([*found, self.login_problem])
 
 
 def _distinct(problems: Problems) -> list[Problem]:

@@ -278,6 +278,9 @@ class Engine:
                 self._answers.follow_record(event)
             case events.AnsweredElsewhere(name, answer):
                 self._answers.follow_answer(name, answer)
+            case events.TimedElsewhere(name, since):
+                if isinstance(reminder := self.reminders.get(name), OwnClockReminder):
+                    reminder.count_from(since)
             case events.WasElsewhere(presence):
                 self.elsewhere.hear(presence, self.intervals)
             case events.StartTimer(duration, name):

@@ -177,6 +177,13 @@ class AnsweredElsewhere(Struct, frozen=True):
     answer: Answered
 
 
+class TimedElsewhere(Struct, frozen=True):
+    """A reminder got its times on another computer, so what has fallen due since is due here."""
+
+    name: str
+    since: datetime
+
+
 class Presence(Struct, frozen=True):
     """The user's latest time at a computer, as it tells the others."""
 
@@ -368,7 +375,7 @@ Event = (
     | (Goodnight | GoodnightDeleted | Morning)
     | (Skip | Unskip | KeepBedtime | StartPlan | MovePlan)
     | (StartBreak | LeaveBreak)
-    | (AnsweredElsewhere | WasElsewhere)
+    | (AnsweredElsewhere | TimedElsewhere | WasElsewhere)
     | (Post | Retract | Delivered | Undelivered | Lost | DesktopChanged)
 )
 

@@ -83,6 +83,11 @@ class StateFile:
         """Why the state could not be loaded. Once a new file is saved, that is only news."""
         self.news = ""
 
+    @property
+    def is_blank(self) -> bool:
+        """No state was found, and none has been saved since."""
+        return self._saved_at is None
+
     def load(self, now: datetime, *, may_write: bool) -> tuple[State, datetime]:
         """Return the state and when it was saved. What cannot be used is named in `problem`."""
         try:

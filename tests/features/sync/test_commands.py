@@ -102,6 +102,21 @@ def test_a_pause_and_its_end_are_shared(world, joined, desk, laptop):
     assert not is_paused(desk)
 
 
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_text("{")])
+def test_a_state_that_is_lost_ends_no_pause_and_no_skip(world, joined, desk, laptop, spoil):
+    desk.do("config set sleep.bedtime 23:00", "sleep skip", "pause 2h")
+    world.settle()
+    spoil(desk.home / "state.json")
+    world.settle()
+    for computer in (desk, laptop):
+        assert "paused" in computer.do("status --json").json["holds"]
+        assert "2026-03-02T23:00" not in computer.do("preview --json").out
+    spoil(desk.home / "state.json")
+    desk.do("resume")
+    world.settle()
+    assert laptop.do("status --json").json["holds"] == []
+
+
 def test_a_skipped_night_is_skipped_everywhere(world, joined, desk, laptop):
     def has_bedtime():
         world.carry()
@@ -192,6 +207,8 @@ def test_a_long_history_travels_in_stints(world, desk, laptop, monkeypatch):
 def test_a_missing_folder_is_not_made_again_and_loses_nothing(world, joined, desk, laptop):
     away = desk.inside.rename(desk.folder.with_name("away"))
     assert "cannot be reached" in desk.do("drink 100", "config set snooze 5m").err
+    assert desk.do("status").out.count("cannot be reached") == 1
+    assert "cannot be reached" in desk.do("status --json").json["warnings"][0]
     assert list(desk.folder.iterdir()) == []
     away.rename(desk.inside)
     world.settle()

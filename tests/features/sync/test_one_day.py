@@ -115,6 +115,29 @@ def test_an_answer_to_the_evening_counts_there(pair, line):
     assert "wind_down" not in laptop.shown
 
 
+@pytest.mark.parametrize(
+    ("early", "late", "due"),
+    [
+        (["add iron --at 09:10"], [], ["iron"]),
+        (["add iron --at 09:10"], ["reminder edit iron --message Hi"], ["iron"]),
+        (["edit pills --at 09:10,10:00"], [], ["pills"]),
+        (["add iron --at 09:10"], ["done iron"], []),
+        ([], ["reminder add iron --at 09:10"], []),
+        (["add iron --at 20:00"], ["reminder edit iron --at 09:10,20:00"], []),
+    ],
+)
+def test_a_time_that_arrives_after_it_has_passed_is_due_as_it_is_there(pair, early, late, due):
+    desk, laptop = pair
+    for line in early:
+        desk.run(f"reminder {line}")
+    pair.pass_minutes(20, apart=True)
+    for line in late:
+        desk.run(line)
+    pair.meet()
+    assert [each.names for each in laptop.reminders] == [(name,) for name in due]
+    assert desk.shown == laptop.shown == due
+
+
 def test_an_old_answer_that_arrives_late_withdraws_nothing(pair):
     desk, laptop = pair
     desk.run("done water")

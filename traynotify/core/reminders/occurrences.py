@@ -118,6 +118,12 @@ class Occurrences:
             if self.limit(entry) <= self._context.now:
                 self._miss(entry, since)
 
+    def enter_open(self, since: datetime) -> None:
+        """Those that fell due since then, before they were known here, and may still come."""
+        now = self._context.now
+        blanks = self._up_to_now(day_of(now, self._context.zone) - 2 * DAY)
+        self.memory.entries += [e for e in blanks if e.due >= since and self.limit(e) > now]
+
     def _begin(self) -> None:
         """At the first launch, and the first after an upgrade, one that is late may still come."""
         context, memory = self._context, self.memory

@@ -83,6 +83,10 @@ class OwnClockReminder(Reminder):
         self._has_looked = True
         self._plan()
 
+    def count_from(self, since: datetime) -> None:
+        self._occurrences.enter_open(since)
+        self._plan()
+
     def due_at(self) -> datetime:
         return self._due_at
 

@@ -1,6 +1,6 @@
 """What a computer tells the others besides its history. Another's card is input."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -16,6 +16,7 @@ T = TypeVar("T")
 MAX_NAMES = 1000
 """Of reminders, with those that were removed."""
 YEARS = range(1970, 3000)
+_LATEST_SECOND = 10**10
 
 Millis = Annotated[int, Meta(ge=0, le=10**15)]
 
@@ -88,3 +89,7 @@ class Card(Struct):
 
 def millis(at: datetime) -> int:
     return max(0, round(at.timestamp() * 1000))
+
+
+def moment(stamp: Millis) -> datetime:
+    return datetime.fromtimestamp(min(stamp / 1000, _LATEST_SECOND), UTC)

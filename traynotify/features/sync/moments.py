@@ -55,6 +55,13 @@ def merge(ours: Shared, theirs: Shared, host: Host) -> None:
                 host.send((events.Skip if skip.value else events.Unskip)(night))
 
 
+def put_back(shared: Shared, host: Host) -> None:
+    """Into a state that was lost, which would else pass for the end of a pause or of a skip."""
+    known = Shared(pause=shared.pause, skipped_nights=shared.skipped_nights)
+    shared.pause, shared.skipped_nights = UNSET, {}
+    merge(shared, known, host)
+
+
 def latest_presence(cards: Iterable[Card], now: datetime) -> events.Presence | None:
     """A clock that is far ahead would deny this computer every break."""
     told = filter(None, (each.presence for each in cards))

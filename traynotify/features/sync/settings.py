@@ -21,7 +21,15 @@ from traynotify.core.settings.schema import (
     dotted_keys,
     members,
 )
-from traynotify.features.sync.card import MAX_NAMES, UNSET, Reminder, Shared, Stamped, millis
+from traynotify.features.sync.card import (
+    MAX_NAMES,
+    UNSET,
+    Reminder,
+    Shared,
+    Stamped,
+    millis,
+    moment,
+)
 
 _SECTIONS = ("hours", "days_off", "zone", "snooze", "water", "sleep")
 _OF_THE_DIARY = ("sleep.diary", "sleep.check_in", "sleep.weekly_summary")
@@ -37,6 +45,7 @@ _OF_A_REMINDER = [key for key in members(ReminderSettings) if _travels(f"reminde
 _WHEN, _TIMING = "when", ("every", "at")
 """A reminder has one or the other, so the two travel as one value."""
 _TRAVELLING = [_WHEN, *(key for key in _OF_A_REMINDER if key not in _TIMING)]
+_SCHEDULE = (_WHEN, "enabled", "date", "repeat", "until", "days")
 
 
 def shared_keys(*, diary: bool) -> list[str]:
@@ -220,6 +229,17 @@ def applied(document: Document, shared: Shared, keys: list[str]) -> Document:
                 _put(entries, [key], wanted.get(key))
             own[name] = entries
     return document | {"reminders": own} if own or document.get("reminders") else document
+
+
+def retimed(before: Shared, after: Shared) -> dict[str, datetime]:
+    """The reminders whose times or days are new, each with when it got them."""
+    found = {}
+    for name, each in after.reminders.items():
+        stamps = [each.keys.get(key, UNSET) for key in _SCHEDULE]
+        known = before.reminders[name].keys if name in before.reminders else {}
+        if stamps != [known.get(key, UNSET) for key in _SCHEDULE]:
+            found[name] = moment(max(stamp.at for stamp in stamps))
+    return found
 
 
 def replaced(before: Document, after: Document, keys: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ from traynotify.app.jobs import Job, on_drive
 from traynotify.app.service import Service
 from traynotify.core.clock.localtime import LONG_AGO, NEVER
 from traynotify.core.errors import Problem, UserError
-from traynotify.core.events import Presence, WasElsewhere
+from traynotify.core.events import Presence, TimedElsewhere, WasElsewhere
 from traynotify.core.holds.elsewhere import TOLD_EVERY
 from traynotify.core.language.text import plain
 from traynotify.desktop.protocols import Sensor
@@ -68,6 +68,8 @@ class Syncer:
         self._unmerged: list[Problem] = []
         self.failure: Problem | None = None
         self.has_more = False
+        if service.state_is_blank:
+            moments.put_back(self.memory.shared, service)
 
     def problems(self) -> list[Problem]:
         return [self.failure] if self.failure else [*self.folder.faults(), *self._unmerged]
@@ -167,8 +169,10 @@ class Syncer:
                 if is_joining:  # a step of its own, so that `config undo` removes no reminder
                     file.replace(filled_in(service, document).document)
                 file.replace(document)
-            memory.shared = merged
+            retimed, memory.shared = settings.retimed(memory.shared, merged), merged
             service.follow_settings()
+            for name, since in retimed.items():
+                service.send(TimedElsewhere(name, since))
         except UserError as error:
             sentence = _("The settings of your other computers were not taken up.")
             self._unmerged = [Problem(error.problem.located).after(sentence)]
