@@ -219,3 +219,10 @@ def test_a_later_fault_costs_no_answer_and_is_made_up_for(
     monkeypatch.setattr("traynotify.app.clock.utc_now", lambda: in_seconds(10))
     assert cli("drink").err == ""
     assert phone.times() == [due + DAY + AFTER]
+
+
+def test_disconnecting_right_after_a_test_cancels_all(cli, connect, home):
+    write_settings(home, settings_with(pills=dose_at(in_seconds(3600))))
+    phone = connect()
+    assert (cli("phone test").code, len(phone.waiting())) == (0, 2)
+    assert (cli("phone disconnect").err, phone.waiting()) == ("", [])

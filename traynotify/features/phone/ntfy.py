@@ -79,9 +79,9 @@ class Ntfy:
         return self._ask("GET", f"{topic}/json?poll=1&sched=1")
 
     def latest(self, topic: str) -> dict[str, Posted]:
-        """The last word on each id: a message, or that it was cancelled."""
+        """The last word on each id: a message, or that it was cancelled. A test has no id."""
         in_order = sorted(self.poll(topic), key=lambda each: (each.time, not each.is_message))
-        return {each.sequence_id: each for each in in_order}
+        return {each.sequence_id: each for each in in_order if each.sequence_id}
 
     def post(self, topic: str, **fields: object) -> None:
         reply = self._ask("POST", "", msgspec.json.encode({"topic": topic, **fields}))
