@@ -1,5 +1,6 @@
 """Two running apps, on clocks that the test moves together."""
 
+import os
 from datetime import timedelta
 
 import pytest
@@ -202,6 +203,16 @@ def test_at_rest_it_seldom_wakes(pair):
     }
     desk.inbox.alarm.heard_a_change = False
     assert desk.until("09:30") <= 30
+
+
+def test_a_wake_for_the_sensors_leaves_the_folder_alone(pair, monkeypatch):
+    desk, _laptop = pair
+    pair.pass_minutes(50)
+    desk.inbox.alarm.heard_a_change = False
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: listed.append(path) or listdir(path))
+    assert (desk.shown, desk.until("09:53") > 20) == (["water"], True)
+    assert listed.count(desk.computer.inside) <= 3
 
 
 def test_a_missing_folder_delays_nothing_and_is_told_after_a_while(pair):

@@ -72,7 +72,7 @@ class Scheduler:
         self.failure = ""
         """Set if it ended by a bug, and not because it was asked to."""
         self._after_turn: list[Step] = []
-        self._wakes_only_to_draw = False
+        self._wakes_for_icon_or_sensor = False
         self._hears_of_edits = False
         self._server: Server | None = None
         self._jobs = Jobs(partial(inbox.post, News.JOB_FINISHED), self._guarded)
@@ -175,7 +175,7 @@ class Scheduler:
             return True
         if messages:
             return any(each is not News.JOB_FINISHED for each in messages)
-        return not self._wakes_only_to_draw
+        return not self._wakes_for_icon_or_sensor
 
     def begin(self) -> None:
         service = self.service
@@ -352,10 +352,11 @@ class Scheduler:
         )
         until_due = min((wake_at - service.now) / SECOND, self._jobs.seconds_to_deadline())
         shortest = 1.0 if service.fault else 0.001  # a bug must not spin the processor
-        wait = min(until_due, self._sensors.longest_wait(), self._longest_wait())
+        wait = min(until_due, self._longest_wait())
         until_icon = (self._menu.icon_changes_at() - service.now) / SECOND
-        self._wakes_only_to_draw = wait > max(until_icon, POLL)
-        return max(shortest, min(wait, until_icon))
+        until_glance = min(until_icon, self._sensors.longest_wait())
+        self._wakes_for_icon_or_sensor = wait > max(until_glance, POLL)
+        return max(shortest, min(wait, until_glance))
 
     def _longest_wait(self) -> float:
         """Nothing announces the end of a problem, such as a full disk, so that is polled for too."""
