@@ -83,6 +83,20 @@ def test_two_reminders_of_one_name_both_stay_with_their_answers(world, desk, lap
         assert sorted(computer.doses()) == ["pills open", "pills-2 done"]
 
 
+@pytest.mark.parametrize("has_arrived", [True, False])
+def test_names_that_differ_only_in_capitals_are_one_name(world, desk, laptop, has_arrived):
+    desk.do("reminder add pills --at 08:00")
+    desk.join()
+    laptop.do("reminder add Pills --at 08:00 --message Iron", "done Pills")
+    if has_arrived:
+        world.carry()
+    told = laptop.join().err
+    world.settle()
+    assert "now called Pills-2" in told + laptop.do("quiet off").err
+    for computer in (desk, laptop):
+        assert sorted(computer.doses()) == ["Pills-2 done", "pills open"]
+
+
 def test_joining_names_the_settings_that_gave_way_and_undo_takes_back_only_those(
     world, desk, laptop
 ):
@@ -168,6 +182,7 @@ EDITS = [
         "reminder add b --at 7:00",
     ),
     *("reminder edit a --message Hi", "reminder edit water --every 1h", "drink", "drink --undo"),
+    *("reminder add A --at 9:00", "reminder rename b B"),
 ]
 
 
@@ -184,8 +199,11 @@ def test_three_computers_end_alike_in_any_order(world, seed):
         if dice.random() < 0.4:
             world.carry(one, other)
     world.settle()
+    world.settle()  # for one that made way
     first, *others = [(each.get(), each.drinks()) for each in computers]
     assert others == [first, first]
+    names = [name.casefold() for name in first[0]["reminders"]]
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize(

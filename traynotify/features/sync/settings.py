@@ -1,7 +1,7 @@
 """Which settings are shared, and how two computers' become one: key by key, the later change wins."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from datetime import datetime
 from itertools import count
@@ -156,8 +156,24 @@ def to_make_way(ours: Shared, theirs: Shared, *, is_joining: bool) -> list[str]:
         for name, own in ours.reminders.items()
         if (other := theirs.reminders.get(name)) and _are_two(name, own, other)
         if name not in leaving
-        if is_joining or (own.born, sorted(own.origins)) > (other.born, sorted(other.origins))
+        if is_joining or _is_younger(own, other)
     ]
+
+
+def spelled_alike(had: Collection[str], merged: Shared) -> list[str]:
+    """Ours whose name, but for its capitals, an older one has that has just arrived."""
+    there = {name: each for name, each in merged.reminders.items() if each.exists.value}
+    arrived = {name.casefold(): each for name, each in there.items() if name not in had}
+    return [
+        name
+        for name in had
+        if name in there and name != WATER and (other := arrived.get(name.casefold()))
+        if _is_younger(there[name], other)
+    ]
+
+
+def _is_younger(own: Reminder, other: Reminder) -> bool:
+    return (own.born, sorted(own.origins)) > (other.born, sorted(other.origins))
 
 
 def free_name(name: str, document: Document) -> str:

@@ -162,7 +162,7 @@ class Syncer:
                 self._make_way(settings.to_make_way(memory.shared, theirs, is_joining=is_joining))
             for theirs in news:
                 self._follow_renames(theirs)
-            merged = deepcopy(memory.shared)
+            merged, had = deepcopy(memory.shared), list(service.settings.reminders)
             for theirs in news:
                 settings.merge(merged, theirs, service.now, is_joining=is_joining)
             if (document := settings.applied(file.document, merged, self._keys)) != file.document:
@@ -173,6 +173,7 @@ class Syncer:
             service.follow_settings()
             for name, since in retimed.items():
                 service.send(TimedElsewhere(name, since))
+            self._make_way(settings.spelled_alike(had, merged))
         except UserError as error:
             sentence = _("The settings of your other computers were not taken up.")
             self._unmerged = [Problem(error.problem.located).after(sentence)]
@@ -192,7 +193,7 @@ class Syncer:
         """As if made here, so that it keeps its sound, and the answers that only this one has."""
         service, file, shared = self._service, self._service.settings_file, self.memory.shared
         for old, new in settings.renamed(shared, theirs).items():
-            if new not in service.settings.reminders:
+            if all(e == old or e.casefold() != new.casefold() for e in service.settings.reminders):
                 if old in service.settings.reminders:
                     file.replace(with_new_name(file.document, old, new))
                 settings.move(shared, old, new)
