@@ -235,9 +235,15 @@ def test_files_that_went_through_an_editor_or_a_converter_are_read(cli, tmp_path
 
 
 @pytest.mark.parametrize(
-    "name", ["settings.sync-conflict-20260302-101500-ABCDEFG.json", "settings-DESKTOP-AB12CD3.json"]
+    "name",
+    [
+        "settings.sync-conflict-20260302-101500-ABCDEFG.json",
+        "settings-DESKTOP-AB12CD3.json",
+        "settings-WORK-PC-2.json",
+    ],
 )
-def test_a_conflict_copy_of_the_settings_is_named_and_merged(cli, home, name):
+def test_a_conflict_copy_of_the_settings_is_named_and_merged(cli, home, name, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "work-pc")
     cli("config set snooze 5m")
     (home / name).write_text(json.dumps({"snooze": "6m", "reminders": {"pills": {"at": "8:00"}}}))
     assert name in cli("status --json").json["warnings"][0]
@@ -250,3 +256,5 @@ def test_a_conflict_copy_of_the_settings_is_named_and_merged(cli, home, name):
     (home / name).write_text("{")
     assert cli("merge").refused(name)
     assert (home / name).exists()
+    told = cli("erase --yes").err
+    assert all(f"{path} stays" in told for path in home.glob("settings*"))

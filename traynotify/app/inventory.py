@@ -52,6 +52,13 @@ def strangers(folders: Folders) -> list[Path]:
     return [path for path in named if path not in own]
 
 
+def settings_alike(folders: Folders) -> list[Path]:
+    """Likewise for the settings, such as `settings 2.json`, merged or not."""
+    names = (each for each in names_in(folders.config) if re.match(r"settings\b.*\.json", each))
+    own = own_files(folders)
+    return [path for name in names if (path := folders.config / name) not in own]
+
+
 def erase_files(folders: Folders) -> list[Path]:
     removed = own_files(folders)
     for path in removed:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -33,9 +34,9 @@ def original_of(name: str, *, numbered_too: bool = False) -> str:
 def conflict_copies(path: Path) -> list[Path]:
     """Of a file that the user edits, wherever a link to it leads. Some are a guess: delete none."""
     real = Path(os.path.realpath(path))
-    numbered = (
-        rf"{re.escape(real.stem)}(?:{_NUMBERED}|{_ONEDRIVE_ON_A_MAC}){re.escape(real.suffix)}"
-    )
+    by_name = rf"-(?i:{re.escape(_computer_name())})(?:-\d+)?"  # OneDrive's, whatever that is
+    marks = f"{_NUMBERED}|{_ONEDRIVE_ON_A_MAC}|{by_name}"
+    numbered = rf"{re.escape(real.stem)}(?:{marks}){re.escape(real.suffix)}"
     alike = (name for name in names_in(real.parent) if name.startswith(real.stem))
     found = (
         e
@@ -43,6 +44,10 @@ def conflict_copies(path: Path) -> list[Path]:
         if e != real.name and (original_of(e) == real.name or re.fullmatch(numbered, e))
     )
     return [real.with_name(name) for name in found]
+
+
+def _computer_name() -> str:
+    return socket.gethostname().partition(".")[0]
 
 
 def with_copies(pattern: Path, *, numbered_too: bool = False) -> list[Path]:

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from traynotify.app.commands import FileChange, Query, Reply, StateChange
 from traynotify.app.feature import features
-from traynotify.app.inventory import erase_files, linked_files, strangers
+from traynotify.app.inventory import erase_files, linked_files, settings_alike, strangers
 from traynotify.app.service import Service
 from traynotify.core import events
 from traynotify.core.errors import Problem, UserError
@@ -206,7 +206,8 @@ class Erase(FileChange[None], frozen=True, tag="data.erase"):
         stays = _("{path} stays, and only the link to it was removed. You can delete it yourself.")
         warnings += [stays.format(path=path) for path in linked_files(service.folders)]
         stays = _("{path} stays, as traynotify did not write it. You can delete it yourself.")
-        warnings += [stays.format(path=path) for path in strangers(service.folders)]
+        kept = *strangers(service.folders), *settings_alike(service.folders)
+        warnings += [stays.format(path=path) for path in kept]
         try:
             count = len(erase_files(service.folders))
         finally:
