@@ -22,7 +22,7 @@ from msgspec.structs import replace
 
 from traynotify.core import events, restoring
 from traynotify.core.breaks.guided import Breaks
-from traynotify.core.clock import hindsight, wrong_clock
+from traynotify.core.clock import hindsight, time_off, wrong_clock
 from traynotify.core.clock.localtime import NEVER, ZERO
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
@@ -179,14 +179,19 @@ class Engine:
         context, state = self.context, self.context.state
         while context.now < (step := self.breaks.changes_at()) < now:
             self._catch_up(step)  # a guided break ends on time, even while the computer sleeps
+        is_after_time_off = not self.holds.running and now != context.now
+        off = time_off.lasting_until(now, context) if is_after_time_off else None
         if not self.holds.running:
             self.holds.counts.stop()
         if now < context.now:  # the clock was set back while the app was not running
             self._move_clock(now - context.now, context.system_zone)
         elif not self.holds.running and (jump := wrong_clock.jump_while_off(context, now)):
             self._move_clock(jump, context.system_zone)
+            off = None
         elif wrong_clock.has_returned(context, context.now, now):
             self._rebuild_roster()
+        if is_after_time_off:
+            state.time_off = off
         since, context.now, self._has_caught_up = context.now, now, True
         for reminder in self.reminders.values():
             reminder.advance(since)
@@ -231,6 +236,8 @@ class Engine:
         context, state = self.context, self.context.state
         if isinstance(event, events.Tick | events.Sense) and not self.holds.running:
             return
+        if isinstance(event, events.Goodnight | events.Morning) and not self.holds.running:
+            state.time_off = None  # its end is this moment, which only the diary may know
         match event:
             case events.Tick():
                 self.popups.show_next(self.reminders)
@@ -303,6 +310,7 @@ class Engine:
             case events.Pause():
                 self._pause(event)
             case events.Resume():
+                time_off.forget_pause(state)
                 if state.pause:
                     self._end_pause(context.now)
             case events.Quiet(on):
@@ -405,6 +413,7 @@ class Engine:
         """Rule 1: elapsed times move with the clock, so that their remainders stay."""
         context = self.context
         inside_hours = [each.name for each in self.intervals if each.span()]
+        off = time_off.take_if_corrected(context.state, by)
         move_times(context.state, by)
         self.holds.move_clock(by)
         self.sitting.move_clock(by)
@@ -412,6 +421,8 @@ class Engine:
         self.popups.move_clock(by)
         context.now, context.system_zone = context.now + by, zone
         wrong_clock.follow(context, by)
+        if off:
+            time_off.put_back(off, context)
         self._change_roster(keeping=inside_hours)
 
     def _change_settings(self, settings: Settings) -> None:
@@ -434,6 +445,7 @@ class Engine:
 
     def _pause(self, event: events.Pause) -> None:
         self.context.state.pause = self.holds.pause_for(event)
+        time_off.forget_pause(self.context.state)
         self._sleep.pause()
         for interval in self.intervals:
             if Hold.PAUSED not in interval.passes():

@@ -21,6 +21,7 @@ NOT_KEPT = (
     *(
         "renaming",
         "set_back",
+        "time_off",
         "counted_input_at",
         "hold_ended_at",
         "kept_back",

@@ -212,6 +212,15 @@ class Suspension(Struct, omit_defaults=True):
     """Quiet mode that lets the morning reminders and the user's own `at` reminders through."""
 
 
+class TimeOff(Struct, omit_defaults=True):
+    """The last time with the app off, as the clock had it, and what was running before it."""
+
+    since: datetime
+    until: datetime
+    pause: Suspension | None = None
+    timers: dict[str, Timer] = {}
+
+
 class Absence(Struct, omit_defaults=True):
     since: datetime
     is_break: bool = False
@@ -265,6 +274,7 @@ class State(Struct):
     timers: dict[str, Timer] = {}
     missed: MissedNews = field(default_factory=MissedNews)
     set_back: SetBack | None = None
+    time_off: TimeOff | None = None
     renaming: list[tuple[str, str]] = []
     """Old and new names, until all of the history is known to have followed."""
     fingerprints: dict[str, int] = {}

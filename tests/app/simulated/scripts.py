@@ -115,9 +115,13 @@ class Script(Player):
         for each in effects:
             if isinstance(each, Show):
                 self.seen.append(Seen(now, each.key, each.names, holds, each.silent, each.discreet))
-            elif isinstance(each, Withdraw):
+            elif isinstance(each, Withdraw) and self._is_on_screen(each.key):
                 self.seen.append(Seen(now, each.key))
         super()._carry_out(effects)
+
+    def _is_on_screen(self, key):
+        """Not if a break that starts by itself took its place."""
+        return next((each.names for each in reversed(self.seen) if each.key == key), ())
 
 
 def allowance(system, script, at):

@@ -6,6 +6,7 @@ import pytest
 
 from tests.app.simulated.computers import SYSTEMS, Computer
 from tests.app.simulated.scripts import Script, allowance, differences
+from tests.core.playing import NO_WATER
 from tests.core.test_scenarios import SCENARIOS
 
 
@@ -30,3 +31,11 @@ def test_a_finished_bedtime_plan_holds_at_weekends_too(monkeypatch, home):
         assert [(each.at / 60, *each.names) for each in side.seen if each.names] == [
             (195, "bedtime")
         ]
+
+
+def test_a_timer_that_gets_its_end_back_is_not_told_as_missed(monkeypatch, home):
+    steps = ["2026-03-02 08:00 start", "08:30 timer 60m tea", "08:40 quit", "14:44 call on"]
+    steps += ["14:45 start", "15:05 clock 09:05", "09:10 call off", "10:00 end"]
+    script = Script.of({"settings": {"reminders": NO_WATER}, "timeline": steps})
+    for side in (script, Computer(monkeypatch, home, SYSTEMS["x11"], script).play()):
+        assert [each.names for each in side.seen if each.names] == [("tea",)]

@@ -67,8 +67,9 @@ def test_fewer_skip_and_off(cli):
     assert coming() == []
 
 
-def test_without_the_diary_goodnight_works_and_is_written_nowhere(cli, home, at):
-    cli("reset")
+@pytest.mark.parametrize("before", ["reset", "timer 2d bread"])
+def test_without_the_diary_goodnight_works_and_is_written_nowhere(cli, home, at, before):
+    assert cli(before).code == 0
     at("2026-03-02 22:47")
     assert (
         cli("sleep goodnight --at '2026-03-02 22:41'").out

@@ -41,6 +41,12 @@ class TimeAway(Struct, frozen=True):
         )
 
 
+def end_of(suspension: Suspension | None, context: Context) -> datetime | None:
+    if suspension and suspension.until_morning_of:
+        return context.hours.morning(suspension.until_morning_of, context.zone)
+    return suspension.until if suspension else None
+
+
 class Holds:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -190,9 +196,7 @@ class Holds:
             meeting = self.meetings.at(context.now)
             return meeting.end if meeting else None
         suspension = {Hold.PAUSED: context.state.pause, Hold.QUIET: context.state.quiet}.get(hold)
-        if suspension and suspension.until_morning_of:
-            return context.hours.morning(suspension.until_morning_of, context.zone)
-        return suspension.until if suspension else None
+        return end_of(suspension, context)
 
     def until_morning(self) -> Suspension:
         context = self._context

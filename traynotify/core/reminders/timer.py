@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from itertools import count
 
+from traynotify.core.clock import time_off
 from traynotify.core.clock.localtime import DAY, HOUR, NEVER, SECOND
 from traynotify.core.context import Context
 from traynotify.core.errors import UserError
@@ -43,6 +44,7 @@ def start(wish: str, length: timedelta, context: Context) -> None:
     if len(timers.keys() - {name}) >= MAX_TIMERS:
         raise UserError(_("There are {limit} timers already. Cancel one.").format(limit=MAX_TIMERS))
     timers[name] = Timer(context.now + length, length)
+    time_off.forget_timer(name, context.state)
 
 
 def cancel(name: str, context: Context) -> None:
@@ -51,6 +53,7 @@ def cancel(name: str, context: Context) -> None:
         message = _("There is no timer named {name}.")
         raise UserError(message.format(name=plain(name, LONGEST_NAME)), "timer list")
     del timers[found]
+    time_off.forget_timer(found, context.state)
 
 
 def make_way(context: Context) -> None:
@@ -58,6 +61,7 @@ def make_way(context: Context) -> None:
     timers = context.state.timers
     for name in [each for each in timers if matching_name(each, context.settings.reminders)]:
         timers[name_for(name, context)] = timers.pop(name)
+        time_off.forget_timer(name, context.state)
 
 
 class TimerReminder(Reminder):
@@ -89,7 +93,7 @@ class TimerReminder(Reminder):
         if self.is_due() and (self._holds.signals.asleep or not self._holds.running):
             timer.overslept = True
         if self.changes_at() <= context.now and not self.is_gone():
-            self.done()
+            del context.state.timers[self.name]
             if timer.unseen or not timer.shown_at:
                 due = timer.ends_at
                 context.effects.append(Record(context.now, Outcome.MISSED, self.name, due=due))
@@ -122,7 +126,9 @@ class TimerReminder(Reminder):
 
     def done(self) -> None:
         self._context.state.timers.pop(self.name, None)
+        time_off.forget_timer(self.name, self._context.state)
 
     def snooze(self, duration: timedelta) -> None:
         self._timer.snooze(max(self._context.now, self._timer.due), duration)
         self._timer.overslept = False
+        time_off.forget_timer(self.name, self._context.state)

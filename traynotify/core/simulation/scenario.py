@@ -110,6 +110,11 @@ class Player(Simulation):
                     return at
         raise UserError(_("It lies before the step above it. Put the steps in order."))
 
+    def _notice(self) -> None:
+        """With the app off, nothing reads the sensors or the clock."""
+        if self.engine.holds.running:
+            self.sense()
+
     def start(self, step: Step) -> None:
         if not self.engine.holds.running:
             self.send(events.Start(self.readings()))
@@ -161,11 +166,11 @@ class Player(Simulation):
             self.signals = replace(self.signals, asleep=step.verb == "suspend")
         if step.verb in ("active", "unlock", "wake") and not self.signals.locked:
             self.idle_since = None
-        self.sense()
+        self._notice()
 
     def switch_signal(self, step: Step) -> None:
         self.signals = replace(self.signals, **{step.verb: parse_switch(" ".join(step.words))})
-        self.sense()
+        self._notice()
 
     def switch_typing(self, step: Step) -> None:
         if parse_switch(" ".join(step.words)):
@@ -173,7 +178,7 @@ class Player(Simulation):
             self.idle_since = self.idle_since if self.signals.locked else None
         else:
             self._stop_typing()
-        self.sense()
+        self._notice()
 
     def _stop_typing(self) -> None:
         self.typing_until = min(self.typing_until, self.now + events.TYPING_GAP)
