@@ -33,6 +33,11 @@ class Screen:
         self._desktop.mouse(left + width // 2, top + 20)
         self._desktop.run("xdotool", "mousemove", "0", "300")
 
+    def close(self):
+        left, top, width, _ = self._desktop.popups_on_screen()[0]
+        place = str(left + width // 2), str(top + 20)
+        self._desktop.run("xdotool", "mousemove", *place, "click", "3", "mousemove", "0", "300")
+
     def icon(self):
         _, path = self._desktop.notifications.open[-1].hints.get("image-path", ("s", None))
         return path and Path(path).read_bytes()
@@ -53,6 +58,12 @@ class TestOnXfce(NotifierContract):
         shared_desktop.adopt(monkeypatch)
         with contextlib.closing(open_desktop(listener, tmp_path)) as desktop:
             yield desktop.notifier
+
+    def test_the_user_dismisses_one(self, notifier, screen, listener):
+        notifier.show(replace(WATER, on_dismiss=Choice("dismissed")))
+        until(screen.popups)
+        screen.close()
+        assert until(lambda: listener.actions) == [Choice("dismissed")]
 
     def test_a_click_on_the_text_has_an_action_of_its_own(self, notifier, screen, listener):
         """xfce4-notifyd 0.7 only closes the pop-up. Either way, no button is pressed."""
