@@ -56,17 +56,18 @@ def checked_server(typed: str) -> str:
     typed = typed.strip().strip("<>\"'")
     if "@" in typed:
         raise UserError(_("A server that needs a login cannot be used. Choose one without."))
-    if server := _server(typed if "://" in typed else f"https://{typed}"):
+    if server := _server(typed if "://" in typed else f"https://{typed}", "idna"):
         return server
     raise UserError(_("That is not a server's address. Write it like https://ntfy.example.org."))
 
 
-def _server(text: str) -> str | None:
+def _server(text: str, codec: str = "ascii") -> str | None:
+    """A stored one is in ASCII already, so the tray loads no other codec."""
     with suppress(ValueError):
         url = urlsplit(text)
         is_plain = text.isprintable() and not set(text) & set(" @?#\\") and len(text) <= 200
         if is_plain and url.scheme in ("https", "http") and url.hostname and url.port != 0:
-            host = url.netloc.encode("idna").decode().lower()
+            host = url.netloc.encode(codec).decode().lower()
             return f"{url.scheme}://{host}{url.path.rstrip('/')}"
     return None
 
