@@ -230,6 +230,7 @@ def print_row(*cells):
 
 def run_inside(arguments):
     compileall.compile_dir(Path(__file__).parents[2] / "traynotify", quiet=1)  # as an install does
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run compiles the libraries anew
     os.environ.pop("TRAYNOTIFY_HOME", None)  # finding the usual folders is part of a launch
     config = Path.home() / ".config" / "traynotify"
     config.mkdir()

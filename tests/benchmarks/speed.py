@@ -228,6 +228,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     compileall.compile_dir(Path(traynotify.__file__).parent, quiet=1)  # as an install does
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run compiles the libraries anew
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TRAYNOTIFY_HOME"] = folder
         all_homes = [Home(Path(folder, name)) for name in homes.DAYS_OF_HISTORY]
