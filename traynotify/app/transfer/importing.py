@@ -52,7 +52,8 @@ def read_import(path: Path) -> Unpacked:
 
 
 def parse_import(content: bytes, path: Path) -> Unpacked:
-    text = decode(content).text.encode(errors="replace").decode()
+    is_plain = content.isascii() and b"\0" not in content  # the detector would read all ten years
+    text = decode(content, "ascii" if is_plain else None).text.encode(errors="replace").decode()
     # A month's file that was set aside may have been renamed since.
     has_facts = '"facts"' in text[:100] or re.match(r"\d{4}-\d\d\.[0-9a-f]{8}\b", path.name)
     is_a_month = re.match(r"\d{4}-\d\d(?!-\d)", path.name) or '"drinks"' in text[:100]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 
 from traynotify.core.clock.localtime import DAY, HOUR, day_of, on_day, since_midnight, time_at
 from traynotify.core.errors import UserError
@@ -62,6 +63,7 @@ def two_meanings(text: str, *spellings: str) -> UserError:
     return UserError(message.format(value=quoted(text), one=one, other=other))
 
 
+@lru_cache(maxsize=64)  # each reminder has the same defaults and limits
 def parse_duration(text: str) -> timedelta:
     """Read `45`, `45 min`, `1h30m`, `1.5 hours` or `1:30`. A bare number is minutes."""
     rest = normalise(text)
