@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -79,3 +80,10 @@ def test_no_private_module_is_imported():
     private = re.compile(r"^\s*(?:import|from) (?:\w+\.)*_[a-z]\w*", re.MULTILINE)
     sources = (Path(__file__).parents[1] / "traynotify").rglob("*.py")
     assert [found for each in sources for found in private.findall(each.read_text("utf-8"))] == []
+
+
+def test_no_folder_has_more_than_20_python_files():
+    root = Path(__file__).parent.parent
+    files = [path for top in ("traynotify", "tests") for path in (root / top).rglob("*.py")]
+    counts = Counter(path.parent.relative_to(root) for path in files)
+    assert {folder: count for folder, count in counts.items() if count > 20} == {}

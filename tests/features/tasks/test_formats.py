@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from traynotify.app.client import open_files
 from traynotify.core.errors import UserError
-from traynotify.features.tasks.commands import AddTask, ListTasks
+from traynotify.features.tasks.commands import AddTask, ListTasks, task_attention
 from traynotify.features.tasks.folder import parse
 from traynotify.features.tasks.model import FILES, MAX_TASKS
-from traynotify.features.tasks.summaries import task_attention
 
 
 def only(rig):

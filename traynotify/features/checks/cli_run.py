@@ -105,7 +105,7 @@ def _tasks_check(heartbeat: Heartbeat, folder: str | None) -> list[Check]:
 
 
 def _count_tasks(check: Check) -> Result:
-    from traynotify.features.tasks.summaries import task_attention
+    from traynotify.features.tasks.commands import task_attention
 
     started, level = time.monotonic(), Level.ACTION
     try:

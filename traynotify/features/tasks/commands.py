@@ -1,6 +1,7 @@
-"""Listing, adding, finishing and archiving tasks."""
+"""Listing, adding, finishing and archiving tasks, and summing them up for `check` and `report`."""
 
 import re
+from collections import Counter
 from datetime import date, time
 from functools import partial
 from itertools import groupby
@@ -9,7 +10,7 @@ from typing import Literal, TypedDict
 from msgspec import Struct
 
 from traynotify.app.commands import FileChange, Query, Reply
-from traynotify.app.feature import Host
+from traynotify.app.feature import Host, Section
 from traynotify.core.clock.localtime import DAY
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Subject
@@ -19,7 +20,7 @@ from traynotify.core.language.parsing import named_day, normalise, quoted
 from traynotify.core.language.text import plain
 from traynotify.desktop.advice import command_line, in_full
 from traynotify.features.tasks import MEMORY_FILE, edits, words
-from traynotify.features.tasks.agenda import Item, State
+from traynotify.features.tasks.agenda import NOTEWORTHY, PRESSING, Item, State
 from traynotify.features.tasks.board import SUMMARY, Board, BoardWatcher, no_folder, open_board
 from traynotify.features.tasks.memory import Memory
 from traynotify.features.tasks.model import DAILY, FILES, Task, parse_due, tidy
@@ -229,3 +230,22 @@ class RestoreMemory(FileChange[None], frozen=True, tag="tasks.restore"):
             saved.value = self.memory
             saved.save()
         return Reply(error=saved.problem)
+
+
+def task_attention(host: Host) -> str | None:
+    """One line, if tasks are due, overdue or stalled. A file that cannot be read is not all clear."""
+    if host.settings.tasks.folder is None:
+        return None
+    board = host.jobs.finish(open_board(host))
+    pressing = words.counts(item for item in board.agenda() if item.state in PRESSING)
+    return plain(". ".join(filter(None, [pressing, *board.contents.problems[:1]])), 300) or None
+
+
+async def report(host: Host, first: date, last: date) -> Section:
+    board = await open_board(host)
+    agenda = board.agenda()
+    states = Counter(item.state for item in agenda)
+    done = sum(count for day, count in board.memory.finished.items() if first <= day <= last)
+    data = {"done": done, "open": len(agenda)} | {each.value: states[each] for each in NOTEWORTHY}
+    line, counts = _("Tasks: {done} done, {open} open").format_map(data), words.counts(agenda)
+    return Section(data, [f"{line} ({counts})" if counts else line], board.contents.problems)

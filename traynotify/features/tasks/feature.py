@@ -39,7 +39,7 @@ class Tasks(Feature):
     async def report(self, host: Host, first: date, last: date) -> Mapping[str, Section]:
         if not self.is_wanted(host):
             return {"tasks": Section()}
-        from traynotify.features.tasks.summaries import report
+        from traynotify.features.tasks.commands import report
 
         return {"tasks": await report(host, first, last)}
 
