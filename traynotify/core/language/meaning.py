@@ -69,6 +69,8 @@ def check_length(text: str, *, may_be_until: bool = False) -> None:
         if may_be_until and int(found[1]) < 24:
             spellings.append(f'"until {clean}"')
         raise two_meanings(text, *spellings)
+    if may_be_until and re.fullmatch(r"(?:[01][0-9]|2[0-3])[0-5][0-9]", clean):
+        raise two_meanings(text, f"{clean}m", f'"until {write_clearly(parse_time(clean))}"')
     if re.fullmatch(r"[0-9]{0,3}[.,][0-9]{1,2}", clean):
         raise two_meanings(text, f"{clean}m", f"{clean}h")
     if found := re.fullmatch(r"([0-9]{1,2})[.,](15|30|45) ?(?:h|hrs?|hours?)", clean):

@@ -24,6 +24,7 @@ from traynotify.core.clock.localtime import (
 from traynotify.core.errors import Problem, UserError
 from traynotify.core.events import Hold
 from traynotify.core.language import wording
+from traynotify.core.language.meaning import check_length
 from traynotify.core.language.parsing import (
     normalise,
     parse_date,
@@ -374,6 +375,7 @@ def _answers(latency: Typed, awake: Typed, rested: Typed) -> dict[str, Any]:
     answers: dict[str, Any] = {}
     for key, value in (("latency_minutes", latency), ("awake_minutes", awake)):
         if value is not None:
+            check_length(str(value))
             answers[key] = None if _clears(value) else round(parse_duration(str(value)) / MINUTE)
     if rested is not None:
         try:
