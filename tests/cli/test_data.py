@@ -94,7 +94,7 @@ def test_erase_lists_asks_and_removes_only_its_own_files(cli, home):
     )
 
 
-@pytest.mark.parametrize("remedy", ["merge", "import {}", "delete"])
+@pytest.mark.parametrize("remedy", ["merge", "import '{}'", "delete"])
 def test_a_damaged_month_keeps_its_whole_records_and_is_named_until_dealt_with(cli, home, remedy):
     cli("drink 111")
     month = own_month(home)

@@ -133,7 +133,7 @@ class Leave(FileChange[None], frozen=True, tag="sync.leave"):
             await syncer.sync(is_leaving=True)
             if syncer.failure:
                 warnings.append(
-                    Problem(f"{_('The other computers were not told.')} {syncer.failure}")
+                    Problem(_("The other computers were not told.") + f" {syncer.failure}")
                 )
         memory = (file := memory_file(service.folders)).load_or_start_afresh()
         kept = Shared(memory.shared.settings, memory.shared.reminders)  # for joining again
