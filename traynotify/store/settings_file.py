@@ -61,6 +61,13 @@ def _is_blank(content: bytes) -> bool:
     return set(content) != {0} and not content.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")
 
 
+def _encoded(document: Document) -> bytes:
+    text = json.dumps(
+        {"version": VERSION, **document} | {"version": VERSION}, indent=2, ensure_ascii=False
+    )
+    return f"{text}\n".encode(errors="backslashreplace")
+
+
 class SettingsFile:
     """Holds the settings in force: the file's, or while it is bad or lost, the last good ones."""
 
@@ -284,10 +291,7 @@ class SettingsFile:
         return content
 
     def _replace(self, old: bytes, document: Document) -> None:
-        text = json.dumps(
-            {"version": VERSION, **document} | {"version": VERSION}, indent=2, ensure_ascii=False
-        )
-        content = f"{text}\n".encode(errors="backslashreplace")
+        content = _encoded(document)
         if len(content) > MIB:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))
         self._push(old)
@@ -323,6 +327,22 @@ class SettingsFile:
         except UserError as error:  # the undo has happened, and must not be tried again
             log.warning("The snapshots were not brought up to date: %s", error)
         return undone
+
+    def backdate(self, change: Callable[[Document], Document]) -> None:
+        """Make a change in each earlier step too, so that `undo` does not take it back."""
+        later = self.document
+        for path in reversed(self._numbered()):
+            try:
+                step = self._parse(read_file(path) or b"")[0]
+                read_settings(step)
+            except UserError:  # going back to it changes nothing, as the last good ones stay
+                continue
+            changed = change(step)
+            if changed | {"version": VERSION} == later | {"version": VERSION}:
+                remove_file(path)
+            elif changed != step:
+                write_file(path, _encoded(changed))
+            later = changed
 
     def _push(self, content: bytes) -> None:
         steps = self._numbered()

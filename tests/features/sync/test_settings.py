@@ -257,3 +257,68 @@ def test_joining_again_doubles_no_reminder_and_removes_none(world, joined, desk,
             "7m",
             True,
         )
+
+
+def undo_all(world, computer):
+    """Yields after each step has reached the others."""
+    while not (result := computer("config undo")).code:
+        world.settle()
+        yield
+    assert result.refused("nothing to undo")
+
+
+@pytest.mark.parametrize("has_arrived", [True, False])
+@pytest.mark.parametrize("who", ["desk", "laptop"])
+def test_no_undo_removes_or_replaces_what_a_computer_had_before_joining(
+    world, desk, laptop, who, has_arrived
+):
+    desk.do("config set water.goal 3l", "reminder add eyes", "reminder add walk --at 12:00")
+    desk.do("reminder add pills --at 08:00", "reminder add iron --at 10:00")
+    laptop.do("reminder add walk --at 18:00", "reminder remove walk", "config set sound false")
+    laptop.do("reminder add eyes", "reminder add pills --at 09:00", "reminder add Iron --at 11:00")
+    laptop.do("reminder add t --at 16:00", "reminder rename t tea")
+    desk.join()
+    if has_arrived:
+        world.carry()
+    laptop.join()
+    world.settle()
+    had = desk.get("reminders")
+    assert len(had) == 8
+    kept = [
+        [each.get("reminders") | had == each.get("reminders") for each in (desk, laptop)]
+        for _step in undo_all(world, {"desk": desk, "laptop": laptop}[who])
+    ]
+    assert kept
+    assert all(map(all, kept))
+    assert desk.get("reminders") == laptop.get("reminders") == had
+
+
+def test_an_undo_right_after_joining_leaves_what_only_arrived(world, desk, laptop):
+    desk.do("reminder add pills --at 08:00", "config set snooze 6m")
+    desk.join()
+    world.carry()
+    laptop.join()
+    assert laptop("config undo").refused("nothing to undo")
+    world.settle()
+    assert (desk.get("snooze"), set(desk.get("reminders"))) == ("6m", {"water", "pills"})
+
+
+def test_undo_takes_back_a_reminder_that_was_added_after_joining(world, joined, desk, laptop):
+    laptop.do("reminder add tea --at 16:00")
+    world.settle()
+    desk.do("config undo")
+    world.settle()
+    assert set(laptop.get("reminders")) == {"water", "pills"}
+
+
+def test_undo_spares_what_a_computer_brings_back_or_through_another(world, joined, desk, laptop):
+    laptop.do("sync leave", "reminder add tea --at 16:00")
+    laptop.join()
+    (third := world.add("third")).do("reminder add walk --at 12:00")
+    third.join()
+    world.carry(third, laptop)
+    laptop.do("sync status")
+    world.carry(laptop, desk)
+    desk.do("sync status")
+    list(undo_all(world, desk))
+    assert set(third.get("reminders")) == {"water", "pills", "tea", "walk"}

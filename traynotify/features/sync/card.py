@@ -51,6 +51,8 @@ class Reminder(Struct):
     keys: Values = {}
     named: Millis = 0
     """When it was last renamed."""
+    brought: Millis = 0
+    """When a computer that had it last joined, or it made way. No undo goes back past that."""
 
     def is_same_as(self, other: "Reminder | None") -> bool:
         return other is not None and not self.origins.isdisjoint(other.origins)

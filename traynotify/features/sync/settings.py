@@ -87,9 +87,44 @@ def note(shared: Shared, document: Document, keys: list[str], at: datetime) -> N
         del shared.reminders[name]
 
 
-def forget_removals(shared: Shared) -> None:
-    """Joining removes nothing elsewhere."""
+def note_joining(shared: Shared, now: datetime) -> None:
+    """Joining removes nothing elsewhere, and no undo there removes what it brings."""
     shared.reminders = {name: each for name, each in shared.reminders.items() if each.exists.value}
+    for each in shared.reminders.values():
+        bring(each, now)
+
+
+def bring(reminder: Reminder, now: datetime) -> None:
+    reminder.brought = Stamped(None, reminder.brought).followed_by(None, now).turn
+
+
+def brought(before: Shared, after: Shared) -> list[str]:
+    """The reminders of computers that have joined in between."""
+    known = {name: each.brought for name, each in before.reminders.items()}
+    return [name for name, each in after.reminders.items() if each.brought > known.get(name, 0)]
+
+
+def with_arrivals(
+    before: Document, after: Document, names: Collection[str], keys: list[str], step: Document
+) -> Document:
+    """An earlier step that has these reminders, and those of the keys that were not set `before`."""
+    step, had = deepcopy(step), before.get("reminders") or {}
+    for key in keys:
+        if _chosen(before, key) is None and (value := _chosen(after, key)) is not None:
+            _put(step, key.split("."), value)
+    now, own = after.get("reminders") or {}, step.get("reminders") or {}
+    put = {name: now[name] for name in now if name in names and not (name in had and name in own)}
+    renamed_since = [name for name in own if name not in now and own[name] in put.values()]
+    own = {name: entries for name, entries in own.items() if name not in renamed_since}
+    return step | {"reminders": own | put} if put else step
+
+
+def with_way_made(old: str, new: str, step: Document) -> Document:
+    own = step.get("reminders") or {}
+    if old not in own:
+        return step
+    others = {name: entries for name, entries in own.items() if name != old}
+    return step | {"reminders": others | {new: own[old]}}
 
 
 def _is_there(shared: Shared, name: str) -> bool:
@@ -205,7 +240,7 @@ def merge(ours: Shared, theirs: Shared, now: datetime, *, is_joining: bool) -> N
 def _as_one(name: str, own: Reminder, other: Reminder, now: datetime, is_joining: bool) -> Reminder:
     later = other if other.exists.is_after(own.exists) else own
     one = Reminder(later.exists, min(own.born, other.born), own.origins | other.origins)
-    one.named = max(own.named, other.named)
+    one.named, one.brought = max(own.named, other.named), max(own.brought, other.brought)
     if not later.exists.value:
         there = own if own.exists.value else other
         # A removal is only about the reminder that was known there.

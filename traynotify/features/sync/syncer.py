@@ -13,7 +13,6 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from traynotify.app.commands.data import filled_in
 from traynotify.app.commands.reminders import with_new_name
 from traynotify.app.jobs import Job, on_drive
 from traynotify.app.service import Service
@@ -118,7 +117,7 @@ class Syncer:
                 self.memory.shared, self.memory.has_joined = Shared(), False  # lost, not removed
             settings.note(self.memory.shared, file.document, self._keys, self._edited_at())
             if not self.memory.has_joined:
-                settings.forget_removals(self.memory.shared)
+                settings.note_joining(self.memory.shared, service.now)
             self._noted, self._merged = file.document, {}
         moments.note(self.memory.shared, service)
 
@@ -165,10 +164,15 @@ class Syncer:
             merged, had = deepcopy(memory.shared), list(service.settings.reminders)
             for theirs in news:
                 settings.merge(merged, theirs, service.now, is_joining=is_joining)
-            if (document := settings.applied(file.document, merged, self._keys)) != file.document:
-                if is_joining:  # a step of its own, so that `config undo` removes no reminder
-                    file.replace(filled_in(service, document).document)
-                file.replace(document)
+            before = file.document
+            if (after := settings.applied(before, merged, self._keys)) != before:
+                file.replace(after)
+            names = (
+                list(merged.reminders) if is_joining else settings.brought(memory.shared, merged)
+            )
+            if names:
+                keys = self._keys if is_joining else []
+                file.backdate(partial(settings.with_arrivals, before, after, names, keys))
             retimed, memory.shared = settings.retimed(memory.shared, merged), merged
             service.follow_settings()
             for name, since in retimed.items():
@@ -185,9 +189,11 @@ class Syncer:
             new = settings.free_name(old, file.document)
             file.replace(with_new_name(file.document, old, new))
             service.follow_rename(old, new)
+            file.backdate(partial(settings.with_way_made, old, new))  # the old name is another's
             self.memory.shared.answers.pop(old, None)
             self.memory.renamed[new] = old
             self.note()
+            settings.bring(self.memory.shared.reminders[new], service.now)
 
     def _follow_renames(self, theirs: Shared) -> None:
         """As if made here, so that it keeps its sound, and the answers that only this one has."""
