@@ -272,8 +272,10 @@ def test_reports_go_on_after_a_clock_that_was_wrong_for_a_minute(rig, route, web
     web.requests.clear()
     rig.wait(days=-days, minutes=1)
     assert texts(web) == []
+    rig.send(events.Drink(330))  # which a report that went early lacks
     rig.wait(days=1)
     assert [text.splitlines()[0] for text in texts(web)] == ["Tue 2026-03-03"]
+    assert "330" in texts(web)[0]
 
 
 @pytest.mark.parametrize("at_boot", [False, True])
@@ -319,3 +321,16 @@ def test_a_report_that_is_called_off_while_it_is_written_is_not_sent(rig, route,
     monkeypatch.setattr(TaskFolder, "read", read_slowly)
     rig.wait(days=1)
     assert texts(web) == []
+
+
+def test_a_clock_that_is_a_day_behind_for_an_hour_repeats_no_report(rig, route, web):
+    route(send=["report"])
+    rig.wait(days=1)
+    rig.wait(days=1)
+    for jump in (timedelta(days=-1), timedelta(days=1)):
+        rig.now += jump
+        rig.start()
+        rig.wait(hours=1)
+    rig.wait(days=1)
+    days = [text.splitlines()[0] for text in texts(web)]
+    assert days == ["Mon 2026-03-02", "Tue 2026-03-03", "Wed 2026-03-04"]

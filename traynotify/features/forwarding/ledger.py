@@ -40,3 +40,5 @@ class Ledger(Struct):
     """By route."""
     reported: dict[str, date] = {}
     """By route and kind of report: the day on which the last one was due."""
+    report_checksums: dict[str, list[int]] = {}
+    """Likewise, of the latest texts. After a wrong clock, the days cannot tell what was sent."""

@@ -1,5 +1,6 @@
 """Watches what waits for an answer, and hands it to the routes that want it."""
 
+import zlib
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Protocol, runtime_checkable
@@ -23,6 +24,7 @@ from traynotify.store.files import stamp_of
 from traynotify.store.saved_state import SavedState
 
 _ASKED_FOR_SILENCE = {Hold.PAUSED, Hold.QUIET}
+_REPORTS_REMEMBERED = 31
 
 
 @runtime_checkable
@@ -160,7 +162,7 @@ class Forwarder(Watcher):
 
     async def _forward_reports(self, routes: Routes) -> None:
         host, reported, wanted = self._host, self._ledger.reported, set()
-        today = host.today
+        today, sent = host.today, self._ledger.report_checksums
         if host.now < host.settings.hours.morning(today, host.zone):
             today -= DAY
         is_new_clock = host.now - self._clock_set_at < hindsight.LASTS
@@ -178,12 +180,15 @@ class Forwarder(Watcher):
                         self._follow_file()
                         if self._routes is not routes:  # it may no longer be wanted, or not all
                             return
-                        self._outbox.add(routes, name, _("Your traynotify report"), text)
+                        if (checksum := zlib.crc32(text.encode())) not in sent.get(key, ()):
+                            sent[key] = [*sent.get(key, ()), checksum][-_REPORTS_REMEMBERED:]
+                            self._outbox.add(routes, name, _("Your traynotify report"), text)
                     # A last day that is still to come is from a clock that was ahead, unless it is
                     # this clock that is wrong: one just set, or from before the route was added.
                     is_doubtful = is_new_clock or host.today < route.added
                     reported[key] = max(due_on, last if is_doubtful else route.added)
         self._ledger.reported = {key: reported[key] for key in wanted}
+        self._ledger.report_checksums = {key: sent[key] for key in sent if key in wanted}
 
     async def _report(self, route: Route, first: date, last: date) -> str:
         from traynotify.app.commands.report import sum_up
