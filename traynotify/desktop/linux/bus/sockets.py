@@ -9,6 +9,7 @@ from jeepney.bus import get_connectable_addresses
 from jeepney.io.blocking import prep_socket
 
 from traynotify.desktop.linux import kernel
+from traynotify.desktop.linux.runtime import runtime_path
 
 Kind = Literal["session", "system"]
 
@@ -18,15 +19,13 @@ _USUAL = {"session": "", "system": "unix:path=/var/run/dbus/system_bus_socket"}
 
 def find_socket(kind: Kind, address: str = "") -> str:
     """Return the socket of this bus, which need not exist yet, or "" if it can have none."""
-    runtime = os.environ.get("XDG_RUNTIME_DIR")
     named = address or os.environ.get(f"DBUS_{kind.upper()}_BUS_ADDRESS") or _USUAL[kind]
     try:
         # jeepney reads each escaped byte as a character, so the others must be bytes too.
         found = get_connectable_addresses(os.fsencode(named).decode("latin-1").rstrip(";"))
         paths = [os.fsdecode(each.encode("latin-1")) for each in found]
     except (ValueError, RuntimeError):  # unset, malformed, or not a Unix socket
-        usual = kind == "session" and runtime and not address
-        return f"{runtime}/bus" if usual else ""
+        return runtime_path("bus") if kind == "session" and not address else ""
     return next((each for each in paths if each[:1] == "\0" or os.path.exists(each)), paths[0])
 
 

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterator
 
 from traynotify.desktop.linux.display.timed_socket import TimedSocket, padded
+from traynotify.desktop.linux.runtime import required_runtime_path
 
 _DISPLAY = 1
 _SYNC, _GET_REGISTRY = 0, 1
@@ -18,9 +19,7 @@ Event = tuple[int, int, bytes]
 class Compositor:
     def __init__(self, timeout: float) -> None:
         name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
-        self.socket = TimedSocket(
-            os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name), timeout
-        )
+        self.socket = TimedSocket(required_runtime_path(name), timeout)
         self._ids = itertools.count(_DISPLAY + 1)
         self._globals: dict[str, list[tuple[int, int]]] = {}
         try:

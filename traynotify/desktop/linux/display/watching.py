@@ -16,6 +16,7 @@ from collections.abc import Callable
 from traynotify.desktop.linux import kernel
 from traynotify.desktop.linux.display.timed_socket import TimedSocket
 from traynotify.desktop.linux.display.x_server import XServer
+from traynotify.desktop.linux.runtime import required_runtime_path
 
 log = logging.getLogger(__name__)
 
@@ -109,7 +110,7 @@ class Display:
 
     def _outlast_wayland(self) -> None:
         """KWin keeps its socket across a crash, so only a refused connection means the end."""
-        path = os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), self._wayland)
+        path = required_runtime_path(self._wayland)
         was_up = False
         while True:
             with socket.socket(kernel.AF_UNIX) as connection:

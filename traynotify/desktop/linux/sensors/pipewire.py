@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from traynotify.desktop.linux.programs import installed
+from traynotify.desktop.linux.runtime import runtime_path
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import Answer, Evidence, Source, on_wayland
 from traynotify.desktop.linux.sensors.streams import as_call, as_sharing
@@ -26,8 +27,10 @@ class _Object(msgspec.Struct):
 
 
 def readable() -> bool:
-    folder = os.environ.get("PIPEWIRE_RUNTIME_DIR") or os.environ.get("XDG_RUNTIME_DIR")
-    return os.path.exists(f"{folder}/pipewire-0") and installed("pw-dump")
+    folder = os.environ.get("PIPEWIRE_RUNTIME_DIR") or runtime_path("")
+    return (
+        bool(folder) and os.path.exists(os.path.join(folder, "pipewire-0")) and installed("pw-dump")
+    )
 
 
 class _Graph:

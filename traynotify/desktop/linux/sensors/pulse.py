@@ -2,6 +2,7 @@
 
 import os
 
+from traynotify.desktop.linux.runtime import runtime_path
 from traynotify.desktop.linux.sensors import pipewire
 from traynotify.desktop.linux.sensors.helpers import HelperPrograms
 from traynotify.desktop.linux.sensors.source import Answer, Source
@@ -47,12 +48,13 @@ class Streams(Source):
         return [line for line in output.decode(errors="replace").split("\n") if line]
 
 
-def _folder() -> str:
-    return os.environ.get("PULSE_RUNTIME_PATH") or f"{os.environ.get('XDG_RUNTIME_DIR')}/pulse"
+def _file(name: str) -> str:
+    folder = os.environ.get("PULSE_RUNTIME_PATH") or runtime_path("pulse")
+    return folder and f"{folder}/{name}"
 
 
 def _server() -> str:
-    socket = f"{_folder()}/native"
+    socket = _file("native")
     return os.environ.get("PULSE_SERVER") or (f"unix:{socket}" if os.path.exists(socket) else "")
 
 
@@ -60,7 +62,7 @@ def _is_pipewire() -> bool:
     # Not psutil: this is asked before each reminder, so the tray would hold it all day.
     try:
         with (
-            open(f"{_folder()}/pid", "rb") as pid,
+            open(_file("pid"), "rb") as pid,
             open(f"/proc/{int(pid.read())}/comm", "rb") as name,
         ):
             return name.read().startswith(b"pipewire")
