@@ -9,6 +9,7 @@ import time
 
 import psutil
 
+from tests.benchmarks.bytecode import keep_bytecode
 from tests.real_desktop.bench import Desktop
 from tests.real_desktop.waiting import until
 
@@ -35,6 +36,7 @@ def take_a_break(desktop, app):
 
 
 def main():
+    keep_bytecode()
     with Desktop() as desktop:
         app = psutil.Process(desktop.launch({"hours": "00:00-24:00"}).pid)
         desktop.notifications.wait("Welcome")

@@ -7,7 +7,6 @@ the app on a throw-away desktop, while it reads the changed calendar again and a
 Exits with 1 if the calendar adds over 1 MiB to the tray, or delays a pop-up or the menu by 0.25 s.
 """
 
-import compileall
 import os
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from pathlib import Path
 
 import msgspec
 
-import traynotify
+from tests.benchmarks.bytecode import keep_bytecode
 from tests.benchmarks.footprint import total
 from tests.benchmarks.homes import event, many_events, write_calendar
 from tests.real_desktop.bench import APP, Desktop
@@ -83,7 +82,7 @@ def watch(path):
 
 
 def main():
-    compileall.compile_dir(Path(traynotify.__file__).parent, quiet=1)
+    keep_bytecode()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "work.ics")
         commands(folder, path)

@@ -1,13 +1,12 @@
 """Time 30 checks against the slowest of them alone, and print a Markdown table.
 
-    python tests/benchmarks/checks.py
+    python -m tests.benchmarks.checks
 
 The checks sleep from 1 to 2 seconds. Each figure is the median of five runs of the whole
 `traynotify check` process, start-up included. Exits with 1 if 30 take over 1.2 times as long as one.
 footprint.py has the idle figures, which it takes with no checks.
 """
 
-import compileall
 import json
 import os
 import statistics
@@ -16,6 +15,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from tests.benchmarks.bytecode import keep_bytecode
 
 COUNT = 30
 RUNS = 5
@@ -37,7 +38,7 @@ def measure(folder, *arguments):
 
 
 def main():
-    compileall.compile_dir(Path(__file__).parents[2] / "traynotify", quiet=1)  # as an install does
+    keep_bytecode()
     # The slowest is started last, which is the worst case.
     seconds = [SLOWEST * (1 + n / (COUNT - 1)) / 2 for n in range(COUNT)]
     checks = [

@@ -1,6 +1,6 @@
 """Measure what traynotify costs while idle, beside a bare Python, and print a Markdown table.
 
-    python tests/benchmarks/footprint.py [--peers] [--real-use] [NAME=COMMAND ...]
+    python -m tests.benchmarks.footprint [--peers] [--real-use] [NAME=COMMAND ...]
 
 It starts a throw-away desktop, and runs one program at a time there, so they share no memory.
 Figures cover a program's whole process tree. CPU time includes children that came and went; their
@@ -11,7 +11,6 @@ the last with what it recommends: gir1.2-ayatanaappindicator3-0.1 and xprintidle
 """
 
 import argparse
-import compileall
 import contextlib
 import os
 import re
@@ -24,6 +23,8 @@ import time
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
+
+from tests.benchmarks.bytecode import keep_bytecode
 
 SCRIPT = Path(__file__).parents[1] / "real_desktop" / "desktop.sh"
 PROC = Path("/proc")
@@ -229,8 +230,7 @@ def print_row(*cells):
 
 
 def run_inside(arguments):
-    compileall.compile_dir(Path(__file__).parents[2] / "traynotify", quiet=1)  # as an install does
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run compiles the libraries anew
+    keep_bytecode()
     os.environ.pop("TRAYNOTIFY_HOME", None)  # finding the usual folders is part of a launch
     config = Path.home() / ".config" / "traynotify"
     config.mkdir()
@@ -283,7 +283,8 @@ def main():
     if arguments.inside:
         run_inside(arguments)
     else:
-        os.execvp("bash", ["bash", SCRIPT, sys.executable, __file__, "--inside", *sys.argv[1:]])
+        inside = [sys.executable, "-m", __spec__.name, "--inside", *sys.argv[1:]]
+        os.execvp("bash", ["bash", SCRIPT, *inside])
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+from tests.benchmarks.bytecode import keep_bytecode
 from tests.faults import forking
 from tests.running import write_settings
 
@@ -91,6 +92,7 @@ def measure_all(home, times, runs):
 
 
 def main():
+    keep_bytecode()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
     options, too_steep = parser.parse_args(), []

@@ -8,7 +8,6 @@ its runs, in which the homes take turns. homes.py says what they hold.
 """
 
 import argparse
-import compileall
 import json
 import os
 import re
@@ -25,8 +24,8 @@ from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
 
-import traynotify
 from tests.benchmarks import homes, rows
+from tests.benchmarks.bytecode import keep_bytecode
 from tests.benchmarks.footprint import total
 from tests.real_desktop.bench import Desktop
 from tests.running import without_desktop
@@ -227,8 +226,7 @@ def main():
     parser.add_argument("pattern", nargs="?", default="")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    compileall.compile_dir(Path(traynotify.__file__).parent, quiet=1)  # as an install does
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run compiles the libraries anew
+    keep_bytecode()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TRAYNOTIFY_HOME"] = folder
         all_homes = [Home(Path(folder, name)) for name in homes.DAYS_OF_HISTORY]
