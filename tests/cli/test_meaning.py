@@ -123,3 +123,32 @@ def test_what_a_file_holds_keeps_its_meaning(cli, home):
     listed = cli("reminder list").out
     assert ("at 08:00" in listed, "1 hour 30 minutes" in listed) == (True, True)
     assert "Bedtime at 11:00" in cli("sleep status").out
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("snooze until 13:00", "Snoozed. Pills at 13:00 tomorrow."),
+        ("snooze pills until 13:00", "Snoozed. Pills at 13:00 tomorrow."),
+        ("snooze pills 12h", "Snoozed. Pills at 02:00 tomorrow."),
+        ("snooze tea until 13:00", "Snoozed. Tea at 13:00 tomorrow."),
+        ("pause until 13:00", "Paused until 13:00 tomorrow."),
+        ("timer until 13:00 egg", "Egg runs out at 13:00 tomorrow."),
+    ],
+)
+def test_what_lands_on_another_day_says_when(cli, home, line, said):
+    write_settings(home, {"reminders": {"pills": {"at": "14:00"}}})
+    assert cli("timer 2h tea").code == 0
+    assert cli(line).out.strip() == said
+
+
+@pytest.mark.parametrize("name", ["water", "pills", "tea"])
+def test_a_snooze_until_a_time_is_not_added_to_an_earlier_one(cli, home, name):
+    write_settings(home, {"hours": "00:00-24:00", "reminders": {"pills": {"at": "14:00"}}})
+    assert cli("timer 2h tea").code == cli(f"snooze {name} 1h").code == 0
+    assert "at 13:00 tomorrow." in cli(f"snooze {name} until 13:00").out
+
+
+def test_a_snooze_past_the_end_of_the_hours_says_when_it_really_comes(cli, home):
+    write_settings(home, {"hours": "09:00-18:00"})
+    assert cli("snooze until 13:00").out == "Snoozed. Water at 09:45 tomorrow.\n"

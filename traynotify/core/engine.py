@@ -275,8 +275,9 @@ class Engine:
                 self._change_settings(settings)
             case events.Done(names, with_glass):
                 self._answers.done(self.targets(names), with_glass=with_glass)
-            case events.Snooze(names, duration):
-                self._answers.snooze(self.targets(names), duration or context.settings.snooze)
+            case events.Snooze(names, duration, from_now):
+                length = duration or context.settings.snooze
+                self._answers.snooze(self.targets(names), length, from_now=from_now)
             case events.Mark():
                 self._answers.mark(event)
             case events.Unmark():

@@ -133,6 +133,8 @@ class Done(Struct, frozen=True):
 class Snooze(Struct, frozen=True):
     names: tuple[str, ...] = ()
     duration: timedelta | None = None
+    from_now: bool = False
+    """It was given as a time of day, so it is not added to what is left to wait."""
 
 
 class Mark(Struct, frozen=True):

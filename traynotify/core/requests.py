@@ -100,7 +100,9 @@ def _snooze(words: Sequence[str], context: Context) -> events.Snooze:
     """Either part may be missing, and a duration may be several words: `water 1 h`."""
     name, length = _name_and_length(words, context)
     return events.Snooze(
-        (name,) if name else (), _length(_SNOOZE, length, context) if length else None
+        (name,) if name else (),
+        _length(_SNOOZE, length, context) if length else None,
+        from_now=length.startswith("until "),
     )
 
 

@@ -10,10 +10,11 @@ from traynotify.app.service import NotLoggedError, Service
 from traynotify.app.words import headlines
 from traynotify.app.words.water import logged
 from traynotify.core import events
-from traynotify.core.clock.localtime import LONG_AGO, MINUTE
+from traynotify.core.clock.localtime import LONG_AGO, MINUTE, NEVER, day_of
 from traynotify.core.errors import START, UserError
 from traynotify.core.events import Hold
 from traynotify.core.language import wording
+from traynotify.core.outlook import Outlook
 from traynotify.core.reminders.base import Reminder
 from traynotify.core.reminders.long_interval import LongInterval
 from traynotify.core.reminders.own_clock import OwnClockReminder
@@ -123,12 +124,31 @@ async def _answer(service: Service, event: Answer, outcome: str) -> Reply[None]:
             names_a_dose = outcome and service.settings.reminders[WATER].at
             outcome = " ".join([outcome] * bool(names_a_dose) + reply.confirmation)
     outlook = service.outlook()
-    coming = (
-        each for each in outlook.reminders if each.name in answered and each.next and service.app
-    )
-    lines = [headlines.coming_line(each, outlook, service.settings) for each in coming]
-    reply.text = " ".join([outcome, *map(wording.sentence, lines)])
+    lines = {
+        each.name: headlines.coming_line(each, outlook, service.settings)
+        for each in outlook.reminders
+        if each.name in answered and each.next and service.app
+    }
+    if isinstance(event, events.Snooze):
+        lines = _put_off_to_another_day(service, answered, outlook) | lines
+    reply.text = " ".join([outcome, *map(wording.sentence, lines.values())])
     return reply
+
+
+def _put_off_to_another_day(
+    service: Service, names: Sequence[str], outlook: Outlook
+) -> dict[str, str]:
+    """Said also with the app stopped, and of what the menu does not list."""
+    now, zone, reminders = service.now, service.zone, service.engine.reminders
+    ends = {name: reminders[name].snooze_ends_at() for name in names if name in reminders}
+    ends |= {each.name: each.next for each in outlook.reminders if each.name in ends and each.next}
+    return {
+        name: _("{name} at {time}").format(
+            name=headlines.full_label(name, service), time=wording.moment(end, now, zone)
+        )
+        for name, end in ends.items()
+        if now < end < NEVER and day_of(end, zone) != day_of(now, zone)
+    }
 
 
 def _todos(service: Service, names: Sequence[str]) -> dict[str, Todo]:

@@ -44,9 +44,11 @@ class Answers:
             elif isinstance(reminder, NoticeReminder):
                 del self._reminders[reminder.name]
 
-    def snooze(self, meant: Iterable[Reminder], duration: timedelta) -> None:
+    def snooze(self, meant: Iterable[Reminder], duration: timedelta, *, from_now: bool) -> None:
+        now = self._context.now
         for reminder in meant:
-            reminder.snooze(duration)
+            left = max(now, reminder.waits_until()) - now if from_now else timedelta(0)
+            reminder.snooze(max(duration - left, timedelta(0)))
             self._note(reminder, Outcome.SNOOZED)
 
     def drink(self, ml: float) -> None:

@@ -51,6 +51,10 @@ class Reminder(ABC):
             until = min(self.snooze_ends_at(), context.now + 8 * DAY) if is_snoozed else None
             context.answered[self.name] = Answered(context.now, until)
 
+    def waits_until(self) -> datetime:
+        """What a snooze is added to, if that lies ahead."""
+        return self._context.now
+
     def snooze_ends_at(self) -> datetime:
         return self.due_at()
 

@@ -243,6 +243,9 @@ class Interval(Reminder):
         self._start_afresh(self._context.now)
         self._context.answered[self.name] = Answered(self._context.now)  # as by a drink, unrecorded
 
+    def waits_until(self) -> datetime:
+        return self._context.now if self.is_open() else self.runs_out_at()
+
     def snooze_ends_at(self) -> datetime:
         return self.runs_out_at()
 

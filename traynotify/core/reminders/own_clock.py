@@ -226,6 +226,10 @@ class OwnClockReminder(Reminder):
         (self._meant() or self._once_more()).snooze(self._context.now, duration)
         self._plan()
 
+    def waits_until(self) -> datetime:
+        meant = self._meant()
+        return (meant and meant.snoozed_until) or self._context.now
+
     def snooze_ends_at(self) -> datetime:
         ends = (each.snoozed_until for each, _at, _end in self._open)
         return max(filter(None, ends), default=self._context.now)

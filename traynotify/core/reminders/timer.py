@@ -128,6 +128,9 @@ class TimerReminder(Reminder):
         self._context.state.timers.pop(self.name, None)
         time_off.forget_timer(self.name, self._context.state)
 
+    def waits_until(self) -> datetime:
+        return max(self._timer.due, self._timer.snoozed_until or self._timer.due)
+
     def snooze(self, duration: timedelta) -> None:
         self._timer.snooze(max(self._context.now, self._timer.due), duration)
         self._timer.overslept = False

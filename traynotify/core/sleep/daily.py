@@ -153,6 +153,9 @@ class SleepReminder(Reminder):
         self._require_one()
         self.close()
 
+    def waits_until(self) -> datetime:
+        return self._memory.snoozed_until or self._context.now
+
     def snooze(self, duration: timedelta) -> None:
         self._require_one()
         memory, now = self._memory, self._context.now
