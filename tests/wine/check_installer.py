@@ -166,8 +166,9 @@ def test_the_bundle_has_apprise_and_the_translations(monkeypatch, data, web):  #
 
     # The app sends by starting its own program again.
     traynotify("forward", "add", "hook", "--send", "reminders", "--yes", typed=web.address)
+    traynotify("reminder", "edit", "water", "--message", "Tea")
     os.startfile(usual_folder() / "traynotify-tray.exe")
-    assert "glass" in until(lambda: web.requests, "the forwarded reminder", 120)[0]["message"]
+    assert until(lambda: web.requests, "the forwarded reminder", 120)[0]["message"] == "Tea"
     traynotify("quit")
 
     traynotify("config", "set", "language", "de")
