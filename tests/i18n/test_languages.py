@@ -179,6 +179,8 @@ def test_times_numbers_and_plurals(speak):
         "0,5",
         "1 Stunde 2 Minuten",
     )
+    speak("ar")
+    assert " و" in wording.duration(90 * MINUTE)
 
 
 def test_a_broken_catalogue_or_message_falls_back_to_english(speak, monkeypatch, tmp_path):

@@ -58,7 +58,7 @@ def test_every_task_can_be_reached(tab, at, home, tmp_path):
     (tmp_path / "todo.md").write_text("".join(f"- [ ] Box {n}\n" for n in range(122)))
     tab.goto("/checks")
     tab.get_by_label("A new task").fill("Renew the passport")
-    tab.get_by_label("Due", exact=True).fill("2026-09-01")
+    tab.get_by_label("Due date", exact=True).fill("2026-09-01")
     press(tab, "Add")
     tab.get_by_role("button", name="Done: Renew the passport").wait_for()
     tab.get_by_role("link", name="and 22 more").click()

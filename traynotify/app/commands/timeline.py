@@ -26,7 +26,7 @@ Style = Literal["shown", "done", "coming", "hold", "meeting", "break", ""]
 MAX_COMING = 80
 LONGEST_BREAK = 3 * HOUR
 _HOLD_NAMES = {
-    Hold.PAUSED: N_("Pause"),
+    Hold.PAUSED: N_("Paused"),
     Hold.QUIET: N_("Quiet mode"),
     Hold.AWAY: N_("Break"),
     Hold.DND: N_("Do Not Disturb"),

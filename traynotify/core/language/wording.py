@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import reduce
 
 from traynotify.core.clock.localtime import day_of
 from traynotify.core.language.parsing import EVERY_DAY
@@ -88,7 +89,9 @@ def duration(length: timedelta) -> str:
         parts.append(ngettext("{n} minute", "{n} minutes", minutes).format(n=minutes))
     if seconds:
         parts.append(ngettext("{n} second", "{n} seconds", seconds).format(n=seconds))
-    return " ".join(parts)
+    # Translators: joins the parts of a duration, such as 1 hour and 30 minutes.
+    both = _("{longer} {shorter}")
+    return reduce(lambda longer, shorter: both.format(longer=longer, shorter=shorter), parts)
 
 
 def days(numbers: frozenset[int]) -> str:
