@@ -74,3 +74,13 @@ def test_an_arrow_in_a_task_does_not_turn_others_into_a_comment(cli, home, name,
     (home / name).write_text(text)
     assert cli(line).refused("would hide other tasks")
     assert (home / name).read_text() == text
+
+
+def test_a_fact_with_half_a_character_is_left_out_of_a_damaged_month(cli, tmp_path):
+    sample = Path(__file__).parents[1] / "formats/history_v2/2026-03.0123abcd.json"
+    damaged = sample.read_text().replace('"tallies":{"', '"tallies":{"\\ud800')
+    assert "ud800" in damaged
+    (tmp_path / sample.name).write_text(damaged)
+    assert cli("import", tmp_path / sample.name).code == 0
+    exported = cli("export").json
+    assert (len(exported["drinks"]), exported["screen"]) == (2, {})

@@ -77,5 +77,7 @@ def _pieces(text: str) -> Iterable[Fact]:
     decoder = json.JSONDecoder()
     starts = [each.start() for each in islice(re.finditer(r'\{\s*"type"', text), MAX_PIECES)]
     for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
-        with suppress(ValueError, RecursionError, msgspec.ValidationError):
-            yield msgspec.convert(decoder.raw_decode(text[start:following])[0], Fact)
+        with suppress(ValueError, RecursionError, msgspec.MsgspecError):
+            # json only finds its end: it would let half a character through.
+            length = decoder.raw_decode(text[start:following])[1]
+            yield msgspec.json.decode(text[start : start + length], type=Fact)
