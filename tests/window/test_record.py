@@ -1,4 +1,4 @@
-"""Today and History show one record, which the running app gives each of them in one query."""
+"""The pages show one record, which the running app gives each of them in one query."""
 
 import html
 import re
@@ -8,10 +8,13 @@ import pytest
 from tests.app.bench import Bench
 from tests.running import write_settings
 from traynotify.app.client import call
+from traynotify.app.commands import Request
 from traynotify.app.commands.answering import Pause, Quiet
 from traynotify.app.commands.day import Day, Mark
+from traynotify.app.commands.page import AnyPage
 from traynotify.app.commands.status import Status
 from traynotify.app.service import Service
+from traynotify.core.errors import UserError
 from traynotify.features.breaks import guide
 from traynotify.features.breaks.commands import Break
 from traynotify.features.water.commands import AddDrink
@@ -148,7 +151,9 @@ def test_a_long_intervals_answer_is_listed_and_corrected(visitor, start):
     assert "nothing was done" in visitor.get(path).text
 
 
-@pytest.mark.parametrize("path", ["/today", "/history?by=year", "/history/day/2026-01-05"])
+@pytest.mark.parametrize(
+    "path", ["/today", "/history?by=year", "/history/day/2026-01-05", "/checks"]
+)
 def test_a_page_asks_one_query_and_the_app_keeps_no_month_for_it(visitor, start, monkeypatch, path):
     call(AddDrink(at="2026-01-05 12:00"))
     history = start("12:00", pills={"at": "20:00"}).app.service.history
@@ -158,3 +163,16 @@ def test_a_page_asks_one_query_and_the_app_keeps_no_month_for_it(visitor, start,
     assert visitor.get(path).status == 200
     assert len([each for each in asked if b"version" not in each]) == 1
     assert history.opened() == before
+
+
+def test_a_page_is_made_of_queries_alone(home):
+    with pytest.raises(UserError, match="not a request"):
+        call(AnyPage((Request.of(AddDrink(at="2026-01-05 12:00")),)))
+
+
+def test_tomorrow_stays_tomorrow_across_the_start_of_summer_time(visitor, home, at):
+    (home / "tasks").mkdir(parents=True)
+    write_settings(home, {"zone": "Europe/Berlin", "tasks": {"folder": str(home / "tasks")}})
+    at("2026-03-28 23:30")
+    visitor.post("/checks/tasks", task="Bake", due="2026-03-29 09:00")
+    assert "Bake 09:00 tomorrow" in visitor.get("/checks").text

@@ -79,9 +79,9 @@ class Request(Struct, frozen=True):
         args = msgspec.to_builtins(command)
         return cls(args.pop("type"), args)
 
-    def as_command(self) -> Command[Any]:
+    def as_command(self, base: type = Command) -> Command[Any]:
         for kind in _kinds(self.command.partition(".")[0]):
-            if kind.__struct_config__.tag == self.command:
+            if kind.__struct_config__.tag == self.command and issubclass(kind, base):
                 try:
                     return cast(Command[Any], msgspec.convert(self.args, kind))
                 except (msgspec.ValidationError, ValueError) as error:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from traynotify.app.commands import Query, Reply, day, status, timeline, timers
+from traynotify.app.commands import Query, Reply, Request, day, reply_to, status, timeline, timers
 from traynotify.app.feature import features
 from traynotify.app.service import Service
 from traynotify.app.words import headlines
@@ -43,15 +43,24 @@ class Page(Query[tuple[Frame, V]], Generic[V], frozen=True):
         outlook = status.look_out(service)
         with service.history.in_passing():
             view = self.view(service, outlook)
-        told: Reply[Any] = status.described(service, outlook)  # last, to name a damaged month
-        settings = json.dumps(service.settings_file.document)
-        frame = Frame(told, settings, service.today, service.state.set_up)
-        return Reply(data=(frame, view), warnings=service.history.problems())
+        return _framed(service, outlook, view)
 
 
-class AnyPage(Page[None], frozen=True, tag="page"):
-    def view(self, _service: Service, _outlook: Outlook) -> None:
-        """The frame alone."""
+class AnyPage(Query[tuple[Frame, list[Reply[Any]]]], frozen=True, tag="page"):
+    """For a page that other queries' replies make up. One that fails does not hide the rest."""
+
+    parts: tuple[Request, ...] = ()
+
+    async def run(self, service: Service) -> Reply[tuple[Frame, list[Reply[Any]]]]:
+        replies = [await reply_to(each.as_command(Query), service) for each in self.parts]
+        return _framed(service, status.look_out(service), replies)
+
+
+def _framed(service: Service, outlook: Outlook, view: V) -> Reply[tuple[Frame, V]]:
+    told: Reply[Any] = status.described(service, outlook)  # last, to name a damaged month
+    settings = json.dumps(service.settings_file.document)
+    frame = Frame(told, settings, service.today, service.state.set_up)
+    return Reply(data=(frame, view), warnings=service.history.problems())
 
 
 class DoseRow(Struct, frozen=True):

@@ -2,13 +2,12 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import call
-from traynotify.app.commands import Command, Reply
+from traynotify.app.commands import Reply
 from traynotify.app.commands.answering import Done, Snooze
 from traynotify.app.commands.config import SetConfig
 from traynotify.core.errors import UserError
@@ -35,13 +34,12 @@ from traynotify.window.pages.common import (
     moment,
     not_in_a_banner,
     page,
+    replies,
     run,
     status,
     too_late,
     worded,
 )
-
-D = TypeVar("D")
 
 routes = Blueprint("checks", __name__, url_prefix="/checks", template_folder="templates")
 
@@ -63,7 +61,8 @@ _TASK_TONES = {State.OVERDUE: "bad", State.DUE: "warning", State.STALLED: "warni
 
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
-    checks, tasks = _ask(CheckStatus(detailed=True)), _ask(ListTasks(everything=True))
+    parts = CheckStatus(detailed=True), ListTasks(everything=True), FinishedToday()
+    checks, tasks, finished = replies(*parts)
     open_tasks = tasks.data["tasks"] if tasks.data else []
     return page(
         "checks.html",
@@ -72,7 +71,7 @@ def show(errors: Errors | None = None) -> ResponseReturnValue:
         listed=[_check(each) for each in checks.data["checks"]] if checks.data else [],
         tasks=tasks,
         troubles=_troubles,
-        finished=_ask(FinishedToday()).data or [],
+        finished=finished.data or [],
         new_folder=NEW_FOLDER.expanduser(),
         due=[each for each in open_tasks if each["state"] in NOTEWORTHY],
         others=[each for each in open_tasks if each["state"] == State.OPEN],
@@ -138,14 +137,6 @@ def _shown() -> int | None:
     """How many tasks of each list the user has asked to see."""
     asked = request.args.get("shown", 0, int)
     return asked if asked > MAX_TASKS else None
-
-
-def _ask(command: Command[D]) -> Reply[D]:
-    """A fault in the checks' file must not hide the tasks, nor the other way round."""
-    try:
-        return call(command)
-    except UserError as error:
-        return Reply(error=error.problem)
 
 
 def _troubles(reply: Reply[Any]) -> list[str]:

@@ -6,7 +6,7 @@ A page gets these for nothing, or for a line:
 - What is typed outlives a refresh and another form's reply. Forms are told apart by their id, or
   else their action, so give an id to each of a list's forms.
 - A `forms.form.Form` reads its fields, and says which were changed here and which elsewhere too.
-- `ask` gets a page's data and its frame in one query. Without it, the frame is asked for alone.
+- `ask` or `replies` gets a page's data and its frame in one query. Else the frame is asked alone.
 - `look` answers a query from the files that the page has read, so the app is asked only its status.
 - `run` and `attempt` show the command's own reply.
 - A button with `data-ask="Delete this night?"` asks first.
@@ -15,7 +15,6 @@ A page gets these for nothing, or for a line:
 import json
 from datetime import datetime
 from functools import lru_cache
-from types import NoneType
 from typing import Any, Literal, TypeVar, cast
 
 import msgspec
@@ -24,8 +23,8 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from traynotify.app.client import call, open_files
-from traynotify.app.commands import Command, Reply
-from traynotify.app.commands.page import FURTHEST_BACK, AnyPage, Frame, Page
+from traynotify.app.commands import Command, Query, Reply, Request
+from traynotify.app.commands.page import FURTHEST_BACK, AnyPage, Frame
 from traynotify.app.commands.status import StatusData
 from traynotify.app.remedies import page_for
 from traynotify.app.service import Service
@@ -57,11 +56,10 @@ def files() -> Service:
     """As they stood when this request first looked."""
     if "files" not in g:
         g.files = open_files()
-    service: Service = g.files
-    return service
+    return cast(Service, g.files)
 
 
-def ask(query: Page[D], kind: type[D]) -> D:
+def ask(query: Query[tuple[Frame, D]], kind: type[D]) -> D:
     """It also selects the language."""
     told, view = call(query).data
     g.frame = msgspec.convert(told, Frame)
@@ -69,11 +67,14 @@ def ask(query: Page[D], kind: type[D]) -> D:
     return msgspec.convert(view, kind)
 
 
+def replies(*queries: Query[Any]) -> list[Reply[Any]]:
+    return ask(AnyPage(tuple(map(Request.of, queries))), list[Reply[Any]])
+
+
 def frame() -> Frame:
     if "frame" not in g:
-        ask(AnyPage(), NoneType)
-    known: Frame = g.frame
-    return known
+        replies()
+    return cast(Frame, g.frame)
 
 
 def status() -> StatusData:
