@@ -21,6 +21,7 @@ from traynotify.features.checks.monitor import Monitor
 from traynotify.features.forwarding.ledger import Ledger
 from traynotify.features.tasks.memory import Memory
 from traynotify.store.encoding import Encodings
+from traynotify.store.history import layout
 from traynotify.store.journal import Entries
 from traynotify.store.paths import find_folders
 from traynotify.store.versioned import VersionedFile
@@ -132,6 +133,14 @@ def test_a_file_that_would_be_started_afresh_in_silence_opens_whole(restored, na
     before = json.loads(file.path.read_bytes())
     del before["version"]
     assert_holds(json.loads(msgspec.json.encode(file.load())), before)
+
+
+def test_a_month_stays_whole_when_a_new_kind_of_record_raises_the_format(cli, monkeypatch):
+    cli("drink 300")
+    before = cli("drinks")
+    monkeypatch.setattr(layout, "VERSION", layout.VERSION + 1)
+    after = cli("drinks")
+    assert (after.out, after.err) == (before.out, "")
 
 
 def test_the_caches_still_open():

@@ -61,7 +61,7 @@ def decode(content: bytes, path: Path) -> tuple[list[Fact], bool]:
     try:
         with suppress(msgspec.ValidationError):
             file = msgspec.json.decode(text, type=_File, strict=False)
-            if file.version == VERSION:
+            if 2 <= file.version <= VERSION:  # a later format only adds to the earlier
                 return file.facts, True
         check_version({"version": msgspec.json.decode(text, type=_Header).version}, path, VERSION)
     except NewerVersionError:
