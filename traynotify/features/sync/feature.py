@@ -58,7 +58,8 @@ class Sync(Feature):
             return {}
         from traynotify.features.sync.commands import minutes_by_computer
 
-        return {first.isoformat(): dict(minutes_by_computer(host, first, last))}
+        own, minutes = host.history.computer, minutes_by_computer(host, first, last)
+        return {first.isoformat(): {"" if e == own else e: minutes[e] for e in minutes}}
 
 
 FEATURE = Sync()

@@ -6,7 +6,6 @@ from pathlib import Path
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from traynotify.app.client import call
 from traynotify.core.clock.localtime import MINUTE
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
@@ -15,24 +14,33 @@ from traynotify.features.sync.commands import Join, Leave, SyncStatus, located, 
 from traynotify.features.sync.folder import require_folder
 from traynotify.features.sync.memory import membership, memory_file
 from traynotify.i18n import _
+from traynotify.store.paths import find_folders
 from traynotify.window.forms.controls import Control, Switch
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages.common import attempt, files, go_to, not_in_a_banner, page, run
+from traynotify.window.pages.common import (
+    attempt,
+    files,
+    go_to,
+    not_in_a_banner,
+    page,
+    replies,
+    run,
+)
 
 routes = Blueprint("sync", __name__, url_prefix="/sync", template_folder="templates")
 
 
 def settings(*_data: object) -> str:
-    return render_template("sync_card.html", is_on=membership_path(files().folders).exists())
+    return render_template("sync_card.html", is_on=membership_path(find_folders()).exists())
 
 
 def history(by_month: dict[str, dict[str, int]], *_period: object) -> str:
     minutes = sum(map(Counter[str], by_month.values()), Counter[str]())
     if not minutes:
         return ""
-    host, memory = files(), memory_file(files().folders).load_or_start_afresh()
+    memory = memory_file(find_folders()).load_or_start_afresh()
     names = {each: known.name for each, known in (memory.former | memory.computers).items()}
-    names[host.history.computer] = _("This computer")
+    names[""] = _("This computer")
     shares = [
         (
             names.get(each, _("Another computer")),
@@ -47,8 +55,11 @@ def history(by_month: dict[str, dict[str, int]], *_period: object) -> str:
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
     """Joining takes two steps, so that the yes is for the very folder and the very terms."""
+    (reply,) = replies(SyncStatus())
     try:
-        known, reply = membership(files().folders), call(SyncStatus())
+        known = membership(find_folders())  # the app keeps what it read before any damage
+        if reply.error:
+            raise UserError(reply.error)
     except UserError as error:
         return page("sync.html", is_on=True, lines=[], problems=[error.problem])
     hint = _("One that Syncthing, Dropbox, iCloud, OneDrive or a network drive keeps the same.")
