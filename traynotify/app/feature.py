@@ -168,6 +168,8 @@ class Feature:
     """Its word on the command line, in cli.py. The tags in its commands.py start with that too."""
     page: ClassVar[tuple[str, str] | None] = None
     """The name and the untranslated title of its page, whose `routes` are in page.py."""
+    page_query: ClassVar[str | None] = None
+    """The tag of that page's own query. It is in view.py, which the tray loads only when asked."""
     panels: ClassVar[tuple[str, ...]] = ()
     """The pages that it adds to. panels.py has a function of each name, and `routes`."""
     reminders: ClassVar[Mapping[str, tuple[str, ...]]] = {}

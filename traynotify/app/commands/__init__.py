@@ -80,7 +80,7 @@ class Request(Struct, frozen=True):
         return cls(args.pop("type"), args)
 
     def as_command(self, base: type = Command) -> Command[Any]:
-        for kind in _kinds(self.command.partition(".")[0]):
+        for kind in _kinds(self.command):
             if kind.__struct_config__.tag == self.command and issubclass(kind, base):
                 try:
                     return cast(Command[Any], msgspec.convert(self.args, kind))
@@ -89,9 +89,11 @@ class Request(Struct, frozen=True):
         raise not_a_request(quoted(self.command))
 
 
-def _kinds(group: str) -> Iterator[type[Command[Any]]]:
+def _kinds(tag: str) -> Iterator[type[Command[Any]]]:
     """Imports no more than it must."""
+    group = tag.partition(".")[0]
     owners = [each.module("commands") for each in features() if each.command == group]
+    owners += (each.module("view") for each in features() if each.page_query == tag)
     names = ["page"] if group == "page" else _MODULES.split()
     for module in owners or (import_module(f"{__name__}.{name}") for name in names):
         members = vars(module).values()

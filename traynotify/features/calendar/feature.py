@@ -18,6 +18,7 @@ class Calendar(Feature):
     backs_up = True
     has_labels = True
     page = "calendar", N_("Calendar")
+    page_query = "page.calendar"
 
     def is_wanted(self, host: Host) -> bool:
         """Also while the rules know times of a calendar that was removed by hand."""

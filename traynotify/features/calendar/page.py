@@ -10,29 +10,22 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.commands import Reply
-from traynotify.core.clock.localtime import DAY, day_of
 from traynotify.core.errors import UserError
 from traynotify.core.language import wording
 from traynotify.core.language.text import matching_name
-from traynotify.features.calendar import add_and_refresh, evolution, summaries
-from traynotify.features.calendar.calendars import (
-    MEETING_DAYS,
-    Attempt,
-    Calendars,
-    Source,
-    checked_name,
-    new_id,
-)
+from traynotify.features.calendar import add_and_refresh, evolution
+from traynotify.features.calendar.calendars import Source, checked_name, new_id
 from traynotify.features.calendar.commands import Leave, Rejoin, RemoveCalendar, TickDays
 from traynotify.features.calendar.model import LONGEST_MEETING, MAX_BYTES
+from traynotify.features.calendar.view import CalendarPage, CalendarRow, CalendarView
 from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.forms.controls import Control, Parts
 from traynotify.window.forms.form import Field, Form
 from traynotify.window.pages.common import (
     Errors,
+    ask,
     attempt,
-    files,
     go_to,
     moment,
     page,
@@ -66,57 +59,24 @@ class _Dates(Control, frozen=True):
         return ", ".join(map(wording.calendar_day, sorted(value))) or "–"
 
 
-def _days_form(calendars: Calendars, source: Source) -> Form | None:
-    if not (days := calendars.tickable(source, day_of(files().now, files().zone))):
-        return None
+def _days_form(row: CalendarRow) -> Form:
+    days = row.tickable
     field = Field("days", _Dates(tuple(days)), frozenset(day for day in days if days[day]))
-    return Form([field], is_sent=request.form.get("id") == source.id, prefix=f"{source.id}-")
-
-
-def _row(calendars: Calendars, name: str) -> dict[str, object]:
-    known = calendars.known(source := calendars.by_name[name])
-    unapplied = summaries.unapplied(source, known, Attempt.now(files()))
-    return {
-        "name": name,
-        "id": source.id,
-        "where": source.where(),
-        "days_off": source.days_off,
-        "updated": summaries.updated_line(source, known, files()),
-        "problem": known.failure,
-        "warnings": [*known.reading.warnings, *unapplied],
-        "days": _days_form(calendars, source),
-    }
+    return Form([field], is_sent=request.form.get("id") == row.id, prefix=f"{row.id}-")
 
 
 @routes.get("")
 def show(errors: Errors | None = None) -> ResponseReturnValue:
-    host, ends = files(), status()["meeting_ends"]
-    try:
-        calendars = Calendars(host.folders)
-    except UserError:  # a banner tells it
-        return page("calendar.html", errors)
-    reading, sources = calendars.reading(), calendars.by_name.values()
-    today, times = day_of(host.now, host.zone), summaries.by_day(reading, host.zone)
-    # Without the app, nothing moves the week on, and an unknown day must not look free.
-    known = (calendars.known(each).worked_out.at for each in sources)
-    as_of = day_of(min([host.now, *known]), host.zone)
-    days = dates.days_from(today, min(today + (MEETING_DAYS - 1) * DAY, as_of + MEETING_DAYS * DAY))
+    view, ends = ask(CalendarPage(), CalendarView), status()["meeting_ends"]
     return page(
         "calendar.html",
         errors,
-        listed=[_row(calendars, name) for name in calendars.by_name],
-        week=[
-            (
-                dates.named_day(day),
-                times.get(day, []),
-                summaries.too_long_on(day, reading, host.zone),
-            )
-            for day in days
-        ],
+        listed=[(row, row.tickable and _days_form(row)) for row in view.listed],
+        week=[(dates.named_day(day), *times) for day, *times in view.week],
         longest=wording.duration(LONGEST_MEETING),
         ends=ends and moment(ends),
-        left_a_meeting=host.engine.holds.meetings.was_left(),
-        offers_system=evolution.is_installed() and not any(each.system for each in sources),
+        left_a_meeting=view.left_a_meeting,
+        offers_system=view.lacks_system and evolution.is_installed(),
     )
 
 
@@ -152,9 +112,10 @@ def add() -> ResponseReturnValue:
 @routes.post("/system")
 def add_system() -> ResponseReturnValue:
     try:
-        taken = Calendars(files().folders).by_name
-        if any(each.system for each in taken.values()):
+        view = ask(CalendarPage(), CalendarView)
+        if not view.lacks_system:
             return too_late(".show")
+        taken = [row.name for row in view.listed]
         names = (f"system {number}".removesuffix(" 1") for number in count(1))
         name = next(each for each in names if not matching_name(each, taken))
         source = add_and_refresh.of_the_system(days_off=False)
@@ -166,16 +127,12 @@ def add_system() -> ResponseReturnValue:
 
 @routes.post("/days")
 def tick() -> ResponseReturnValue:
-    try:
-        calendars = Calendars(files().folders)
-    except UserError:  # a banner tells it
-        return go_to(".show")
-    for name, source in calendars.by_name.items():
-        if (form := _days_form(calendars, source)) and form.is_sent:
+    for row in ask(CalendarPage(), CalendarView).listed:
+        if row.tickable and (form := _days_form(row)).is_sent:
             if not form.is_ready:
                 return show(form.errors)
             old, new = form.fields["days"].value, form.values["days"]
-            attempt(TickDays(name, tuple(sorted(new - old)), tuple(sorted(old - new))))
+            attempt(TickDays(row.name, tuple(sorted(new - old)), tuple(sorted(old - new))))
             return go_to(".show")
     return too_late(".show")
 
