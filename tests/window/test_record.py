@@ -153,7 +153,15 @@ def test_a_long_intervals_answer_is_listed_and_corrected(visitor, start):
 
 @pytest.mark.parametrize(
     "path",
-    ["/today", "/history?by=year", "/history/day/2026-01-05", "/checks", "/sync", "/calendar"],
+    [
+        "/today",
+        "/history?by=year",
+        "/history/day/2026-01-05",
+        "/checks",
+        "/sync",
+        "/calendar",
+        "/sleep?back=4",
+    ],
 )
 def test_a_page_asks_one_query_and_the_app_keeps_no_month_for_it(visitor, start, monkeypatch, path):
     call(AddDrink(at="2026-01-05 12:00"))

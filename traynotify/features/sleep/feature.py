@@ -15,6 +15,7 @@ from traynotify.store.paths import Folders
 class Sleep(Feature):
     command = "sleep"
     page = "sleep", N_("Sleep")
+    page_query = "page.sleep"
     reminders = REMINDERS
     has_labels = True
 

@@ -37,11 +37,11 @@ class PlanData(_Ends, total=False):
     minimum_days: int
 
 
-def terms(plan: PlanData, service: Service) -> str:
+def terms(plan: PlanData, zone: str) -> str:
     return _(
         "Each stage lasts two nights or more, weekends too, so this takes at least {days} days. "
         "You decide when to move on. Times are in {zone}."
-    ).format(days=plan["minimum_days"], zone=service.zone)
+    ).format(days=plan["minimum_days"], zone=zone)
 
 
 def _plan(service: Service, origin: str | None, target: str, step: int) -> Plan:
@@ -85,7 +85,7 @@ class PreviewPlan(Query[PlanData], frozen=True, tag="sleep.plan.preview"):
             )
             for number, each in enumerate(plan.stages, start=1)
         ]
-        return Reply("\n".join([*lines, terms(data, service)]), data)
+        return Reply("\n".join([*lines, terms(data, str(service.zone))]), data)
 
 
 class StartPlan(StateChange[PlanData], frozen=True, tag="sleep.plan.start"):
@@ -95,29 +95,33 @@ class StartPlan(StateChange[PlanData], frozen=True, tag="sleep.plan.start"):
 
     async def run(self, service: Service) -> Reply[PlanData]:
         service.send(events.StartPlan(_plan(service, self.origin, self.target, self.step)))
-        return await PlanStatus().run(service)
+        return plan_status(service)
 
 
 class PlanStatus(Query[PlanData], frozen=True, tag="sleep.plan.status"):
     async def run(self, service: Service) -> Reply[PlanData]:
-        if not (plan := service.state.bedtime_plan):
-            return Reply(_("There is no plan."), {"state": "none"}, remedy="sleep shift preview")
-        review = plan.review_on
-        if review is None:
-            outlook = _("The plan is paused, and the reminders stay at this stage.")
-        elif review > day_of(service.now, service.zone):
-            outlook = _("The review is on {day}.").format(day=wording.calendar_day(review))
-        else:
-            outlook = _("It holds here until you advance, hold or go back.")
-        data: PlanData = {
-            "state": "paused" if plan.paused else "active",
-            "stage": plan.stage + 1,
-            "bedtime": write_time(plan.bedtime),
-            "wind_down": write_time(_wind_down(service, plan.bedtime)),
-            "review_on": review.isoformat() if review else None,
-            **_outline(service, plan),
-        }
-        return Reply(f"{wording.sentence(plan_line(plan))} {outlook}", data)
+        return plan_status(service)
+
+
+def plan_status(service: Service) -> Reply[PlanData]:
+    if not (plan := service.state.bedtime_plan):
+        return Reply(_("There is no plan."), {"state": "none"}, remedy="sleep shift preview")
+    review = plan.review_on
+    if review is None:
+        outlook = _("The plan is paused, and the reminders stay at this stage.")
+    elif review > day_of(service.now, service.zone):
+        outlook = _("The review is on {day}.").format(day=wording.calendar_day(review))
+    else:
+        outlook = _("It holds here until you advance, hold or go back.")
+    data: PlanData = {
+        "state": "paused" if plan.paused else "active",
+        "stage": plan.stage + 1,
+        "bedtime": write_time(plan.bedtime),
+        "wind_down": write_time(_wind_down(service, plan.bedtime)),
+        "review_on": review.isoformat() if review else None,
+        **_outline(service, plan),
+    }
+    return Reply(f"{wording.sentence(plan_line(plan))} {outlook}", data)
 
 
 class MovePlan(StateChange[PlanData], frozen=True, tag="sleep.plan.move"):
@@ -133,7 +137,7 @@ class MovePlan(StateChange[PlanData], frozen=True, tag="sleep.plan.move"):
         if reached:
             service.change_settings(reached)
         service.send(events.MovePlan(self.move))
-        reply, bedtime = await PlanStatus().run(service), service.settings.sleep.bedtime
+        reply, bedtime = plan_status(service), service.settings.sleep.bedtime
         if not service.state.bedtime_plan:
             ending = _("The plan is complete.") if reached else _("The plan is cancelled.")
             usual = (

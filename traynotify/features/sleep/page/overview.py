@@ -11,39 +11,41 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traynotify.app.commands import Command
-from traynotify.app.words import headlines
-from traynotify.core.clock.localtime import DAY, HOUR, MINUTE
+from traynotify.core.clock.localtime import HOUR, MINUTE
 from traynotify.core.language import wording
+from traynotify.core.language.parsing import parse_time
 from traynotify.core.sleep import diary
 from traynotify.core.sleep.diary import Night, Sleep, Week
 from traynotify.core.sleep.plan import STEPS
-from traynotify.features.sleep import nights, words
+from traynotify.features.sleep import words
 from traynotify.features.sleep.commands.diary import (
     CancelGoodnight,
     CancelMorning,
     Goodnight,
     Morning,
-    latest_sleep,
-    noted_goodnight,
 )
-from traynotify.features.sleep.commands.plan import PlanData, PlanStatus, terms
-from traynotify.features.sleep.commands.reminders import (
-    KeepBedtime,
-    SkipNight,
-    SwitchDiary,
-    schedule_lines,
-)
+from traynotify.features.sleep.commands.plan import PlanData, terms
+from traynotify.features.sleep.commands.reminders import KeepBedtime, SkipNight, SwitchDiary
 from traynotify.features.sleep.page import staircase
+from traynotify.features.sleep.view import SleepPage, SleepView
 from traynotify.i18n import _
 from traynotify.window import dates
 from traynotify.window.charts.geometry import Chart, ClockAxis, Dot, Tick
 from traynotify.window.forms.controls import Choice, Time
 from traynotify.window.forms.form import Field, Form
-from traynotify.window.pages.common import attempt, files, go_to, look, page, periods_back, too_late
+from traynotify.window.pages.common import (
+    ask,
+    attempt,
+    frame,
+    go_to,
+    page,
+    periods_back,
+    settings,
+    too_late,
+)
 
 routes = Blueprint("sleep", __name__, template_folder="../templates")
 
-NIGHTS_SHOWN = 14
 ROW = 26
 ROOM_FOR_A_LABEL = 25
 _TAKE_BACKS: dict[str, Command[None]] = {"goodnight": CancelGoodnight(), "morning": CancelMorning()}
@@ -64,36 +66,26 @@ class Figure(Struct, frozen=True):
 
 @routes.get("/sleep")
 def show(form: Form | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
-    service, back = files(), periods_back()
-    week_days, week = nights.last_week(service)
-    last = week_days[-1] - back * NIGHTS_SHOWN * DAY
-    days = dates.days_from(last - (NIGHTS_SHOWN - 1) * DAY, last)
-    entries = service.history.nights(days[0], last)
-    plan = look(PlanStatus())
+    view = ask(SleepPage(periods_back()), SleepView)
+    days, entries, plan = dates.days_from(view.first, view.last), view.nights, view.plan
     outline = plan.data if plan.data["state"] != "none" else proposal
     form = form or plan_form(is_sent=proposal is not None)
     return page(
         "sleep.html",
         form.errors,
         form=form,
-        has_diary=service.settings.sleep.diary,
-        is_night=service.state.is_night,
-        take_backs=_take_backs(),
-        title=dates.span(days[0], last, service.today),
-        back=back,
-        has_earlier=min(service.history.first_days(), default=last) < days[0],
+        view=view,
+        has_diary=settings().sleep.diary,
+        title=dates.span(view.first, view.last, frame().today),
+        back=periods_back(),
         chart=_nights_chart(days, entries) if entries else None,
         links=[url_for("sleep.night.correct", night=day) for day in reversed(entries)],
-        nights_with_data=len(week),
-        figures=list(_figures(diary.describe(list(week.values())))),
-        schedule=schedule_lines(service),
-        leaves_nights_out=headlines.rate_line(service.engine.coach.rate)
-        or service.state.coaching.skipped,
+        figures=list(_figures(diary.describe(view.week))),
         plan=plan,
         outline=outline,
         staircase=staircase.chart(outline) if outline else None,
-        terms=proposal and terms(proposal, service),
-        next_bedtime=_next_bedtime(),
+        terms=proposal and terms(proposal, view.zone),
+        next_bedtime=_next_bedtime(plan.data),
         limits=words.limits_of_the_coach(),
     )
 
@@ -106,7 +98,7 @@ def plan_form(*, is_sent: bool) -> Form:
         Field("target", Time(), None, _("Target"), missing=missing),
         Field("step", steps, STEPS[0], _("Step")),
     ]
-    return Form(fields, is_sent=is_sent, offered={"origin": files().settings.sleep.bedtime})
+    return Form(fields, is_sent=is_sent, offered={"origin": settings().sleep.bedtime})
 
 
 @routes.post("/sleep/answer")
@@ -119,36 +111,15 @@ def answer() -> ResponseReturnValue:
 def take_back() -> ResponseReturnValue:
     """A page left open must not reach for an earlier night than the one it named."""
     which = request.form["which"]
-    if _take_backs().get(which) != request.form["named"]:
+    if ask(SleepPage(), SleepView).take_backs.get(which) != request.form["named"]:
         return too_late(".show")
     attempt(_TAKE_BACKS[which])
     return go_to(".show")
 
 
-def _take_backs() -> dict[str, str]:
-    """The last of the two that was said, and its button's label."""
-    service = files()
-    night = latest_sleep(service)[1] if service.settings.sleep.diary else Sleep()
-
-    def when(at: datetime) -> str:
-        return wording.moment(at, service.now, service.zone)
-
-    if (
-        night.goodnight
-        and night == noted_goodnight(service)[1]
-        and (not night.morning or night.is_a_slip)
-    ):
-        return {"goodnight": _("Take back Goodnight at {time}").format(time=when(night.goodnight))}
-    if service.state.is_night:
-        return {"goodnight": _("Take goodnight back")}
-    if night.morning and service.now - night.morning < DAY / 2:
-        return {"morning": _("Take back Good morning at {time}").format(time=when(night.morning))}
-    return {}
-
-
-def _next_bedtime() -> str:
-    plan = files().state.bedtime_plan
-    return wording.clock(plan.stages[plan.stage + 1]) if plan and not plan.is_at_target else ""
+def _next_bedtime(plan: PlanData) -> str:
+    later = plan["stages"][plan["stage"] :] if "stage" in plan else []
+    return wording.clock(parse_time(later[0]["bedtime"])) if later else ""
 
 
 @routes.post("/sleep/diary")
