@@ -3,9 +3,11 @@ import re
 import pytest
 
 from tests.features.tasks.manuals import manual, type_along
+from traynotify.cli.main import run
 from traynotify.features.tasks.model import FILES
 
 
+@pytest.mark.usefixtures("at")
 def test_the_first_steps(tmp_path, monkeypatch, capsys):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -20,3 +22,10 @@ def test_each_example_file(rig, name):
     content, states = re.search(pattern, manual("tasks.md"), re.DOTALL).groups()
     rig.write(name, content)
     assert ", ".join(rig.states().values()) == states
+
+
+def test_in_the_small_hours_tomorrow_is_the_day_about_to_begin(tmp_path, at):
+    at("2026-03-03 01:30")
+    assert run(["config", "set", "tasks.folder", str(tmp_path)]) == 0
+    assert run(["tasks", "add", "Call", "--due", "tomorrow"]) == 0
+    assert (tmp_path / "todo.md").read_text().strip() == "- [ ] Call @due:2026-03-03"
