@@ -84,3 +84,23 @@ def test_a_fact_with_half_a_character_is_left_out_of_a_damaged_month(cli, tmp_pa
     assert cli("import", tmp_path / sample.name).code == 0
     exported = cli("export").json
     assert (len(exported["drinks"]), exported["screen"]) == (2, {})
+
+
+def test_half_a_character_in_an_edited_export_loses_no_record(cli, tmp_path):
+    answers = r'{"2026-03-02": {"a\ud83d": {"shown": 7,}}}'
+    edited = f'{{"version": 1, "settings": {{}}, "drinks": [], "answers": {answers}}}'
+    (tmp_path / "export.json").write_text(edited)
+    assert cli("import", tmp_path / "export.json").code == 0
+    assert cli("export").json["answers"]["2026-03-02"]["a\ufffd"]["shown"] == 7
+
+
+def test_half_a_character_in_the_settings_does_not_stop_an_export(cli, home):
+    write_settings(home, {"reminders": {"a": {"at": "9:00", "message": "\\ud83d 💧 \ud83d"}}})
+    assert cli("export").json["settings"]["reminders"]["a"]["message"] == "\\ud83d 💧 \ufffd"
+
+
+def test_a_stray_byte_in_the_settings_does_not_stop_an_export(cli, home):
+    home.mkdir(exist_ok=True)
+    text = '{"reminders": {"a": {"at": "9:00", "message": "a *"}}}'
+    (home / "settings.json").write_bytes(text.encode().replace(b"*", b"\x81"))
+    assert cli("export").json["settings"]["reminders"]["a"]["message"] == "a \ufffd"

@@ -18,6 +18,7 @@ MAX_PARTS = 200_000
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?|(?://|#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))'
 _ODD_SPACE = r"[^\S\n ]|[\ufeff\u200b\x1a]"
 _TRAILING_COMMA = r"(?<=[^\s\[{,])(\s*+),(?=\s*+[]}])"
+_HALF_A_CHARACTER = r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}|[\ud800-\udfff]"
 _NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 _HINTS = (
     ("Expecting ','", N_("Add the comma or the closing bracket that is missing before this.")),
@@ -72,6 +73,8 @@ def _parse(text: str) -> object:
         )
     between = re.sub(_TRAILING_COMMA, r"\1 ", skeleton).split('"')
     strict = "".join(chain.from_iterable(zip(between, [*strings, ""], strict=True)))
+    # json would let it through, and then no export or message could hold the text.
+    strict = re.sub(_HALF_A_CHARACTER, lambda found: found[1] or "\ufffd", strict)
     return json.loads(strict, object_pairs_hook=_unique, parse_constant=_not_a_number)
 
 
