@@ -238,10 +238,13 @@ def scenarios(data):
 
 
 def loose_json(data):
-    """It agrees with the standard reader wherever that one has an answer."""
+    """It agrees with the standard reader wherever that one has an answer in whole characters."""
     document = parse_object(decode(data).text, "file.json")
+    json.dumps(document, ensure_ascii=False).encode()
     with suppress(ValueError):
-        assert document == json.loads(data.decode())
+        assert document == json.loads(
+            json.dumps(json.loads(data.decode()), ensure_ascii=False).encode()
+        )
 
 
 def settings(data):
