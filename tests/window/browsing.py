@@ -68,7 +68,9 @@ def neighbour(access):
             self.send_header("Content-Type", "text/html")
             self.send_header("Set-Cookie", "own=1")
             self.end_headers()
-            self.wfile.write(b"<p>Next door</p><script>fetch('/?' + document.cookie)</script>")
+            # A browser may run the script before it has stored the cookie, so it keeps asking.
+            ask = "setInterval(() => fetch('/?' + document.cookie), 50)"
+            self.wfile.write(f"<p>Next door</p><script>{ask}</script>".encode())
 
         def log_message(self, *_):
             pass
