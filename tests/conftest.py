@@ -23,6 +23,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """These wait for minutes, so a parallel run must not leave them for last."""
+    items.sort(key=lambda item: item.path.parent.name != "real_desktop")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test gets a folder of its own, so that none can touch the user's files."""
