@@ -76,7 +76,8 @@ class VersionedFile(Generic[T]):
             OverflowError,
             UnicodeError,
         ) as error:
-            self.failure = DamagedError(_("{path} is damaged.").format(path=self.path))
+            cause = f" {error}" if isinstance(error, UserError) else ""  # no library's words
+            self.failure = DamagedError(_("{path} is damaged.").format(path=self.path) + cause)
             raise self.failure from error
 
     def load_or_start_afresh(self) -> T:
