@@ -7,7 +7,6 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_interval, format_skeleton
 from babel.units import get_unit_name
 
-from traynotify.core.clock.localtime import DAY
 from traynotify.i18n import conventions, language
 from traynotify.i18n.system import system_locale
 
@@ -48,10 +47,6 @@ def weekday_name(number: int) -> str:
 
 def unit_name(unit: str) -> str:
     return get_unit_name(f"duration-{unit}", "long", _locale()) or unit
-
-
-def days_from(first: date, last: date) -> list[date]:
-    return [first + offset * DAY for offset in range((last - first).days + 1)]
 
 
 def week_order() -> list[int]:

@@ -15,6 +15,7 @@ from traynotify.core.clock.localtime import (
     HOUR,
     SECOND,
     day_of,
+    days_from,
     iso,
     on_day,
     with_fixed_offset,
@@ -74,8 +75,7 @@ def between(service: Service, first: date, last: date) -> list[Occurrence]:
     recorded = doses.between(service.history, first, last, service.settings.reminders)
     entries = (each for memory in service.state.own_clocks.values() for each in memory.entries)
     start = max(first, min([service.today - DAY, *(each.day for each in entries)]))
-    days = (start + n * DAY for n in range((last - start).days + 1))
-    live = [each for day in days for each in occurrences_on(day, service.engine)]
+    live = [each for day in days_from(start, last) for each in occurrences_on(day, service.engine)]
     # The engine has an answer under its own time, if that is not the one in the history.
     mirrored = {(each.reminder, each.due, each.answered_at) for each in live if each.answered_at}
     known = (*(e for e in recorded if (e.reminder, e.due, e.answered_at) not in mirrored), *live)

@@ -51,6 +51,10 @@ def day_of(at: datetime, zone: tzinfo) -> date:
     return at.astimezone(zone).date()
 
 
+def days_from(first: date, last: date) -> list[date]:
+    return [first + offset * DAY for offset in range((last - first).days + 1)]
+
+
 def night_of(at: datetime, zone: tzinfo) -> date:
     local = at.astimezone(zone)
     return local.date() if local.time() >= NOON else local.date() - DAY

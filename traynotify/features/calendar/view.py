@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from traynotify.app.commands.page import Page
 from traynotify.app.feature import Host
-from traynotify.core.clock.localtime import DAY, day_of
+from traynotify.core.clock.localtime import DAY, day_of, days_from
 from traynotify.core.errors import UserError
 from traynotify.core.outlook import Outlook
 from traynotify.features.calendar import summaries
@@ -43,7 +43,7 @@ class CalendarPage(Page[CalendarView], frozen=True, tag="page.calendar"):
         # Without the app, nothing moves the week on, and an unknown day must not look free.
         as_of = min([host.now, *(calendars.known(each).worked_out.at for each in sources)])
         last = day_of(as_of, zone) + MEETING_DAYS * DAY
-        days = (day for n in range(MEETING_DAYS) if (day := today + n * DAY) <= last)
+        days = days_from(today, min(today + (MEETING_DAYS - 1) * DAY, last))
         return CalendarView(
             [_row(host, calendars, name) for name in calendars.by_name],
             [(day, times.get(day, []), summaries.too_long_on(day, reading, zone)) for day in days],

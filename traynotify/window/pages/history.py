@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from traynotify.app.commands.page import HistoryPage, HistoryView, Length
+from traynotify.core.clock.localtime import days_from
 from traynotify.core.events import Status
 from traynotify.core.language import wording
 from traynotify.i18n import _
@@ -28,7 +29,7 @@ class Period(Struct, frozen=True):
 
 
 def _period(length: Length, first: date, last: date) -> Period:
-    days = dates.days_from(first, last)
+    days = days_from(first, last)
     places = {day: geometry.middle(index, len(days)) for index, day in enumerate(days)}
     if length == "week":
         ticks = [Tick(x, wording.weekday(day.weekday())) for day, x in places.items()]

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traynotify.app.commands import Command
-from traynotify.core.clock.localtime import HOUR, MINUTE
+from traynotify.core.clock.localtime import HOUR, MINUTE, days_from
 from traynotify.core.language import wording
 from traynotify.core.language.parsing import parse_time
 from traynotify.core.sleep import diary
@@ -67,7 +67,7 @@ class Figure(Struct, frozen=True):
 @routes.get("/sleep")
 def show(form: Form | None = None, proposal: PlanData | None = None) -> ResponseReturnValue:
     view = ask(SleepPage(periods_back()), SleepView)
-    days, entries, plan = dates.days_from(view.first, view.last), view.nights, view.plan
+    days, entries, plan = days_from(view.first, view.last), view.nights, view.plan
     outline = plan.data if plan.data["state"] != "none" else proposal
     form = form or plan_form(is_sent=proposal is not None)
     return page(
