@@ -122,7 +122,7 @@ def main():
     # The app is imported here and no sooner, so that atheris sees its branches.
     with atheris.instrument_imports(include=["traynotify"]), redirect_stderr(io.StringIO()):
         from tests.faults import forking
-        from tests.faults.parsers import TARGETS
+        from tests.faults.seeds import TARGETS
 
         forking.import_commands()
     by_name = {target.__name__: target for target in TARGETS}

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import pytest
 
-from tests.faults import parsers
+from tests.faults.seeds import TARGETS
 from traynotify.core.errors import UserError
 
 
-@pytest.mark.parametrize("target", parsers.TARGETS, ids=lambda target: target.__name__)
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.__name__)
 def test_the_fuzzer_starts_from_input_that_is_accepted(target):
-    first, *others = parsers.TARGETS[target]
+    first, *others = TARGETS[target]
     target(first.encode())
     for seed in others:
         with suppress(UserError):

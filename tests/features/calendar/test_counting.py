@@ -2,10 +2,17 @@
 
 import pytest
 
-from tests.features.calendar.writing import TITLE, calendar, days_off, event, hour, meetings
+from tests.features.calendar.writing import (
+    AT_NINE,
+    NINE,
+    TITLE,
+    calendar,
+    days_off,
+    event,
+    hour,
+    meetings,
+)
 from traynotify.features.calendar.reading.stripping import only_times
-
-NINE, AT_NINE = ":20260302T090000", ["03-02 09:00-10:00"]
 
 
 @pytest.mark.parametrize(

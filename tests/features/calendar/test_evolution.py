@@ -7,8 +7,7 @@ import pytest
 from tests.app.bench import Bench
 from tests.features.calendar.evolution_server import evolution  # noqa: F401
 from tests.features.calendar.test_commands import starts
-from tests.features.calendar.test_reader import CUSTOM_ZONE
-from tests.features.calendar.writing import TITLE, calendar, hour
+from tests.features.calendar.writing import CUSTOM_ZONE, TITLE, calendar, hour
 from tests.real_desktop.waiting import until
 
 LOCAL = "[Calendar]", "BackendName=local"

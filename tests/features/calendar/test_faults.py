@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.features.calendar.writing import (
+    AT_NINE,
     SAMPLE,
     TITLE,
     calendar,
@@ -20,7 +21,6 @@ from traynotify.features.calendar.model import MAX_BYTES
 from traynotify.features.calendar.reading import effort, scanning
 
 GOOD = hour(":20260302T090000")
-AT_NINE = ["03-02 09:00-10:00"]
 SIXTY = ",".join(map(str, range(60)))
 
 

@@ -12,6 +12,11 @@ from traynotify.features.calendar.reading.stripping import only_times
 SAMPLE = Path(__file__).with_name("sample.ics").read_text(encoding="utf-8")
 ZONE = ZoneInfo("Europe/Berlin")
 TITLE = "Confidential"
+NINE = ":20260302T090000"
+AT_NINE = ["03-02 09:00-10:00"]
+CUSTOM_ZONE = SAMPLE[SAMPLE.index("BEGIN:VTIMEZONE") : SAMPLE.index("\nBEGIN:VEVENT")]
+ALL_DAY = "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"
+AWAY = "X-MICROSOFT-CDO-BUSYSTATUS:OOF"
 _ids = count()
 
 

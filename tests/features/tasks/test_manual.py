@@ -3,7 +3,6 @@ import re
 import pytest
 
 from tests.features.tasks.manuals import manual, type_along
-from traynotify.cli.main import run
 from traynotify.features.tasks.model import FILES
 
 
@@ -24,8 +23,8 @@ def test_each_example_file(rig, name):
     assert ", ".join(rig.states().values()) == states
 
 
-def test_in_the_small_hours_tomorrow_is_the_day_about_to_begin(tmp_path, at):
+def test_in_the_small_hours_tomorrow_is_the_day_about_to_begin(tmp_path, at, cli):
     at("2026-03-03 01:30")
-    assert run(["config", "set", "tasks.folder", str(tmp_path)]) == 0
-    assert run(["tasks", "add", "Call", "--due", "tomorrow"]) == 0
+    assert cli("config set tasks.folder", tmp_path).code == 0
+    assert cli("tasks add Call --due tomorrow").code == 0
     assert (tmp_path / "todo.md").read_text().strip() == "- [ ] Call @due:2026-03-03"
