@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from traynotify.app import clock
 from traynotify.app.client import is_running, open_current_files
-from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe, was_due
 from traynotify.app.feature import features
@@ -57,7 +57,7 @@ def simulate(file: Path, as_json: bool) -> None:
     decoded = decode(content)
     document, warnings = parse_object(decoded.text, file), [not_utf8(file)] * decoded.guessed
     try:
-        happenings, doubts = scenario.play(document, SystemZone().current(), utc_now())
+        happenings, doubts = scenario.play(document, clock.SystemZone().current(), clock.utc_now())
     except UserError as error:
         raise UserError(f"{file}: {error}", error.problem.remedy) from None
     rows = [_row(each.at, f"{each.reminder}  {_outcome(each)}") for each in happenings]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from traynotify.app import clock
 from traynotify.app.client import open_files
-from traynotify.app.clock import SystemZone, utc_now
 from traynotify.app.commands import Reply
 from traynotify.app.commands.why import describe
 from traynotify.cli.common import show
@@ -36,8 +36,8 @@ def show_day(
         *(parse_step(step, names) for step in steps),
     ]
     settings = open_files().settings
-    zone = settings.zone or SystemZone().current()
-    date = parse_date(day) if day else day_of(utc_now(), zone)
+    zone = settings.zone or clock.SystemZone().current()
+    date = parse_date(day) if day else day_of(clock.utc_now(), zone)
     played = play(checks, given or list(usual_steps(checks)), settings, date, zone)
     lines = [] if given else [_("No samples were given, so each check fires from 10:00 to 12:00.")]
     lines.append(wording.calendar_day(date))
