@@ -270,18 +270,24 @@ class Desktop:
 
     # Mouse and screen
 
-    def windows(self, window_class):
-        """The left, top, width and height of each visible window of a class."""
+    def windows(self, window_class, kind=""):
+        """The left, top, width and height of each visible window of a class, and of a type."""
         search = ("xdotool", "search", "--onlyvisible", "--class", window_class)
         found = self.run(*search, "getwindowgeometry", "--shell", "%@", check=False).stdout
-        boxes = re.findall(r"X=(-?\d+)\nY=(-?\d+)\nWIDTH=(\d+)\nHEIGHT=(\d+)", found)
-        return [tuple(map(int, box)) for box in boxes]
+        boxes = re.findall(r"WINDOW=(\d+)\nX=(-?\d+)\nY=(-?\d+)\nWIDTH=(\d+)\nHEIGHT=(\d+)", found)
+        return [
+            tuple(map(int, box))
+            for window, *box in boxes
+            if not kind
+            or kind in self.run("xprop", "-id", window, "_NET_WM_WINDOW_TYPE", check=False).stdout
+        ]
 
     def popups_on_screen(self):
         return [box for box in self.windows("xfce4-notifyd") if box[2] > 50]
 
     def menus_on_screen(self):
-        return [box for box in self.windows("wrapper") if box[1] >= PANEL_HEIGHT - 4]
+        """The icon's tooltip has the same class, and comes after a click that opened nothing."""
+        return self.windows("wrapper", "POPUP_MENU")
 
     def open_menu(self):
         """Click the icon with the mouse, and return the box of its menu."""
