@@ -50,9 +50,10 @@ def serving():
     """The pages, from a thread of this process, so that they follow a test's home and clock."""
     listener = socket.create_server((LOOPBACK, 0))
     access = Access(listener.getsockname()[1], "a key for tests")
-    server = create_server(create_app(access), sockets=[listener], threads=1)
+    app = create_app(access)
+    server = create_server(app, sockets=[listener], threads=1)
     threading.Thread(target=server.run, daemon=True).start()
-    yield access
+    yield app, access
     server.task_dispatcher.shutdown()
 
 

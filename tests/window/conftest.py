@@ -25,7 +25,7 @@ def own_login_entry(tmp_path, monkeypatch):
 
 @pytest.fixture
 def visitor(app):
-    app.extensions["notices"].clear()
+    app.extensions.pop("memory", None)
     return Visitor(app)
 
 
@@ -41,24 +41,33 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def served():
-    with serving() as access:
-        yield access
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def served(server):
+    """How to reach a window that remembers nothing of an earlier test."""
+    app, access = server
+    app.extensions.pop("memory", None)
+    return access
 
 
 @pytest.fixture(scope="package")
-def context(browser, served):
+def context(browser, server):
     """One for all tests, so that the scripts are fetched and compiled once."""
-    with browser.new_context(base_url=f"{served.root}/") as context:
+    _, access = server
+    with browser.new_context(base_url=f"{access.root}/") as context:
         context.add_cookies(
-            [{"name": COOKIE_NAME, "value": served.cookie, "url": f"{served.root}/"}]
+            [{"name": COOKIE_NAME, "value": access.cookie, "url": f"{access.root}/"}]
         )
         yield context
 
 
 @pytest.fixture
-def tab(context):
+def tab(context, served):
     """A page of real Chromium on the test's home, as in `tab.goto("/today")`."""
     with watched(context.new_page()) as page:
         yield page
-        page.request.get("settings")  # takes the notices that the next test would see
+        page.request.get("alive")  # answered last, so that no request runs on into the next test

@@ -43,6 +43,12 @@ def test_going_back_finds_bedtime_as_it_was_ticked(visitor):
         assert visitor.get("/welcome").values.get("bedtime", []) == tick
 
 
+def test_skipping_the_set_up_drops_a_bedtime_that_was_only_ticked(visitor):
+    visitor.submit("/welcome", {"bedtime": "on"})
+    visitor.post("/welcome/dismiss", {})
+    assert visitor.get("/welcome").values.get("bedtime", []) == []
+
+
 def test_the_last_step_counts_as_the_question_about_login(visitor):
     visitor.submit("/welcome", {})
     assert not open_files().state.asked_about_login

@@ -42,7 +42,6 @@ def create_app(access: Access, on_visit: Callable[[], None] = lambda: None) -> F
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(_=_, ngettext=ngettext, language=language, wording=wording)
     app.jinja_env.globals["direction"] = direction
-    app.extensions["notices"] = []
     Guard(app, access, on_visit)
     take_turns(app)
     Once(app)

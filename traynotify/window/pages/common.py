@@ -20,7 +20,7 @@ from typing import Any, Literal, TypeVar, cast
 import msgspec
 from flask import current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Struct, field
 
 from traynotify.app.client import call, open_files
 from traynotify.app.commands import Command, Query, Reply, Request
@@ -50,6 +50,18 @@ class Notice(Struct, frozen=True):
     tone: Literal["good", "warning", "bad"] = "good"
     link: str = ""
     """The page on which it can be put right."""
+
+
+class Memory(Struct):
+    """All that one request leaves for a later one. There is one user, so it needs no cookie."""
+
+    notices: list[Notice] = field(default_factory=list)
+    wants_bedtime: bool = False
+    """The set-up's tick, for whoever goes back: the bedtime itself is saved only two steps on."""
+
+
+def memory() -> Memory:
+    return cast(Memory, current_app.extensions.setdefault("memory", Memory()))
 
 
 def files() -> Service:
@@ -132,9 +144,9 @@ def name_of(reminder: str) -> str:
 
 
 def tell(text: str, tone: Literal["good", "warning", "bad"] = "good") -> None:
-    """Show a line on the next page. There is one user, so it need not travel in a cookie."""
+    """Show a line on the next page."""
     if text:
-        current_app.extensions["notices"].append(Notice(text, tone))
+        memory().notices.append(Notice(text, tone))
 
 
 def too_late(endpoint: str, **values: Any) -> ResponseReturnValue:
@@ -162,7 +174,7 @@ def pass_on(reply: Reply[Any], *, quietly: bool = False) -> None:
 
 
 def tell_of(problem: Problem, tone: Literal["warning", "bad"] = "bad") -> None:
-    current_app.extensions["notices"].append(_notice(problem, tone))
+    memory().notices.append(_notice(problem, tone))
 
 
 def attempt(command: Command[Any]) -> None:
@@ -180,7 +192,7 @@ def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
 def page(template: str, errors: Errors | None = None, **values: object) -> ResponseReturnValue:
     notices = []
     if "X-Refresh" not in request.headers:  # a refresh in the background shows none
-        notices, current_app.extensions["notices"] = current_app.extensions["notices"], []
+        notices, memory().notices = memory().notices, []
     banners = [_notice(each, "bad") for each in frame().status.problems]
     banners += [_notice(each, "warning") for each in frame().status.warnings]
     text = render_template(

@@ -2,7 +2,7 @@
 
 import json
 
-from flask import Blueprint, current_app, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from traynotify.app.commands.running import EndSetUp, LeaveLogin
@@ -18,6 +18,7 @@ from traynotify.window.pages.common import (
     files,
     frame,
     go_to,
+    memory,
     page,
     tell,
 )
@@ -34,6 +35,7 @@ def invites_to_set_up() -> bool:
 
 @routes.post("/dismiss")
 def dismiss() -> ResponseReturnValue:
+    memory().wants_bedtime = False
     attempt(EndSetUp())
     tell(_("You can find the set-up again at the end of Settings."))
     return go_to("today.show")
@@ -41,15 +43,13 @@ def dismiss() -> ResponseReturnValue:
 
 @routes.route("", methods=["GET", "POST"])
 def show() -> ResponseReturnValue:
-    # A bedtime is saved only two steps on, so its tick is kept here for whoever goes back.
-    kept = current_app.extensions
-    draft = FirstReminders(wants_bedtime=kept.get("wants_bedtime", False))
+    draft = FirstReminders(wants_bedtime=memory().wants_bedtime)
     if not draft.save():
         return page("welcome_reminders.html", draft.errors, step=1, form=draft)
     attempt(EndSetUp())
     tell_saved(differences())
-    kept["wants_bedtime"] = "bedtime" in request.form
-    return go_to(".hours", then="bedtime" if kept["wants_bedtime"] else None)
+    memory().wants_bedtime = "bedtime" in request.form
+    return go_to(".hours", then="bedtime" if memory().wants_bedtime else None)
 
 
 @routes.route("/hours", methods=["GET", "POST"])
@@ -68,7 +68,7 @@ def start() -> ResponseReturnValue:
     form = Form(starting.switches())
     if not starting.save(form):
         return page("welcome_start.html", form.errors, step=4, form=form)
-    current_app.extensions.pop("wants_bedtime", None)
+    memory().wants_bedtime = False
     attempt(LeaveLogin())
     attempt(EndSetUp())
     tell("\n".join([_("You are all set."), *starting.lines(form)]))
