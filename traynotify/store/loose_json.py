@@ -15,7 +15,7 @@ MAX_PARTS = 200_000
 """Lists and objects. Real files of 4 MiB have half as many."""
 
 # An unclosed string or comment matches too, or each one would be searched to the end again.
-_STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?|(?://|#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))'
+STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?|(?://|#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))'
 _ODD_SPACE = r"[^\S\n ]|[\ufeff\u200b\x1a]"
 _TRAILING_COMMA = r"(?<=[^\s\[{,])(\s*+),(?=\s*+[]}])"
 _HALF_A_CHARACTER = r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}|[\ud800-\udfff]"
@@ -40,7 +40,7 @@ def parse_object(text: str, path: Path | str) -> dict[str, Any]:
 
 def parse_value(text: str, path: Path | str) -> object:
     """An empty file is an empty object."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_newlines(text)
     try:
         return _parse(text)
     except json.JSONDecodeError as error:
@@ -54,9 +54,13 @@ def parse_value(text: str, path: Path | str) -> object:
         raise UserError(f"{path}: {error}") from None
 
 
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def _parse(text: str) -> object:
     """Blank out what strict JSON forbids, keeping every line where it is."""
-    parts = re.split(_STRING_OR_COMMENT, text)
+    parts = re.split(STRING_OR_COMMENT, text)
     strings = [token.replace("\t", "\\t") for token in parts[1::2] if token[0] == '"']
     parts[1::2] = ['"' if token[0] == '"' else _blanked(token) for token in parts[1::2]]
     # With each string down to one quote mark, the rest can be searched whole, which is fast.

@@ -17,7 +17,7 @@ from traynotify.core.settings.upgrading import VERSION
 from traynotify.i18n import _, use_language
 from traynotify.store.copies import conflict_copies
 from traynotify.store.drives import NoAnswerError, hanging_at, promptly, refuse_if_hanging
-from traynotify.store.encoding import Encodings, not_utf8
+from traynotify.store.encoding import Decoded, Encodings, not_utf8
 from traynotify.store.files import (
     MIB,
     CannotReadError,
@@ -61,11 +61,13 @@ def _is_blank(content: bytes) -> bool:
     return set(content) != {0} and not content.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")
 
 
-def _encoded(document: Document) -> bytes:
+def _encoded(document: Document, old_text: str) -> bytes:
+    from traynotify.store.json_comments import with_comments_of
+
     text = json.dumps(
         {"version": VERSION, **document} | {"version": VERSION}, indent=2, ensure_ascii=False
     )
-    return f"{text}\n".encode(errors="backslashreplace")
+    return with_comments_of(old_text, f"{text}\n").encode(errors="backslashreplace")
 
 
 class SettingsFile:
@@ -238,8 +240,11 @@ class SettingsFile:
                 log.warning("No snapshot of the settings was kept: %s", error)
         return False
 
+    def _decoded(self, content: bytes, path: Path | None = None) -> Decoded:
+        return self._encodings.decode(path or self.path, b"" if _is_blank(content) else content)
+
     def _decode(self, content: bytes, path: Path | None) -> tuple[Document, list[str]]:
-        decoded = self._encodings.decode(path or self.path, b"" if _is_blank(content) else content)
+        decoded = self._decoded(content, path)
         document = parse_object(decoded.text, self.path)
         return document, [not_utf8(self.path)] if decoded.guessed else []
 
@@ -291,7 +296,7 @@ class SettingsFile:
         return content
 
     def _replace(self, old: bytes, document: Document) -> None:
-        content = _encoded(document)
+        content = _encoded(document, self._decoded(old).text)
         if len(content) > MIB:
             raise UserError(_("The settings would grow past 1 MiB. Remove some first."))
         self._push(old)
@@ -333,7 +338,7 @@ class SettingsFile:
         later = self.document
         for path in reversed(self._numbered()):
             try:
-                step = self._parse(read_file(path) or b"")[0]
+                step = self._parse(old := read_file(path) or b"")[0]
                 read_settings(step)
             except UserError:  # going back to it changes nothing, as the last good ones stay
                 continue
@@ -341,7 +346,7 @@ class SettingsFile:
             if changed | {"version": VERSION} == later | {"version": VERSION}:
                 remove_file(path)
             elif changed != step:
-                write_file(path, _encoded(changed))
+                write_file(path, _encoded(changed, self._decoded(old).text))
             later = changed
 
     def _push(self, content: bytes) -> None:
