@@ -31,6 +31,7 @@ AMBIGUOUS = [
     ("config set sleep.weekend_bedtime {}", "12:30", "00:30", "12:30pm"),
     ("config set screen.limit {}", "8", "8h", "8m"),
     ("sleep setup --yes --bedtime {}", "10:30", "22:30", "10:30am"),
+    ("config set sleep.bedtime {}", "1030", "22:30", "10:30am"),
     ("sleep shift preview --from 1am --to {}", "11", "23:00", "11:00am"),
     ("sleep goodnight --at {}", "11:15", "23:15", "11:15am"),
     ("timer {} egg", "5:00", "5m, 5h", '"until 5:00"'),
