@@ -116,7 +116,7 @@ def test_a_damaged_month_keeps_its_whole_records_and_is_named_until_dealt_with(c
 @pytest.mark.parametrize("name", ["2026-03.json", "2026-03.0123abcd.json", "own"])
 def test_a_newer_month_is_never_overwritten(cli, home, name):
     month = own_month(home) if name == "own" else home / "history" / name
-    month.write_text('{"version": 3, "facts": [{"type": "mood"}]}')
+    month.write_text('{"version": 99, "facts": [{"type": "mood"}]}')
     result = cli("drink")
     assert ("newer" in result.err, result.code) == (True, int(name == "own"))
     assert "mood" in month.read_text()
