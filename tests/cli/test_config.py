@@ -233,3 +233,9 @@ def test_a_relative_xdg_folder_counts_as_none(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", "relative")
     assert cli("config path").out == f"{tmp_path}/.config/traynotify/settings.json\n"
+
+
+def test_a_number_that_cannot_be_written_back_is_refused_before_it_spoils_the_file(cli, home):
+    write_settings(home, typed := '{"mine": 1e999}')
+    assert '"1e999" is not a number' in cli("config set snooze 8m").err
+    assert (home / "settings.json").read_text() == typed

@@ -50,6 +50,7 @@ from traynotify.features.tasks.model import FILES, ONGOING, UPCOMING, Parsed
 from traynotify.store.copies import original_of
 from traynotify.store.encoding import decode
 from traynotify.store.history.plain import DIFFERING
+from traynotify.store.json_comments import with_comments_of
 from traynotify.store.loose_json import parse_object
 from traynotify.store.paths import find_folders
 from traynotify.window.forms import fields
@@ -226,10 +227,17 @@ def scenarios(data):
     scenario.play({"settings": SETTINGS, "timeline": timeline[:12]}, ZONE, NOW)
 
 
+def _parse_or_none(text):
+    with suppress(UserError):
+        return parse_object(text, "file.json")
+
+
 def loose_json(data):
     """It agrees with the standard reader wherever that one has an answer in whole characters."""
-    document = parse_object(decode(data).text, "file.json")
+    document = parse_object(text := decode(data).text, "file.json")
     json.dumps(document, ensure_ascii=False).encode()
+    for new in (document, {"version": 2}):
+        assert _parse_or_none(with_comments_of(text, json.dumps(new, indent=2))) == new
     with suppress(ValueError):
         assert document == json.loads(
             json.dumps(json.loads(data.decode()), ensure_ascii=False).encode()

@@ -1,10 +1,11 @@
 """Reads JSON as people save it: comments, trailing commas, odd spaces."""
 
 import json
+import math
 import re
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from traynotify.core.errors import UserError
 from traynotify.core.language.parsing import quoted
@@ -79,7 +80,7 @@ def _parse(text: str) -> object:
     strict = "".join(chain.from_iterable(zip(between, [*strings, ""], strict=True)))
     # json would let it through, and then no export or message could hold the text.
     strict = re.sub(_HALF_A_CHARACTER, lambda found: found[1] or "\ufffd", strict)
-    return json.loads(strict, object_pairs_hook=_unique, parse_constant=_not_a_number)
+    return json.loads(strict, object_pairs_hook=_unique, parse_constant=_real, parse_float=_real)
 
 
 def _blanked(comment: str) -> str:
@@ -98,5 +99,8 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-def _not_a_number(word: str) -> NoReturn:
+def _real(word: str) -> float:
+    """`1e999` is no better than `Infinity`: it could not be written back."""
+    if math.isfinite(number := float(word)):
+        return number
     raise UserError(_("{value} is not a number. Write a real one.").format(value=quoted(word)))
