@@ -98,6 +98,15 @@ def test_by_itself_it_warns_on_the_card_and_shows_no_pop_up(start, cards):
     assert (card.is_open, bench.lines[0]) == (False, "Eyes at 14:30")
 
 
+def test_a_pop_up_with_water_and_a_break_can_be_answered_without_a_glass(start, cli):
+    bench = start(reminders={"water": {"every": "20m"}, "eyes": {"every": "20m", "break": "20s"}})
+    bench.until("14:20")
+    popup = bench.reminders[-1]
+    assert [each.label for each in popup.buttons][::2] == ["Start break", "Snooze"]
+    bench.press("Done (no glass)", popup)
+    assert (bench.on_screen, bench.app.service.drunk_today()) == ({}, 0)
+
+
 def test_the_card_has_the_message_that_the_pop_up_had(start, cards, cli):
     own = {"every": "20m", "break": "1m", "message": ["Ten chin tucks.", "Ten wall angels."]}
     bench = start(reminders={"water": {"enabled": False}, "neck": own})

@@ -43,7 +43,8 @@ class Breaks(Feature):
         from traynotify.features.breaks.commands import StartFromPopup
 
         start = Button(_("Start break"), StartFromPopup(name))
-        return replace(usual, buttons=(start, usual.buttons[0], usual.buttons[-1]))
+        done, *without_a_glass, snooze = usual.buttons
+        return replace(usual, buttons=(start, done, snooze, *without_a_glass))  # GNOME shows three
 
     def diagnose(self, host: Host) -> list["Finding"]:
         from traynotify.app.diagnosis import Finding
