@@ -8,6 +8,7 @@ there; what was refused must say why; and the command must work when it is tried
 
 import argparse
 import json
+import math
 import os
 import shutil
 import signal
@@ -143,6 +144,20 @@ def furnish(home):
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("first"))
     assert (result := command(CASES["trust"].format(home=home))).code == 0, result
     (home / "heartbeat.yaml").write_text(HEARTBEAT.format("second"))
+    # Once the app has run, its watchers have noted all that a later launch would.
+    assert attempt(home, "tasks", KILL, math.inf, in_app=True)[:2] == (None, 0)
+
+
+def backed_up(path):
+    """A backup, less the marks of a running app and of a calendar file's inode."""
+    backup = json.loads(path.read_bytes())
+    del backup["state"]["running"], backup["state"]["absence"]
+    for calendar in backup["calendars"] or ():
+        (calendar.get("stored") or {}).pop("stamp", None)
+    backup["recent_holds"] = [
+        each for each in backup["recent_holds"] if each["hold"] != "not_running"
+    ]
+    return backup
 
 
 def facts(home):
@@ -164,6 +179,8 @@ def facts(home):
         )
     for path in (*home.glob("tasks/**/[!.]*.*"), home / "heartbeat.yaml"):
         found[str(path.relative_to(home))] = path.read_bytes()
+    if "tasks/export.json" in found:
+        found["tasks/export.json"] = backed_up(home / "tasks/export.json")
     found["trust"] = json.loads((home / "trust.json").read_bytes())["terms"]
     if (routes := home / "routes.json").exists():
         found["routes"] = list(json.loads(routes.read_bytes())["routes"])
