@@ -216,7 +216,7 @@ class SettingsFile:
         self.problem, self.warnings = problem, []
 
     def _parse(self, content: bytes, path: Path | None = None) -> tuple[Document, list[str]]:
-        document, warnings = self._decode(content, path)
+        document, warnings = self._parse_as_typed(content, path)
         if "version" not in document:
             upgrading.upgrade(document, self._predates_the_upgrade)
         elif check_version(document, self.path, VERSION) < VERSION:
@@ -229,7 +229,7 @@ class SettingsFile:
         if line in typed_since.splitlines(keepends=True):
             return False
         with suppress(UserError):
-            last_good = self._decode(read_file(self._last_good) or b"", self._last_good)[0]
+            last_good = self._parse_as_typed(read_file(self._last_good) or b"", self._last_good)[0]
             is_new = str(last_good.get("version")) == str(VERSION)
             if not is_new and schedule in upgrading.ambiguous(last_good).values():
                 return True
@@ -243,7 +243,7 @@ class SettingsFile:
     def _decoded(self, content: bytes, path: Path | None = None) -> Decoded:
         return self._encodings.decode(path or self.path, b"" if _is_blank(content) else content)
 
-    def _decode(self, content: bytes, path: Path | None) -> tuple[Document, list[str]]:
+    def _parse_as_typed(self, content: bytes, path: Path | None) -> tuple[Document, list[str]]:
         decoded = self._decoded(content, path)
         document = parse_object(decoded.text, self.path)
         return document, [not_utf8(self.path)] if decoded.guessed else []

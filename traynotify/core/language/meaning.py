@@ -44,6 +44,7 @@ _MOST_OUNCES = {"water.glass": 99, "water.goal": 199}
 def check_time(text: str, unlikely: Container[int]) -> None:
     """`text` may start with a date. What is no time at all is left to its parser."""
     clock = re.sub(r"^[0-9]{4}[-/.][0-9]+[-/.][0-9]+[ t_,]*", "", normalise(text))
+    # Only here: in a range or a file, `other_half` must go on taking 1030 for the 24-hour clock.
     with_colon = re.sub(r"^([0-9]{2})([0-9]{2})$", r"\1:\2", clock)
     if (other := other_half(with_colon)) and (written := parse_time(clock)).hour in unlikely:
         raise two_meanings(clock, write_clearly(other), write_clearly(written))

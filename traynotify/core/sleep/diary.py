@@ -16,6 +16,7 @@ from traynotify.core.clock.localtime import (
     NEVER,
     NOON,
     day_of,
+    days_from,
     night_of,
     since_midnight,
     time_at,
@@ -272,7 +273,7 @@ def last_seven(now: datetime, nights: Mapping[date, Night], zone: tzinfo) -> lis
     """Tonight is among them once it has an entry."""
     today = day_of(now, zone)
     last = today if night_of(now, zone) == today and today in nights else today - DAY
-    return [last - back * DAY for back in range(6, -1, -1)]
+    return days_from(last - 6 * DAY, last)
 
 
 class TypicalTime(Struct, frozen=True):

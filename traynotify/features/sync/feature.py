@@ -58,6 +58,7 @@ class Sync(Feature):
             return {}
         from traynotify.features.sync.commands import minutes_by_computer
 
+        # The page does not know this computer's id, so it gets that share under the empty name.
         own, minutes = host.history.computer, minutes_by_computer(host, first, last)
         return {first.isoformat(): {"" if e == own else e: minutes[e] for e in minutes}}
 
